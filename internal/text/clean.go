@@ -1,0 +1,131 @@
+// Package text makes untrusted text safe to show, and words messages.
+package text
+
+import (
+	"math/bits"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Clean drops escape sequences and control characters, keeping tabs and line
+// feeds. Bytes that are not UTF-8 become U+FFFD.
+func Clean(s string) string {
+	safe := safePrefix(s)
+	if safe == len(s) {
+		return s
+	}
+	var out strings.Builder
+	out.Grow(len(s))
+	for {
+		out.WriteString(s[:safe])
+		if s = s[safe:]; s == "" {
+			return out.String()
+		}
+		r, size := utf8.DecodeRuneInString(s)
+		switch r {
+		case utf8.RuneError:
+			out.WriteRune(r)
+		case escape:
+			size = sequenceLength(s)
+		}
+		s = s[size:]
+		safe = safePrefix(s)
+	}
+}
+
+// Line is [Clean] for one line: white space folds to single spaces, and marks
+// that would reorder the rest of the line are dropped.
+func Line(s string) string {
+	if isPlainLine(s) {
+		return s
+	}
+	s = strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Bidi_Control, r) {
+			return -1
+		}
+		return r
+	}, Clean(s))
+	return strings.Join(strings.Fields(s), " ")
+}
+
+// Clip cuts s to at most limit bytes plus an ellipsis, between characters.
+func Clip(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	for limit > 0 && !utf8.RuneStart(s[limit]) {
+		limit--
+	}
+	return s[:limit] + "…"
+}
+
+const escape = 0x1b
+
+func isPlainLine(s string) bool {
+	previous := byte(' ')
+	for i := range len(s) {
+		c := s[i]
+		if c < ' ' || c > '~' || c == ' ' && previous == ' ' {
+			return false
+		}
+		previous = c
+	}
+	return previous != ' '
+}
+
+// safePrefix is the length of the leading text that needs no cleaning.
+func safePrefix(s string) int {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	i := 0
+	for i < len(s) {
+		// Eight printable ASCII bytes at a time: whole logs pass through here.
+		for rest := s[i:]; len(rest) >= 8; rest, i = rest[8:], i+8 {
+			word := uint64(rest[0]) | uint64(rest[1])<<8 | uint64(rest[2])<<16 | uint64(rest[3])<<24 |
+				uint64(rest[4])<<32 | uint64(rest[5])<<40 | uint64(rest[6])<<48 | uint64(rest[7])<<56
+			if odd := ((word - ' '*ones) | (word + ones) | word) & highBits; odd != 0 {
+				i += bits.TrailingZeros64(odd) / 8
+				break
+			}
+		}
+		if i == len(s) {
+			break
+		}
+		if c := s[i]; c >= ' ' && c <= '~' || c == '\n' || c == '\t' {
+			i++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if size == 1 || r < 0xa0 {
+			break
+		}
+		i += size
+	}
+	return i
+}
+
+// sequenceLength measures the escape sequence that opens s. Unlike a terminal's
+// parser, it lets no unfinished sequence swallow the text after its line.
+func sequenceLength(s string) int {
+	if len(s) < 2 {
+		return 1
+	}
+	i, lastMiddle := 1, byte('/')
+	switch s[1] {
+	case ']', 'P', 'X', '^', '_':
+		end := 2 + strings.IndexAny(s[2:], "\a\x1b\n")
+		if end < 2 || s[end] == '\n' {
+			return 2
+		}
+		return end // the terminator is dropped in its turn
+	case '[':
+		i, lastMiddle = 2, '?'
+	}
+	for i < len(s) && s[i] >= ' ' && s[i] <= lastMiddle {
+		i++
+	}
+	if i < len(s) && s[i] > lastMiddle && s[i] <= '~' {
+		i++
+	}
+	return i
+}
