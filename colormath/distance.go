@@ -31,7 +31,7 @@ func (v Vision) MarshalText() ([]byte, error) { return []byte(v.String()), nil }
 // See is the colour that looks to normal eyes as c looks to v.
 func (v Vision) See(c color.Color) RGB {
 	seen := v.linear(c)
-	return RGB{cie.Encode(seen[0]), cie.Encode(seen[1]), cie.Encode(seen[2])}
+	return RGB{cie.Encode(seen.R), cie.Encode(seen.G), cie.Encode(seen.B)}
 }
 
 // Distance is the [CIEDE2000] distance between two colours as v sees them.

@@ -51,8 +51,8 @@ func TestAgreesWithGoColorful(t *testing.T) {
 		linear, c := randomColor(rng)
 		other, _ := randomColor(rng)
 		p, q := linear.Lab(), other.Lab()
-		if r, _, _ := c.LinearRgb(); math.Abs(r-linear[0]) > 1e-12 {
-			t.Fatalf("%s: linear red %v, want %v", c.Hex(), linear[0], r)
+		if r, _, _ := c.LinearRgb(); math.Abs(r-linear.R) > 1e-12 {
+			t.Fatalf("%s: linear red %v, want %v", c.Hex(), linear.R, r)
 		}
 		// The two round the sRGB primaries differently.
 		if l, a, b := c.Lab(); math.Abs(l*100-p.L)+math.Abs(a*100-p.A)+math.Abs(b*100-p.B) > 0.06 {
@@ -65,14 +65,14 @@ func TestAgreesWithGoColorful(t *testing.T) {
 	}
 }
 
-func TestBeyondNeverOverstates(t *testing.T) {
+func TestBeyondOverstatesByLittle(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	skipped := 0
 	for i := range 200000 {
 		a, _ := randomColor(rng)
 		b, _ := randomColor(rng)
 		p, q := a.Seen(i%Views).Lab(), b.Seen(i%Views).Lab()
-		if Beyond(&p, &q, DistanceSq(&p, &q)*1.0001) {
+		if Beyond(&p, &q, DistanceSq(&p, &q)*Sq(1.15)) {
 			t.Fatalf("%v and %v are called further apart than they are", p, q)
 		}
 		if Beyond(&p, &q, 100) {
@@ -86,7 +86,7 @@ func TestBeyondNeverOverstates(t *testing.T) {
 
 func TestEncodeInvertsDecode(t *testing.T) {
 	for v := range 256 {
-		if got := Encode(Decode(uint8(v), 0, 0)[0]); int(got) != v {
+		if got := Encode(Decode(uint8(v), 0, 0).R); int(got) != v {
 			t.Errorf("%d came back as %d", v, got)
 		}
 	}

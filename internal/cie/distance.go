@@ -53,21 +53,21 @@ func DistanceSq(p, q *Lab) float64 {
 	return sum
 }
 
-// Beyond reports, cheaply, that DistanceSq is surely above limitSq. It may miss
-// some pairs that are.
+// Beyond estimates, without a division or a root, whether DistanceSq is above
+// limitSq. It can be wrong by a little, so it is only for skipping pairs whose
+// exact distance would hardly matter.
 func Beyond(p, q *Lab, limitSq float64) bool {
+	c := p.C + q.C
 	lightScale := Sq(1 + Mul(0.0075, math.Abs(p.L+q.L-100)))
-	left := Mul(limitSq, lightScale) - Sq(p.L-q.L)
-	if left < 0 {
-		return true
+	chromaScale, hueScale := Sq(1+Mul(0.0225, c)), Sq(1+Mul(0.0105, c))
+	chromaSq := Sq(p.C - q.C)
+	hueSq := Sq(p.A-q.A) + Sq(p.B-q.B) - chromaSq
+	chromatic := Mul(chromaSq, hueScale) + Mul(hueSq, chromaScale)
+	// Among blues the formula's rotation can cancel most of that.
+	if x, y := Mul(p.A, q.C)+Mul(q.A, p.C), Mul(p.B, q.C)+Mul(q.B, p.C); math.Abs(x+Mul(0.09, y)) < Mul(-0.8, y) {
+		chromatic = Mul(chromatic, 0.2)
 	}
-	// Stretching a* adds at most 6.7 to the mean chroma, and the blue rotation
-	// can cancel all but 1 − sin 60° of the chromatic part.
-	chromatic := Mul(Sq(p.A-q.A)+Sq(p.B-q.B), lightScale)
-	if Mul(p.B, q.C)+Mul(q.B, p.C) < 0 {
-		chromatic = Mul(chromatic, 0.133)
-	}
-	return chromatic > Mul(left, Sq(1.31+Mul(0.0225, p.C+q.C)))
+	return Mul(chromatic, lightScale) > Mul(Mul(limitSq, lightScale)-Sq(p.L-q.L), Mul(chromaScale, hueScale))
 }
 
 const (

@@ -15,10 +15,9 @@ func Mul(a, b float64) float64 { return float64(a * b) }
 func Sq(x float64) float64 { return float64(x * x) }
 
 // Linear is a colour in linear sRGB, each channel from 0 to 1.
-type Linear [3]float64
+type Linear struct{ R, G, B float64 }
 
-// Matrix maps one linear colour to another.
-type Matrix [3]Linear
+type matrix [3]Linear
 
 // Lab is a CIELAB colour (D65) with its chroma, which every distance needs.
 type Lab struct{ L, A, B, C float64 }
@@ -27,14 +26,14 @@ type Lab struct{ L, A, B, C float64 }
 const Views = 4
 
 // Machado, Oliveira and Fernandes (2009), severity 1.0.
-var deficiencies = [Views - 1]Matrix{
+var deficiencies = [Views - 1]matrix{
 	{{0.152286, 1.052583, -0.204868}, {0.114503, 0.786281, 0.099216}, {-0.003882, -0.048116, 1.051998}},
 	{{0.367322, 0.860646, -0.227968}, {0.280085, 0.672501, 0.047413}, {-0.011820, 0.042940, 0.968881}},
 	{{1.255528, -0.076749, -0.178779}, {-0.078411, 0.930809, 0.147602}, {0.004733, 0.691367, 0.303900}},
 }
 
 // Linear sRGB to XYZ, each row divided by the D65 white.
-var toRelativeXYZ = Matrix{
+var toRelativeXYZ = matrix{
 	{0.4124564 / 0.95047, 0.3575761 / 0.95047, 0.1804375 / 0.95047},
 	{0.2126729, 0.7151522, 0.0721750},
 	{0.0193339 / 1.08883, 0.1191920 / 1.08883, 0.9503041 / 1.08883},
@@ -73,8 +72,8 @@ func Encode(v float64) uint8 {
 	return uint8(low)
 }
 
-func (c *Linear) dot(row *Linear) float64 {
-	return Mul(c[0], row[0]) + Mul(c[1], row[1]) + Mul(c[2], row[2])
+func (c Linear) dot(row *Linear) float64 {
+	return float64(c.R*row.R) + float64(c.G*row.G) + float64(c.B*row.B)
 }
 
 // Luminance is WCAG 2 relative luminance.
@@ -111,24 +110,32 @@ func unit(v float64) float64 {
 
 // Lab converts to CIELAB.
 func (c Linear) Lab() Lab {
-	x := compress(c.dot(&toRelativeXYZ[0]))
-	y := compress(c.dot(&toRelativeXYZ[1]))
-	z := compress(c.dot(&toRelativeXYZ[2]))
+	x, y, z := c.dot(&toRelativeXYZ[0]), c.dot(&toRelativeXYZ[1]), c.dot(&toRelativeXYZ[2])
+	rx, ry, rz := roughRoot(x), roughRoot(y), roughRoot(z)
+	for range 2 {
+		rx, ry, rz = refineRoot(rx, x), refineRoot(ry, y), refineRoot(rz, z)
+	}
+	x, y, z = compress(x, rx), compress(y, ry), compress(z, rz)
 	return NewLab(Mul(116, y)-16, Mul(500, x-y), Mul(200, y-z))
 }
 
 // NewLab fills in the chroma.
 func NewLab(l, a, b float64) Lab { return Lab{l, a, b, math.Sqrt(Sq(a) + Sq(b))} }
 
-func compress(t float64) float64 {
+// roughRoot divides the exponent by three, which is within 4% of the cube root.
+func roughRoot(t float64) float64 {
+	return math.Float64frombits(math.Float64bits(t+1e-30)/3 + 0x2a9f7893782da1ce)
+}
+
+// refineRoot is a step of Halley's method, which cubes the error.
+func refineRoot(root, t float64) float64 {
+	cube := float64(Sq(root) * root)
+	return float64(root*(cube+t+t)) / (cube + cube + t)
+}
+
+func compress(t, cubeRoot float64) float64 {
 	if t <= 216.0/24389 {
 		return Mul(24389.0/27/116, t) + 16.0/116
 	}
-	// A third of the exponent is within 4% of the cube root; each Halley step cubes the error.
-	root := math.Float64frombits(math.Float64bits(t)/3 + 0x2a9f7893782da1ce)
-	for range 2 {
-		cube := Mul(Sq(root), root)
-		root = Mul(root, cube+t+t) / (cube + cube + t)
-	}
-	return root
+	return cubeRoot
 }

@@ -1,0 +1,142 @@
+package agenthue
+
+import (
+	"image/color"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/agenthue/agenthue/internal/text"
+	"github.com/agenthue/agenthue/palette"
+)
+
+// Identity is how one agent looks under one theme. It is an immutable value:
+// after a theme change, ask the [Team] again.
+type Identity struct{ look *look }
+
+type look struct {
+	name, label, colorName string
+	slot                   int
+	swatch                 palette.Swatch
+	profile                colorprofile.Profile
+	badge                  string
+	onAccent, onFill       string // the sequences that switch the colours on
+}
+
+var nobody look
+
+func (id Identity) get() *look {
+	if id.look == nil {
+		return &nobody
+	}
+	return id.look
+}
+
+func newIdentity(l look) Identity {
+	if s := l.swatch; l.hasColor() {
+		accent := ansi.Style{}.ForegroundColor(s.Accent.Color())
+		fill := ansi.Style{}.ForegroundColor(s.Text.Color()).BackgroundColor(s.Fill.Color())
+		if s.Reverse {
+			fill = ansi.Style{}.ForegroundColor(s.Fill.Color()).Reverse(true)
+		}
+		if l.mayBeBold() {
+			fill = fill.Bold()
+		}
+		l.onAccent, l.onFill = accent.String(), fill.String()
+	}
+	l.drawBadge()
+	return Identity{&l}
+}
+
+func (l *look) hasColor() bool { return l.profile >= colorprofile.ANSI }
+
+// At 16 colours many terminals draw bold as another colour.
+func (l *look) mayBeBold() bool { return l.profile > colorprofile.ANSI }
+
+func (l *look) drawBadge() {
+	switch mark := l.swatch.Mark; {
+	case !l.hasColor():
+		l.badge = "[" + mark + " " + l.label + "]"
+	case mark != palette.Mark(0) || l.profile == colorprofile.ANSI:
+		l.badge = l.onFill + " " + mark + " " + l.label + " " + ansi.ResetStyle
+	default:
+		l.badge = l.onFill + " " + l.label + " " + ansi.ResetStyle
+	}
+}
+
+// Name is what the agent joined as.
+func (id Identity) Name() string { return id.get().name }
+
+// Label is the name to show: one line, with no control characters.
+func (id Identity) Label() string { return id.get().label }
+
+// Badge is the label on the agent's colour, rendered ahead of time. It includes
+// the mark wherever colour alone might not tell the agent apart.
+func (id Identity) Badge() string { return id.get().badge }
+
+// Mark tells apart agents that share a colour: ●, ■, ▲ and so on.
+func (id Identity) Mark() string { return id.get().swatch.Mark }
+
+// Accent is the agent's colour for text on the theme's background.
+func (id Identity) Accent() color.Color { return id.get().color(id.get().swatch.Accent) }
+
+// BadgeFill is the badge's background.
+func (id Identity) BadgeFill() color.Color { return id.get().color(id.get().swatch.Fill) }
+
+// BadgeText is the colour of the badge's text.
+func (id Identity) BadgeText() color.Color { return id.get().color(id.get().swatch.Text) }
+
+func (l *look) color(ink palette.Ink) color.Color {
+	if !l.hasColor() {
+		return lipgloss.NoColor{}
+	}
+	return ink.Color()
+}
+
+// Swatch is the agent's colours as the terminal shows them.
+func (id Identity) Swatch() palette.Swatch { return id.get().swatch }
+
+// Slot is the agent's place in the palette, or -1 if it has a preferred or classic colour.
+func (id Identity) Slot() int { return id.get().slot }
+
+// ColorName is the colour's name, such as "cyan", or "" if it has none.
+func (id Identity) ColorName() string { return id.get().colorName }
+
+// Render draws s in the agent's accent, or on its fill where the background
+// leaves no room for distinct text colours. It does not clean s.
+func (id Identity) Render(s string) string {
+	switch l := id.get(); {
+	case !l.hasColor():
+		return s
+	case l.swatch.AsBadge:
+		return l.onFill + s + ansi.ResetStyle
+	default:
+		return l.onAccent + s + ansi.ResetStyle
+	}
+}
+
+// Style is [Identity.Render] as a Lip Gloss style.
+func (id Identity) Style() lipgloss.Style {
+	if id.get().swatch.AsBadge {
+		return id.BadgeStyle().UnsetPadding()
+	}
+	return lipgloss.NewStyle().Foreground(id.Accent())
+}
+
+// BadgeStyle is the badge's colours and padding as a Lip Gloss style.
+func (id Identity) BadgeStyle() lipgloss.Style {
+	style := lipgloss.NewStyle().Padding(0, 1).Bold(id.get().mayBeBold())
+	if id.get().swatch.Reverse {
+		return style.Foreground(id.BadgeFill()).Reverse(true)
+	}
+	return style.Foreground(id.BadgeText()).Background(id.BadgeFill())
+}
+
+// Relabel is the same identity under another label, such as a shortened one.
+func (id Identity) Relabel(label string) Identity {
+	l := *id.get()
+	l.label = text.Line(label)
+	l.drawBadge()
+	return Identity{&l}
+}

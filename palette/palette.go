@@ -1,0 +1,161 @@
+// Package palette solves agents' colours for a theme and a colour profile.
+//
+// The same input gives the same colours on every machine. Nothing here does I/O.
+package palette
+
+import (
+	"image/color"
+	"slices"
+	"sync"
+
+	"github.com/charmbracelet/colorprofile"
+
+	"github.com/agenthue/agenthue/colormath"
+	"github.com/agenthue/agenthue/theme"
+)
+
+// Palette is the progressive palette of one theme: a slot's colour does not
+// depend on how many are used, and the earliest lie furthest apart. It is safe
+// for concurrent use.
+type Palette struct {
+	theme   theme.Theme
+	profile colorprofile.Profile
+	space   *space
+	ansi    *ansiTable // at 16 colours
+	builtin bool
+	stages  [len(stageEnds)]func() []Swatch // each gives all slots up to its end
+	names   func() []point
+	tones   func() Tones
+}
+
+// New solves the first 16 slots, in a few milliseconds, or at once for a built-in
+// theme. The rest are solved when first used. [colorprofile.Unknown] means
+// truecolor. Profiles without colour get truecolor's colours, and a mark of its
+// own for each slot.
+func New(th theme.Theme, profile colorprofile.Profile) *Palette {
+	if profile == colorprofile.Unknown {
+		profile = colorprofile.TrueColor
+	}
+	p := &Palette{theme: th.Complete(), profile: profile}
+	p.theme.AgentHues = slices.Clone(p.theme.AgentHues)
+	p.tones = sync.OnceValue(p.solveTones)
+	background, text := colormath.ToRGB(p.theme.Background), colormath.ToRGB(p.theme.Foreground)
+	indexed := profile == colorprofile.ANSI256
+	if profile == colorprofile.ANSI {
+		p.space = newSpace(background, text, false, false)
+		p.chooseANSI()
+	} else if stored, found := findPresolved(background, text, p.theme.AgentHues, indexed); found {
+		p.space, p.builtin = newSpace(background, text, false, indexed), true
+		p.load(stored)
+	} else {
+		var first []point
+		p.space, first = solveFirstStage(background, text, p.theme.AgentHues, indexed, 1)
+		p.solveLazily(first)
+	}
+	p.stages[0]()
+	return p
+}
+
+func (p *Palette) chooseANSI() {
+	p.ansi = &ansiTable{space: p.space}
+	for index, c := range p.theme.ANSI {
+		p.ansi.colors = append(p.ansi.colors, newPoint(Ink{colormath.ToRGB(c), index}))
+	}
+	slots := p.ansi.slots(slotLimits(0, p.theme.AgentHues).hue)
+	for stage := range p.stages {
+		p.stages[stage] = func() []Swatch { return slots }
+	}
+}
+
+func (p *Palette) solveLazily(first []point) {
+	p.names = sync.OnceValue(func() []point { return solveNames(p.space, 1) })
+	p.stages[0] = sync.OnceValue(func() []Swatch { return markRepeats(p.space.swatches(nil, first)) })
+	for stage := 1; stage < len(stageEnds); stage++ {
+		p.stages[stage] = sync.OnceValue(func() []Swatch {
+			earlier := p.stages[stage-1]()
+			fixed := make([]point, len(earlier))
+			for i, s := range earlier {
+				fixed[i] = newPoint(s.Fill)
+			}
+			points, _ := slotTask(p.space, p.theme.AgentHues, fixed, stageEnds[stage], 1).solve(p.space)
+			return markRepeats(p.space.swatches(earlier, points))
+		})
+	}
+}
+
+// Theme is the completed theme that the palette was solved for.
+func (p *Palette) Theme() theme.Theme {
+	th := p.theme
+	th.AgentHues = slices.Clone(th.AgentHues)
+	return th
+}
+
+// Profile is the colour profile that the palette was solved for.
+func (p *Palette) Profile() colorprofile.Profile { return p.profile }
+
+// Slot is the swatch of the k-th agent, from 0. No two slots share both colour
+// and mark.
+func (p *Palette) Slot(k int) Swatch {
+	k = max(k, 0)
+	stage := 0
+	for stage < len(stageEnds)-1 && k >= stageEnds[stage] {
+		stage++
+	}
+	slots := p.stages[stage]()
+	swatch := slots[k%Size]
+	if p.profile < colorprofile.ANSI {
+		swatch.Mark = Mark(k)
+	} else if k >= Size {
+		perLap, earlier := 0, 0
+		for i := range slots {
+			if i == k%Size {
+				earlier = perLap
+			}
+			if slots[i].Accent.RGB == swatch.Accent.RGB {
+				perLap++
+			}
+		}
+		swatch.Mark = Mark(k/Size*perLap + earlier)
+	}
+	return swatch
+}
+
+// Preferred is the swatch for a colour that an agent asks for. Hex keeps its hue
+// and moves only as far as reading needs. Names are solved together, so that
+// they stay both recognisable and apart.
+func (p *Palette) Preferred(pref Preference) Swatch {
+	name, c := pref.Name, pref.RGB
+	if own := p.themeColor(name); own != nil {
+		name, c = "", colormath.ToRGB(own)
+	} else if i := synonymIndex(name); i >= 0 {
+		name = synonyms[i].means
+	}
+	named := nameIndex(name)
+	switch {
+	case p.ansi != nil && name == "white":
+		return p.ansi.swatch(p.ansi.match(colormath.TextOn(p.theme.Background)))
+	case p.ansi != nil:
+		return p.ansi.swatch(p.ansi.match(c))
+	case named >= 0:
+		return p.space.swatch(p.names()[named].Ink, nil)
+	case !p.space.fills || !p.space.admits(c):
+		return p.space.swatch(p.space.readable(c, nil), nil)
+	case p.space.choices != nil:
+		ink, _ := nearest(p.space.choices, c, nil)
+		return p.space.swatch(ink, nil)
+	default:
+		return p.space.swatch(direct(c), nil)
+	}
+}
+
+func (p *Palette) themeColor(name string) color.Color {
+	switch name {
+	case "success":
+		return p.theme.Success
+	case "warning":
+		return p.theme.Warning
+	case "error":
+		return p.theme.Error
+	}
+	return nil
+}

@@ -1,0 +1,79 @@
+package palette
+
+import "github.com/agenthue/agenthue/colormath"
+
+// Size is how many slots have colours of their own. Later ones repeat them with
+// another mark.
+const Size = 64
+
+// Slots are solved in stages, each around the ones before, so that later slots
+// cost nothing until used.
+var stageEnds = [...]int{16, 32, Size}
+
+// floors hold for the first 4, 8, 16, 32 and 64 slots.
+type floors [5]Floor
+
+// What is promised.
+var (
+	builtinFloors = floors{{25, 11}, {16, 8}, {12, 6}, {7.5, 3.5}, {5, 2.3}}
+	generalFloors = floors{{14, 7}, {14, 7}, {10, 5}}
+	indexedFloors = floors{{14, 7}, {14, 7}, {8, 4}}
+)
+
+// What is tried for besides.
+var (
+	crowdedFloors = floors{3: {4, 1.8}, 4: {2.5, 1}}
+	indexedAims   = floors{{20, 9}, {14.5, 7.2}, {8.5, 4.2}, {6, 2.5}, {4, 1}}
+)
+
+func tierSize(tier int) int { return 4 << tier }
+
+// ofPair is the floor of the smallest team that holds both slots.
+func (f *floors) ofPair(_, later int) Floor {
+	tier := 0
+	for later >= tierSize(tier) {
+		tier++
+	}
+	return f[tier]
+}
+
+// slotTask is the task of filling the slots from len(fixed) up to end.
+func slotTask(sp *space, hues []float64, fixed []point, end, effort int) *task {
+	t := &task{fixed: fixed, effort: effort, want: builtinFloors.ofPair}
+	switch first := len(fixed) == 0; {
+	case sp.choices != nil:
+		t.want, t.need, t.gives = indexedAims.ofPair, indexedFloors.ofPair, []float64{1, 0.3, 0.03, 0, 0}
+	case first:
+		t.need, t.gives = generalFloors.ofPair, []float64{firm, 0.5, 0.03, 0, 0, 0, 0, 0, 0, 0}
+	default:
+		t.need, t.gives = crowdedFloors.ofPair, []float64{firm, 0.1, 0}
+	}
+	for slot := range end {
+		t.limits = append(t.limits, slotLimits(slot, hues))
+	}
+	return t
+}
+
+// Room is the contrast that black or white reaches on the background.
+const (
+	ampleRoom = 12 // accents can meet the floors, if need be by passing every limit
+	someRoom  = 10 // they may, within the limits
+)
+
+// solveFirstStage solves text colours where the background leaves room for
+// them, and otherwise badge fills. The space that it returns says which.
+func solveFirstStage(background, text colormath.RGB, hues []float64, indexed bool, effort int) (*space, []point) {
+	if room := colormath.Contrast(background, colormath.TextOn(background)); room >= someRoom {
+		accents := newSpace(background, text, false, indexed)
+		t := slotTask(accents, hues, nil, stageEnds[0], effort)
+		if room < ampleRoom {
+			t.gives = t.gives[:1]
+		}
+		if points, ok := t.solve(accents); ok {
+			return accents, points
+		}
+	}
+	fills := newSpace(background, text, true, indexed)
+	points, _ := slotTask(fills, hues, nil, stageEnds[0], effort).solve(fills)
+	return fills, points
+}

@@ -1,0 +1,158 @@
+package palette
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/agenthue/agenthue/colormath"
+	"github.com/agenthue/agenthue/internal/cie"
+)
+
+// A point is a colour with its look in every view.
+type point struct {
+	Ink
+	views [cie.Views]cie.Lab
+}
+
+func newPoint(ink Ink) point {
+	p := point{Ink: ink}
+	p.see(0, cie.Views)
+	return p
+}
+
+func (p *point) see(from, to int) {
+	linear := cie.Decode(p.R, p.G, p.B)
+	for view := from; view < to; view++ {
+		p.views[view] = linear.Seen(view).Lab()
+	}
+}
+
+// distance is CIEDE2000 for normal vision, and the least over all views.
+func (p *point) distance(q *point) (normal, worst float64) {
+	normal = cie.Distance(&p.views[0], &q.views[0])
+	worst = normal
+	for view := 1; view < cie.Views; view++ {
+		worst = min(worst, cie.Distance(&p.views[view], &q.views[view]))
+	}
+	return normal, worst
+}
+
+// A fill keeps this far from the background, so that a badge has an edge.
+const fillClearance = 14
+
+// A space is the set of colours that a search may use.
+type space struct {
+	background, text point
+	luminance        float64 // of the background
+	fills            bool    // badge fills, which need not read as text
+	choices          []point // at 256 colours; nil for truecolor
+	texts            []point // at 256 colours, the indices that read as text
+}
+
+func newSpace(background, text colormath.RGB, fills, indexed bool) *space {
+	s := &space{
+		background: newPoint(direct(background)),
+		text:       newPoint(direct(text)),
+		luminance:  colormath.Luminance(background),
+		fills:      fills,
+	}
+	// The first 16 indices differ from terminal to terminal; the rest do not.
+	for index := 16; indexed && index < 256; index++ {
+		p := newPoint(indexedInk(index))
+		if s.admits(p.RGB) {
+			s.choices = append(s.choices, p)
+		}
+		if s.reads(p.RGB) {
+			s.texts = append(s.texts, p)
+		}
+	}
+	return s
+}
+
+func indexedInk(index int) Ink { return Ink{colormath.ToRGB(ansi.IndexedColor(index)), index} }
+
+func (s *space) reads(c colormath.RGB) bool {
+	return cie.Contrast(cie.Luminance(c.R, c.G, c.B), s.luminance) >= colormath.Readable
+}
+
+// readable is the text colour most like c. At 256 colours it is one that favour
+// accepts, if there is one; favour may be nil.
+func (s *space) readable(c colormath.RGB, favour func(Ink) bool) Ink {
+	lifted := colormath.Lift(c, s.background.RGB, colormath.Readable)
+	if s.texts == nil {
+		return direct(lifted)
+	}
+	ink, found := nearest(s.texts, lifted, favour)
+	if !found {
+		ink, _ = nearest(s.texts, lifted, nil)
+	}
+	return ink
+}
+
+func (s *space) admits(c colormath.RGB) bool {
+	if !s.fills {
+		return s.reads(c)
+	}
+	lab := cie.Decode(c.R, c.G, c.B).Lab()
+	return cie.DistanceSq(&lab, &s.background.views[0]) >= fillClearance*fillClearance
+}
+
+// draw picks a colour at random, of a hue within the limits.
+func (s *space) draw(rng *rand.PCG, l *limits) Ink {
+	if s.choices != nil {
+		return s.choices[below(rng, len(s.choices))].Ink
+	}
+	var c colormath.RGB
+	for range 12 {
+		hue := int(l.hue-l.spread) + below(rng, int(l.spread+l.spread)+1)
+		if c = ofHue((hue+720)%360, below(rng, 256), below(rng, 256)); s.admits(c) {
+			return direct(c)
+		}
+	}
+	return direct(colormath.Lift(c, s.background.RGB, colormath.Readable))
+}
+
+// nudge moves each channel by up to step, or leaves the colour if no try fits.
+func (s *space) nudge(rng *rand.PCG, from Ink, step int) Ink {
+	if s.choices != nil {
+		return s.draw(rng, nil)
+	}
+	for range 4 {
+		bits := rng.Uint64()
+		move := func(v uint8, shift uint) uint8 {
+			return uint8(min(255, max(0, int(v)-step+int(bits>>shift&0xffff)*(2*step+1)>>16)))
+		}
+		if c := (colormath.RGB{R: move(from.R, 0), G: move(from.G, 16), B: move(from.B, 32)}); c != from.RGB && s.admits(c) {
+			return direct(c)
+		}
+	}
+	return from
+}
+
+// nearest is the choice that looks most like c, among those that allow accepts.
+func nearest(choices []point, c colormath.RGB, allow func(Ink) bool) (Ink, bool) {
+	target := cie.Decode(c.R, c.G, c.B).Lab()
+	best, least := Ink{}, math.Inf(1)
+	for i := range choices {
+		if d := cie.DistanceSq(&target, &choices[i].views[0]); d < least && (allow == nil || allow(choices[i].Ink)) {
+			best, least = choices[i].Ink, d
+		}
+	}
+	return best, !math.IsInf(least, 1)
+}
+
+// ofHue is the colour of an HSL hue whose extreme channels are a and b.
+func ofHue(hue, a, b int) colormath.RGB {
+	low, high := min(a, b), max(a, b)
+	channel := func(peak int) uint8 {
+		away := (hue - peak + 360) % 360
+		return uint8(high - (high-low)*min(60, max(0, min(away, 360-away)-60))/60)
+	}
+	return colormath.RGB{R: channel(0), G: channel(120), B: channel(240)}
+}
+
+func below(rng *rand.PCG, n int) int { return int(rng.Uint64() >> 32 * uint64(n) >> 32) }
+
+func fraction(rng *rand.PCG) float64 { return cie.Mul(float64(uint32(rng.Uint64()>>40)), 1.0/(1<<24)) }

@@ -1,0 +1,10 @@
+//go:build !unix
+
+package terminal
+
+import (
+	"os"
+	"time"
+)
+
+func ask(*os.File, time.Duration) (replies []byte, release func()) { return nil, func() {} }
