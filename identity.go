@@ -106,14 +106,18 @@ func (id Identity) ColorName() string { return id.get().colorName }
 // Render draws s in the agent's accent, or on its fill where the background
 // leaves no room for distinct text colours. It does not clean s.
 func (id Identity) Render(s string) string {
-	switch l := id.get(); {
-	case !l.hasColor():
-		return s
-	case l.swatch.AsBadge:
-		return l.onFill + s + ansi.ResetStyle
-	default:
+	if l := id.get(); l.hasColor() && !l.swatch.AsBadge {
 		return l.onAccent + s + ansi.ResetStyle
 	}
+	return id.Highlight(s)
+}
+
+// Highlight draws s in the badge's colours. It does not clean s.
+func (id Identity) Highlight(s string) string {
+	if l := id.get(); l.hasColor() {
+		return l.onFill + s + ansi.ResetStyle
+	}
+	return s
 }
 
 // Style is [Identity.Render] as a Lip Gloss style.

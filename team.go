@@ -168,3 +168,9 @@ func (t *Team) Reset() {
 	t.roster = newRoster(t.assignment, t.Palette())
 	t.view.Store(newView(t.Palette()))
 }
+
+// Accepts reports whether color counts as a preference under the team's [Assignment].
+func (t *Team) Accepts(color string) bool {
+	_, valid := t.assignment.preference(color)
+	return valid
+}

@@ -31,7 +31,7 @@ type limits struct {
 	chroma, light interval
 	fromText      float64
 
-	anchor cie.Lab // where the colour would rather be
+	anchor point   // where the colour would rather be
 	pull   float64 // the cost of lying 1 from the anchor, squared
 }
 

@@ -64,10 +64,12 @@ func (c namedColor) anchor(sp *space) colormath.RGB {
 }
 
 func (c namedColor) limits(sp *space, pull float64) limits {
-	anchor := newPoint(direct(c.anchor(sp))).views[0]
-	l := limits{hue: unpack(c.rgb).Hue(), spread: c.spread, light: interval{min(20, anchor.L), max(92, anchor.L)}, anchor: anchor, pull: pull}
+	start := newPoint(direct(c.anchor(sp)))
+	anchor := start.views[0]
+	l := limits{hue: unpack(c.rgb).Hue(), spread: c.spread, light: interval{min(20, anchor.L), max(92, anchor.L)}, anchor: start, pull: pull}
 	if l.chroma = (interval{min(30, cie.Mul(0.7, anchor.C)), max(80, anchor.C)}); anchor.C < 20 {
-		l.chroma.high = anchor.C + 4
+		// Lightness is all that a grey has to be known by.
+		l.chroma.high, l.light = anchor.C+4, interval{anchor.L - 10, anchor.L + 10}
 	}
 	return l
 }

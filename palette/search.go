@@ -70,8 +70,11 @@ func (s *search) scatter(tries int) {
 	s.squarings, s.reach = 2, 16
 	for i := s.fixed; i < len(s.points); i++ {
 		leastExcess, leastLoad := math.Inf(1), math.Inf(1)
-		for range tries {
+		for try := range tries {
 			p := point{Ink: s.space.draw(&s.rng, &s.limits[i])}
+			if l := &s.limits[i]; try == 0 && l.pull > 0 && s.space.choices == nil && s.space.admits(l.anchor.RGB) {
+				p = l.anchor // a grey is too rare to be drawn
+			}
 			p.see(0, 1)
 			excess := s.limits[i].excess(&p, &s.space.text.views[0])
 			if excess > leastExcess {
@@ -207,7 +210,7 @@ func (s *search) try(i int, ink Ink, allowance, give float64) {
 		budget = math.Inf(1)
 	}
 	if l.pull > 0 {
-		budget += cie.Mul(l.pull, cie.EuclidSq(&s.points[i].views[0], &l.anchor)-cie.EuclidSq(&p.views[0], &l.anchor))
+		budget += cie.Mul(l.pull, cie.EuclidSq(&s.points[i].views[0], &l.anchor.views[0])-cie.EuclidSq(&p.views[0], &l.anchor.views[0]))
 	}
 	if budget < 0 {
 		return

@@ -37,5 +37,5 @@ func Unknown(kind, name string, known []string) error {
 	if likely := Likely(name, known); likely != "" {
 		hint = fmt.Sprintf(" (did you mean %q?)", likely)
 	}
-	return fmt.Errorf("unknown %s %q%s: use one of %s", kind, Clip(name, 80), hint, strings.Join(known, ", "))
+	return fmt.Errorf("unknown %s %q%s: use one of %s", kind, Clip(name, 80), hint, Clip(strings.Join(known, ", "), 400))
 }

@@ -1,0 +1,194 @@
+// Package audit measures a palette, or a fleet's declared colours, against the floors.
+package audit
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/charmbracelet/colorprofile"
+
+	"github.com/agenthue/agenthue/colormath"
+	"github.com/agenthue/agenthue/internal/text"
+	"github.com/agenthue/agenthue/palette"
+	"github.com/agenthue/agenthue/theme"
+)
+
+// Sheet is the audit of one theme at one profile.
+type Sheet struct {
+	Theme      string        `json:"theme"`
+	Profile    string        `json:"profile"`
+	Background colormath.RGB `json:"background"`
+	Foreground colormath.RGB `json:"foreground"`
+	AsBadges   bool          `json:"as_badges"`
+	Colors     []Color       `json:"colors"`
+	Tiers      []Tier        `json:"tiers"`
+	Misses     []string      `json:"misses"`
+}
+
+// Color is one slot, or one declared colour.
+type Color struct {
+	Name          string                             `json:"name"`
+	Agents        []string                           `json:"agents,omitempty"`
+	Accent        colormath.RGB                      `json:"accent"`
+	Fill          colormath.RGB                      `json:"badge_bg"`
+	Text          colormath.RGB                      `json:"badge_fg"`
+	Mark          string                             `json:"mark"`
+	Contrast      float64                            `json:"contrast"`
+	BadgeContrast float64                            `json:"badge_contrast"`
+	Seen          map[colormath.Vision]colormath.RGB `json:"seen"`
+}
+
+// Tier is how far apart the first N colours lie.
+type Tier struct {
+	N int `json:"n"`
+	palette.Spread
+	Floor palette.Floor `json:"floor"`
+	OK    bool          `json:"ok"`
+}
+
+// Worst is the closest pair in any view.
+func (t Tier) Worst() palette.Pair {
+	return t.Closest[slices.IndexFunc(t.Closest, func(p palette.Pair) bool { return p.Distance == t.WorstView })]
+}
+
+// profileName is the profile as --profile spells it.
+func profileName(profile colorprofile.Profile) string {
+	switch profile {
+	case colorprofile.ANSI256:
+		return "256"
+	case colorprofile.ANSI:
+		return "16"
+	default:
+		return "truecolor"
+	}
+}
+
+// NewSheet lists swatches with their contrasts. names may be nil, for slot numbers.
+func NewSheet(th theme.Theme, profile colorprofile.Profile, swatches []palette.Swatch, names []string) *Sheet {
+	s := &Sheet{
+		Theme: text.Line(th.Name), Profile: profileName(profile), Tiers: []Tier{}, Misses: []string{},
+		Background: colormath.ToRGB(th.Background), Foreground: colormath.ToRGB(th.Foreground),
+	}
+	for i, swatch := range swatches {
+		c := Color{
+			Name: strconv.Itoa(i), Accent: swatch.Accent.RGB, Fill: swatch.Fill.RGB, Text: swatch.Text.RGB, Mark: swatch.Mark,
+			Contrast: roundDown(colormath.Contrast(swatch.Accent, s.Background)), BadgeContrast: roundDown(colormath.Contrast(swatch.Text, swatch.Fill)),
+			Seen: map[colormath.Vision]colormath.RGB{},
+		}
+		if names != nil {
+			c.Name = names[i]
+		}
+		for _, vision := range colormath.Visions() {
+			c.Seen[vision] = vision.See(c.Fill)
+		}
+		if c.Contrast < colormath.Readable && !swatch.AsBadge {
+			s.miss("colour %s has contrast %.2f, under %v", c.Name, c.Contrast, colormath.Readable)
+		}
+		if c.BadgeContrast < colormath.Readable {
+			s.miss("the badge text of colour %s has contrast %.2f, under %v", c.Name, c.BadgeContrast, colormath.Readable)
+		}
+		s.Colors, s.AsBadges = append(s.Colors, c), s.AsBadges || swatch.AsBadge
+	}
+	return s
+}
+
+// DistinctColors leaves out those that repeat an earlier one under another mark.
+func (s *Sheet) DistinctColors() []Color {
+	seen := map[colormath.RGB]bool{}
+	return slices.DeleteFunc(slices.Clone(s.Colors), func(c Color) bool {
+		isRepeat := seen[c.Fill]
+		seen[c.Fill] = true
+		return isRepeat
+	})
+}
+
+// roundDown never lets 4.499 pass for 4.5.
+func roundDown(v float64) float64 { return math.Floor(v*100) / 100 }
+
+func (s *Sheet) miss(format string, args ...any) {
+	s.Misses = append(s.Misses, fmt.Sprintf(format, args...))
+}
+
+func (s *Sheet) measure(swatches []palette.Swatch, floor palette.Floor) {
+	if len(swatches) < 2 {
+		return
+	}
+	spread := palette.Measure(swatches)
+	tier := Tier{len(swatches), spread, floor, spread.Meets(floor)}
+	tier.Separation, tier.WorstView = roundDown(tier.Separation), roundDown(tier.WorstView)
+	for i := range tier.Closest {
+		pair := &tier.Closest[i]
+		least := floor.WorstView
+		if pair.Vision == colormath.Normal {
+			least = floor.Separation
+		}
+		if pair.Distance = roundDown(pair.Distance); pair.Distance < least {
+			s.miss("%s and %s lie %.1f apart in %s vision, under %v", s.Colors[pair.A].Name, s.Colors[pair.B].Name, pair.Distance, pair.Vision, least)
+		}
+	}
+	s.Tiers = append(s.Tiers, tier)
+}
+
+// Palette audits the progressive palette.
+func Palette(p *palette.Palette) *Sheet {
+	slots := p.Slots(palette.Size)
+	s := NewSheet(p.Theme(), p.Profile(), slots, nil)
+	for n := 4; n <= palette.Size; n *= 2 {
+		s.measure(slots[:n], p.Floor(n))
+	}
+	return s
+}
+
+// Declaration is one agent's declared or pinned colour.
+type Declaration struct{ Agent, Color string }
+
+// MaxDeclared is how many different colours a fleet's audit compares.
+const MaxDeclared = 4096
+
+// Fleet audits declared colours: hex as it is written, since that is how hosts
+// draw it, and names as agenthue solves them.
+func Fleet(p *palette.Palette, declarations []Declaration) (*Sheet, error) {
+	var swatches []palette.Swatch
+	var names []string
+	var agents [][]string
+	index := map[palette.Swatch]int{}
+	for _, d := range declarations {
+		pref, err := palette.ParsePreference(d.Color)
+		if err != nil {
+			return nil, err
+		}
+		swatch := p.Preferred(pref)
+		if pref.Name == "" && p.Profile() == colorprofile.TrueColor {
+			swatch.Accent.RGB, swatch.Fill.RGB, swatch.Text.RGB, swatch.AsBadge = pref.RGB, pref.RGB, colormath.TextOn(pref.RGB), false
+		}
+		if _, seen := index[swatch]; !seen {
+			index[swatch] = len(swatches)
+			swatches, names, agents = append(swatches, swatch), append(names, pref.String()), append(agents, nil)
+		}
+		agents[index[swatch]] = append(agents[index[swatch]], d.Agent)
+	}
+	if len(swatches) > MaxDeclared {
+		return nil, fmt.Errorf("the fleet declares %d different colours, past the limit of %d", len(swatches), MaxDeclared)
+	}
+	s := NewSheet(p.Theme(), p.Profile(), swatches, names)
+	for i := range s.Colors {
+		s.Colors[i].Agents = agents[i]
+	}
+	s.measure(swatches, fleetFloor(len(swatches), p.Profile()))
+	return s, nil
+}
+
+// fleetFloor is what Claude Code's eight names reach, and less for more colours.
+func fleetFloor(colors int, profile colorprofile.Profile) palette.Floor {
+	switch {
+	case profile != colorprofile.TrueColor:
+		return palette.Floor{}
+	case colors <= 8:
+		return palette.Floor{Separation: 14, WorstView: 6}
+	case colors <= 16:
+		return palette.Floor{Separation: 10, WorstView: 5}
+	}
+	return palette.Floor{Separation: 5, WorstView: 2.3}
+}

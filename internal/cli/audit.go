@@ -1,0 +1,186 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+
+	"github.com/agenthue/agenthue/colormath"
+	"github.com/agenthue/agenthue/internal/audit"
+	"github.com/agenthue/agenthue/internal/draw"
+	"github.com/agenthue/agenthue/internal/text"
+	"github.com/agenthue/agenthue/palette"
+	"github.com/agenthue/agenthue/theme"
+)
+
+func (a *app) auditCommand() *cobra.Command {
+	var allThemes bool
+	cmd := &cobra.Command{
+		Use:   "audit [THEME | PATH...]",
+		Short: "Measure a theme's palette, or a fleet's colours",
+		Long: `Measure contrast, the closest pairs and the colour-blind views, for each profile,
+as text, json or svg. Given a fleet, measure the colours that it declares.
+The exit status is 1 if a floor is missed.`,
+		Example: `  agenthue audit                  # this terminal
+  agenthue audit my-theme.yaml --format svg > sheet.svg
+  agenthue audit --all
+  agenthue audit .claude/agents --theme gruvbox-light`,
+		Annotations: formats("text json svg"),
+		RunE:        func(_ *cobra.Command, args []string) error { return a.audit(args, allThemes) },
+	}
+	cmd.Flags().BoolVar(&allThemes, "all", false, "audit every built-in theme")
+	return cmd
+}
+
+func isTheme(arg string) bool {
+	if _, err := os.Stat(arg); err != nil {
+		_, err = theme.Builtin(arg)
+		return err == nil
+	}
+	return slices.Contains([]string{".yaml", ".yml"}, filepath.Ext(arg))
+}
+
+func (a *app) audit(args []string, allThemes bool) error {
+	if len(args) == 1 && a.themeName == "" && isTheme(args[0]) {
+		a.themeName, args = args[0], nil
+	}
+	th, shown, err := a.look()
+	if err != nil {
+		return err
+	}
+	themes := []theme.Theme{th}
+	if allThemes {
+		themes = nil
+		for _, name := range theme.Names() {
+			builtin, _ := theme.Builtin(name)
+			themes = append(themes, builtin)
+		}
+	}
+	sheets, err := a.auditSheets(themes, args)
+	if err != nil {
+		return err
+	}
+	ok := !slices.ContainsFunc(sheets, func(s *audit.Sheet) bool { return len(s.Misses) > 0 })
+	switch a.format {
+	case "json":
+		err = a.printJSON(map[string]any{"ok": ok, "audits": sheets})
+	case "svg":
+		err = audit.WriteSVG(a.out, sheets)
+	default:
+		for i, s := range sheets {
+			if i > 0 {
+				a.println()
+			}
+			a.printSheet(s, shown, !allThemes)
+		}
+	}
+	if err == nil && !ok {
+		return errFindings
+	}
+	return err
+}
+
+func (a *app) auditSheets(themes []theme.Theme, paths []string) (sheets []*audit.Sheet, err error) {
+	profiles := []colorprofile.Profile{colorprofile.TrueColor, colorprofile.ANSI256, colorprofile.ANSI}
+	if a.profileName != "" || len(paths) > 0 {
+		profiles = []colorprofile.Profile{a.askedProfile()}
+	}
+	var declarations []audit.Declaration
+	if len(paths) > 0 {
+		s, err := a.survey(&fleetFlags{}, paths)
+		if err != nil {
+			return nil, err
+		}
+		a.warnOfUnreadable(s)
+		for _, v := range s.Verdicts {
+			if color, _ := v.Preference(); color != "" {
+				declarations = append(declarations, audit.Declaration{Agent: v.Name, Color: color})
+			}
+		}
+		if declarations == nil {
+			return nil, errors.New(`the fleet declares no colours: "agenthue fix" gives it some`)
+		}
+	}
+	for _, th := range themes {
+		for _, profile := range profiles {
+			var sheet *audit.Sheet
+			if p := palette.New(th, profile); declarations == nil {
+				sheet = audit.Palette(p)
+			} else if sheet, err = audit.Fleet(p, declarations); err != nil {
+				return nil, err
+			}
+			sheets = append(sheets, sheet)
+		}
+	}
+	return sheets, nil
+}
+
+func (a *app) printSheet(s *audit.Sheet, shown colorprofile.Profile, withColors bool) {
+	const titleWidth = 9
+	columns, cell := width(120), 6
+	verdict := "✓ "
+	if len(s.Misses) > 0 {
+		verdict = "✗ "
+	}
+	a.printHanging(verdict, s.Title(), columns)
+	for _, c := range s.Colors {
+		cell = max(cell, len(c.Name)+2)
+	}
+	if shown < colorprofile.ANSI {
+		cell = max(cell, len("#rrggbb "))
+	}
+	// Each cell is painted on the theme's background, which may not be the terminal's.
+	paint := func(fg, bg colormath.RGB, label string) string {
+		if label = draw.Pad(label, cell); shown < colorprofile.ANSI {
+			return label
+		}
+		return ansi.Style{}.ForegroundColor(shown.Convert(fg)).BackgroundColor(shown.Convert(bg)).Styled(label)
+	}
+	perRow := max(1, (columns-titleWidth-2)/cell)
+	if perRow > 8 {
+		perRow = min(perRow/8*8, 16)
+	}
+	for colors := range slices.Chunk(s.DistinctColors(), perRow) {
+		if !withColors {
+			break
+		}
+		row := func(title string, draws func(audit.Color) string) {
+			var line strings.Builder
+			for _, c := range colors {
+				line.WriteString(draws(c))
+			}
+			a.println("  ", draw.Pad(title, titleWidth), line.String())
+		}
+		a.println()
+		row("colour", func(c audit.Color) string { return paint(c.Text, c.Fill, " "+c.Name) })
+		row("contrast", func(c audit.Color) string { return paint(c.Accent, s.Background, fmt.Sprintf(" %.1f", c.Contrast)) })
+		for _, vision := range colormath.Visions() {
+			if shown < colorprofile.ANSI {
+				row(vision.String(), func(c audit.Color) string { return paint(c.Text, c.Fill, c.Seen[vision].String()) })
+			} else if vision != colormath.Normal {
+				row(vision.String(), func(c audit.Color) string { return paint(c.Text, c.Seen[vision], "") })
+			}
+		}
+	}
+	if withColors {
+		a.println()
+	}
+	for _, tier := range s.Tiers {
+		if tier.Separation > 0 || !tier.OK {
+			a.printHanging("  ", s.Describe(tier), columns)
+		}
+	}
+	if repeats := len(s.Colors) - len(s.DistinctColors()); repeats > 0 {
+		a.printf("  After %s, marks tell agents apart.", text.Count(len(s.DistinctColors()), "colour"))
+	}
+	for _, miss := range s.Misses {
+		a.printHanging("  ✗ ", miss, columns)
+	}
+}

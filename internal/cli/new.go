@@ -1,0 +1,151 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"github.com/agenthue/agenthue/internal/fleet"
+	"github.com/agenthue/agenthue/internal/policy"
+	"github.com/agenthue/agenthue/internal/text"
+)
+
+type newFlags struct {
+	fleetFlags
+	description, tools, model, color, dir string
+	pin, yes                              bool
+}
+
+func (a *app) newCommand() *cobra.Command {
+	var flags newFlags
+	cmd := &cobra.Command{
+		Use:   "new NAME",
+		Short: "Create an agent definition that passes check",
+		Long: `Create an agent definition that passes check. On a terminal it asks for what the
+flags leave open. A colour that differs from the rule's is refused, unless it is
+recorded as a pin. It never overwrites a file.`,
+		Example: `  agenthue new api-review
+  agenthue new fixer --description "Mends failing tests" --tools Read,Edit --yes
+  agenthue new scout --description "Looks around" --color green --pin`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.newAgent(&flags, args[0], cmd.Flags().Changed("tools"))
+		},
+	}
+	flags.addPolicyTo(cmd)
+	cmd.Flags().StringVar(&flags.description, "description", "", "when the agent should be used, as `text`")
+	cmd.Flags().StringVar(&flags.tools, "tools", "", "a `list` of its tools, with commas (default: all of the host's)")
+	cmd.Flags().StringVar(&flags.model, "model", "", "its model's `name`")
+	// This takes the place of the shared --color, whose three values still work.
+	cmd.Flags().StringVar(&flags.color, "color", "", "its `colour` (default: the policy's); auto, always and never keep their usual meaning")
+	cmd.Flags().StringVar(&flags.dir, "dir", "", "the `folder` to write in (default: where the host's agents are)")
+	cmd.Flags().BoolVar(&flags.pin, "pin", false, "record a colour that differs from the rule's as a pin")
+	cmd.Flags().BoolVarP(&flags.yes, "yes", "y", false, "ask nothing, and take the defaults")
+	return cmd
+}
+
+// A prompter asks on standard error, line by line. Without a terminal it asks nothing.
+type prompter struct {
+	keyboard *bufio.Reader
+	err      error
+}
+
+func (p *prompter) isOpen() bool { return p.keyboard != nil && p.err == nil }
+
+func (p *prompter) ask(format string, args ...any) string {
+	if !p.isOpen() {
+		return ""
+	}
+	fmt.Fprintf(os.Stderr, format, args...)
+	answer, err := p.keyboard.ReadString('\n')
+	if err != nil {
+		fmt.Fprintln(os.Stderr)
+		p.err = errors.New("cancelled: nothing was written")
+	}
+	return text.Line(answer)
+}
+
+func (a *app) newAgent(flags *newFlags, name string, toolsGiven bool) error {
+	if mode := flags.color; mode != "" && oneOf("color", &mode, []string{"auto", "always", "never"}) == nil {
+		a.colorMode, flags.color = mode, ""
+	}
+	s, err := a.surveyAny(&flags.fleetFlags, nil)
+	if err != nil {
+		return err
+	}
+	host, path, err := s.Home(name, flags.dir)
+	if err != nil {
+		return err
+	}
+	prompt := &prompter{}
+	if !flags.yes && term.IsTerminal(os.Stdin.Fd()) && term.IsTerminal(os.Stderr.Fd()) {
+		prompt.keyboard = bufio.NewReader(os.Stdin)
+	}
+	for strings.TrimSpace(flags.description) == "" && prompt.isOpen() {
+		flags.description = prompt.ask("When should %s be used? ", name)
+	}
+	if !toolsGiven {
+		flags.tools = prompt.ask("Its tools, with commas (Enter for all of %s's): ", host.Title)
+	}
+	if prompt.err != nil {
+		return prompt.err
+	} else if strings.TrimSpace(flags.description) == "" {
+		return errors.New("an agent needs a description: give one with --description")
+	}
+	draft := fleet.Draft{Name: name, Description: flags.description, Model: flags.model, Tools: fleet.SplitTools(text.Line(flags.tools))}
+	proposal, err := s.Propose(draft, host, path)
+	if err != nil {
+		return err
+	}
+	color, pin, err := a.chooseColor(proposal, flags, prompt)
+	if err == nil {
+		err = proposal.Create(color, pin)
+	}
+	switch {
+	case err != nil:
+		return err
+	case a.format == "json":
+		return a.printJSON(object{"name": name, "path": path, "host": host.Name, "color": policy.Optional(color), "pinned": pin})
+	case color == "":
+		a.printf("Wrote %s.", text.Line(path))
+	default:
+		a.printf("Wrote %s, in %s%s.", text.Line(path), a.newInk().chip(color), map[bool]string{true: ", and pinned that"}[pin])
+	}
+	return nil
+}
+
+func (a *app) chooseColor(p *policy.Proposal, flags *newFlags, prompt *prompter) (color string, pin bool, err error) {
+	asks, ink := flags.color == "" && p.Host.HasColors() && prompt.isOpen(), a.newInk()
+	if asks {
+		choices := p.Choices()
+		for i, choice := range choices {
+			choices[i] = ink.chip(choice)
+		}
+		fmt.Fprintf(os.Stderr, "The policy suggests %s.\nIt can produce: %s\n", text.Line(p.Why()), strings.Join(choices, ", "))
+	}
+	for {
+		choice := flags.color
+		if asks {
+			choice = prompt.ask("Colour (Enter for %s): ", ink.chip(p.Expected))
+		}
+		color, pin, err = p.Weigh(choice)
+		if pin && !flags.pin && !strings.HasPrefix(strings.ToLower(prompt.ask("That differs from the rule. Record it as a pin? [y/N] ")), "y") {
+			err = fmt.Errorf("%s differs from the expected %s: record it as a pin with --pin, or leave out --color", color, p.Why())
+			if asks {
+				err = fmt.Errorf("%s needs a pin", color)
+			}
+		}
+		if prompt.err != nil {
+			return "", false, prompt.err
+		} else if err == nil || !asks {
+			return color, pin, err
+		}
+		a.warn("%v", err)
+	}
+}

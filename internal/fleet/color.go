@@ -1,0 +1,90 @@
+package fleet
+
+import (
+	"bytes"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/agenthue/agenthue/internal/yamlfile"
+)
+
+// Color is a definition's color field.
+type Color struct {
+	Value        string // what the author meant; "" if absent or empty
+	Line, Column int    // of the value; 0 if there is no such key
+	Source       string // that line
+
+	// Miswritten says why the host will not see Value as it stands.
+	Miswritten string
+
+	key, value span
+	quote      string
+	lastLine   int
+	rewriteKey bool
+}
+
+func (d *document) color(fields *yaml.Node) Color {
+	if fields.Kind != yaml.MappingNode {
+		return Color{}
+	}
+	for i := 0; i+1 < len(fields.Content); i += 2 {
+		if isColorKey(fields.Content[i].Value) {
+			return d.readColor(fields.Content[i], fields.Content[i+1])
+		}
+	}
+	return Color{}
+}
+
+func (d *document) readColor(key, value *yaml.Node) Color {
+	keyAt, lineEnd := d.offset(key), d.lines[key.Line-1].end
+	afterColon := keyAt + bytes.IndexByte(d.data[keyAt:lineEnd], ':') + 1
+	rest := strings.TrimLeft(string(d.data[afterColon:lineEnd]), " \t")
+	restAt := lineEnd - len(rest)
+	c := Color{Value: yamlfile.Text(yamlfile.Resolve(value)), Line: key.Line, key: span{keyAt, afterColon}, lastLine: key.Line}
+
+	quote := map[yaml.Style]string{yaml.SingleQuotedStyle: `'`, yaml.DoubleQuotedStyle: `"`}[value.Style]
+	written, valueAt := quote+value.Value+quote, d.offset(value)
+	switch hex := yamlfile.LeadingHex(rest); {
+	case written == "" && value.Kind == yaml.ScalarNode && hex != "":
+		c.Value, c.value = hex, span{restAt, restAt + len(hex)}
+		c.Miswritten = "it has no quotes, so YAML reads it as a comment"
+	case written == "" && value.Kind == yaml.ScalarNode:
+		c.value = span{afterColon, afterColon}
+	case value.Kind == yaml.ScalarNode && bytes.HasPrefix(d.data[valueAt:], []byte(written)):
+		c.Line, c.lastLine, c.value, c.quote = value.Line, value.Line, span{valueAt, valueAt + len(written)}, quote
+	default:
+		// A list, a block, an alias or the like: the value is all that is indented under the key.
+		for n := key.Line + 1; n <= len(d.lines) && isUnder(d.line(n), key.Column); n++ {
+			if more := strings.TrimSpace(d.line(n)); more != "" && more[0] != '#' {
+				c.lastLine = n
+			}
+		}
+		c.value = span{restAt, d.lines[c.lastLine-1].end}
+		if value.Kind == yaml.AliasNode {
+			c.value.end = min(c.value.end, restAt+len("*"+value.Value))
+		}
+		if yamlfile.Resolve(value).Kind != yaml.ScalarNode {
+			c.Value = strings.Join(strings.Fields(string(d.data[c.value.start:c.value.end])), " ")
+		}
+	}
+	c.Source = d.line(c.Line)
+	c.Column = utf8.RuneCount(d.data[d.lines[c.Line-1].start:c.value.start]) + 1
+
+	switch {
+	case key.Value != "color":
+		c.Miswritten, c.rewriteKey = `the key must be spelt "color"`, true
+	case c.value.start == afterColon && c.Value != "" && value.Style == 0 && value.Line == key.Line:
+		c.Miswritten = "a space must follow the colon"
+	case c.Value != "" && value.Kind == yaml.ScalarNode && value.Value != "" && value.Value != c.Value:
+		c.Miswritten = "it has stray spaces"
+	}
+	return c
+}
+
+func isUnder(line string, column int) bool {
+	body := strings.TrimLeft(line, " \t")
+	indent := len(line) - len(body)
+	return body == "" || indent >= column || indent == column-1 && strings.HasPrefix(body, "- ")
+}

@@ -1,0 +1,131 @@
+package fleet
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/agenthue/agenthue/internal/yamlfile"
+)
+
+// parseLeniently reads frontmatter that strict YAML rejects, one top-level entry
+// at a time, as hosts do: a one-line value that is not YAML is text.
+func (d *document) parseLeniently(from, to int) {
+	d.root = &yaml.Node{Kind: yaml.MappingNode, Line: from, Column: 1}
+	var strays []int
+	for start := from; start <= to; {
+		end := start
+		for end < to && continuesEntry(d.line(end+1)) {
+			end++
+		}
+		line := d.line(start)
+		if key, isEntry := entryKey(line); isEntry {
+			d.addEntry(key, start, end)
+		} else if trimmed := strings.TrimSpace(line); trimmed != "" && trimmed[0] != '#' {
+			strays = append(strays, start)
+		} else {
+			end = start
+		}
+		start = end + 1
+	}
+	d.findRunOn(strays, false)
+}
+
+func continuesEntry(line string) bool {
+	return line == "" || strings.ContainsRune(" \t#]}", rune(line[0])) || strings.HasPrefix(line, "- ")
+}
+
+func entryKey(line string) (string, bool) {
+	key, _, found := strings.Cut(line, ":")
+	key = strings.Trim(strings.TrimSpace(key), `"'`)
+	isOdd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' }
+	return key, found && key != "" && !strings.ContainsFunc(key, isOdd)
+}
+
+func (d *document) addEntry(key string, start, end int) {
+	entry, err := d.parseLines(start, end)
+	if err == nil && entry.Kind == yaml.MappingNode {
+		shiftLines(entry, start-1)
+		d.root.Content = append(d.root.Content, entry.Content...)
+		return
+	}
+	line := d.line(start)
+	_, rest, _ := strings.Cut(line, ":")
+	value := strings.TrimSpace(rest)
+	column := utf8.RuneCountInString(line) - utf8.RuneCountInString(strings.TrimLeft(rest, " \t")) + 1
+	isOneLine := true
+	for n := start + 1; n <= end; n++ {
+		if more := strings.TrimSpace(d.line(n)); more != "" && more[0] != '#' {
+			isOneLine = false
+		}
+	}
+	if fault, ok := errors.AsType[*yamlfile.Error](err); ok && (!isOneLine || isUnclosed(value)) {
+		d.note(Flaw{Line: min(start+max(fault.Line, 1)-1, end), Message: fault.Cause.Error()})
+	}
+	if len(value) > 1 && (value[0] == '"' || value[0] == '\'') && value[len(value)-1] == value[0] {
+		value = value[1 : len(value)-1]
+	}
+	d.root.Content = append(d.root.Content,
+		&yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: key, Line: start, Column: 1},
+		&yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: value, Line: start, Column: column})
+}
+
+func isUnclosed(value string) bool {
+	if value == "" {
+		return false
+	}
+	i := strings.IndexByte(`[{"'`, value[0])
+	return i >= 0 && strings.IndexByte(value[1:], `]}"'`[i]) < 0
+}
+
+func shiftLines(node *yaml.Node, by int) {
+	node.Line += by
+	for _, child := range node.Content {
+		shiftLines(child, by)
+	}
+}
+
+func isDefinitionKey(key string) bool {
+	return slices.Contains([]string{"name", "description", "tools", "model", "color", "mode", "permission"}, key)
+}
+
+// findRunOn finds a description that goes on over unindented lines. They show as
+// stray lines, or as the keys of an example dialogue.
+func (d *document) findRunOn(strays []int, loads bool) {
+	keys := d.root.Content
+	at := 0
+	for at < len(keys) && keys[at].Value != "description" {
+		at += 2
+	}
+	if at < len(keys) {
+		first, after, runsOn := len(d.lines), len(d.lines), false
+		for next := at + 2; next < len(keys) && after == len(d.lines); next += 2 {
+			if key := keys[next]; isDefinitionKey(key.Value) {
+				after = key.Line
+			} else {
+				first = min(first, key.Line)
+				runsOn = runsOn || strings.EqualFold(key.Value, "user") || strings.EqualFold(key.Value, "assistant")
+			}
+		}
+		strays = slices.DeleteFunc(strays, func(line int) bool {
+			inside := line > keys[at].Line && line < after
+			if inside {
+				first, runsOn = min(first, line), true
+			}
+			return inside
+		})
+		if runsOn {
+			if d.flaw != nil && d.flaw.Line >= keys[at].Line && d.flaw.Line < after {
+				d.flaw = nil // a symptom of the same fault
+			}
+			d.note(Flaw{Line: first, Message: "the description runs on over this unindented line: indent it under description: |", Loads: loads, runOn: true})
+		}
+	}
+	if len(strays) > 0 {
+		d.note(Flaw{Line: strays[0], Message: "invalid YAML: expected key: value"})
+	}
+}

@@ -1,0 +1,7 @@
+//go:build !unix
+
+package fleet
+
+import "os"
+
+func inherit(*os.File, os.FileInfo) error { return nil }

@@ -1,0 +1,104 @@
+package policy
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agenthue/agenthue/internal/fleet"
+)
+
+// configs finds the nearest config above each folder.
+type configs struct {
+	here     string
+	byDir    map[string]*Config
+	defaults *Config
+	forced   *Config
+	host     *fleet.Host
+	err      error
+}
+
+func newConfigs(options Options) (c *configs, err error) {
+	c = &configs{byDir: map[string]*Config{}}
+	if c.here, err = os.Getwd(); err != nil {
+		return nil, err
+	}
+	if options.Host != "" {
+		if c.host, err = fleet.HostNamed(options.Host); err != nil {
+			return nil, err
+		}
+	}
+	if options.Policy != "" {
+		if c.forced, err = namedPolicy(options.Policy); err != nil {
+			return nil, err
+		}
+	}
+	if c.defaults, err = preset(DefaultPreset); err != nil {
+		return nil, err
+	}
+	c.defaults.Dir = c.here
+	c.complete(c.defaults)
+	return c, nil
+}
+
+// complete makes sure that some rule matches every agent.
+func (c *configs) complete(config *Config) {
+	fallback := c.defaults.Rules[len(c.defaults.Rules)-1]
+	if c.forced != nil {
+		config.Policy, config.Rules = c.forced.Policy, c.forced.Rules
+	}
+	config.Policy = cmp.Or(config.Policy, DefaultPreset)
+	if !slices.ContainsFunc(config.Rules, func(r *Rule) bool { return r.shadows(fallback) }) {
+		config.Rules = append(slices.Clone(config.Rules), fallback)
+	}
+}
+
+func (c *configs) at(dir string) *Config {
+	if config, known := c.byDir[dir]; known {
+		return config
+	}
+	config := c.defaults
+	path := filepath.Join(dir, ConfigName)
+	if _, err := os.Lstat(path); err != nil {
+		path = strings.TrimSuffix(path, "yaml") + "yml"
+	}
+	if _, err := os.Lstat(path); err == nil {
+		if config, err = loadConfig(displayPath(path)); err != nil {
+			config, c.err = c.defaults, errors.Join(c.err, err)
+		}
+		c.complete(config)
+	} else if parent := filepath.Dir(dir); parent != dir {
+		config = c.at(parent)
+	}
+	c.byDir[dir] = config
+	return config
+}
+
+func (c *configs) hostFor(dir string) *fleet.Host { return cmp.Or(c.host, c.at(dir).host) }
+
+func (c *configs) defaultRoots() []fleet.Root {
+	if config := c.at(c.here); len(config.paths) > 0 {
+		return c.rootsOfConfig(config)
+	}
+	return []fleet.Root{{Path: "."}}
+}
+
+// rootsOf is the path itself, unless it is a config's own folder, which stands
+// for the config's paths.
+func (c *configs) rootsOf(path string) []fleet.Root {
+	if abs, err := filepath.Abs(path); err == nil {
+		if config := c.at(abs); config.Dir == abs && len(config.paths) > 0 {
+			return c.rootsOfConfig(config)
+		}
+	}
+	return []fleet.Root{{Path: path}}
+}
+
+func (c *configs) rootsOfConfig(config *Config) []fleet.Root {
+	roots, err := config.roots()
+	c.err = errors.Join(c.err, err)
+	return roots
+}

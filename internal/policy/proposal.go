@@ -1,0 +1,151 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agenthue/agenthue/internal/fleet"
+)
+
+// Proposal is a new agent with the verdict that it would get.
+type Proposal struct {
+	*Verdict
+	content []byte
+	isFound bool // the config's paths lead to it
+}
+
+// Home is the host and path that a new agent would have. dir may be empty, for
+// the folder where the host's agents already are.
+func (s *Survey) Home(name, dir string) (*fleet.Host, string, error) {
+	if err := fleet.CheckName(name); err != nil {
+		return nil, "", err
+	}
+	config := s.configs.at(s.configs.here)
+	host := cmp.Or(s.configs.host, config.host)
+	if dir != "" {
+		place, err := fleet.Locate(filepath.Join(dir, name+".md"), nil)
+		if err != nil {
+			return nil, "", err
+		}
+		host = cmp.Or(s.configs.hostFor(filepath.Dir(place.Abs)), place.Host)
+	}
+	if neighbour := s.inLargestScope(host); neighbour != nil && dir == "" {
+		host, dir = neighbour.Host, displayPath(neighbour.Scope)
+	}
+	if host == nil {
+		host, _ = fleet.HostNamed("claude")
+	}
+	if host.UsesTeamFiles() {
+		return nil, "", fmt.Errorf("%s agents are entries in a team file: add this one there", host.Title)
+	}
+	if dir == "" {
+		dir = displayPath(filepath.Join(config.Dir, host.Folders[0]))
+	}
+	path := filepath.Join(dir, name+host.Suffix)
+	if _, err := os.Lstat(path); err == nil {
+		return nil, "", fmt.Errorf("%s already exists", path)
+	}
+	return host, path, nil
+}
+
+// inLargestScope is an agent from where most of the host's are; of any host if it is nil.
+func (s *Survey) inLargestScope(host *fleet.Host) (best *Verdict) {
+	sizes := map[string]int{}
+	for _, v := range s.Verdicts {
+		if v.Host.UsesTeamFiles() || host != nil && v.Host != host {
+			continue
+		}
+		if sizes[v.Scope]++; best == nil || sizes[v.Scope] > sizes[best.Scope] {
+			best = v
+		}
+	}
+	return best
+}
+
+// Propose judges a draft as check would once it is at path.
+func (s *Survey) Propose(draft fleet.Draft, host *fleet.Host, path string) (*Proposal, error) {
+	content, err := draft.Render(host)
+	if err != nil {
+		return nil, err
+	}
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	config := s.configs.at(filepath.Dir(abs))
+	place, err := fleet.Locate(path, config.host)
+	if err = cmp.Or(s.configs.err, err); err != nil {
+		return nil, err
+	}
+	agents, err := fleet.Parse(place, content)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(agents) == 0 || !place.MayDefineAgents():
+		return nil, fmt.Errorf("%s would not load %s as an agent: choose another name or --dir", host.Title, path)
+	case agents[0].Host != host:
+		return nil, fmt.Errorf("check would take %s for a file of %s: use --dir %s, or set host: %s in %s",
+			path, agents[0].Host.Title, host.Folders[0], host.Name, ConfigName)
+	}
+	if i := slices.IndexFunc(s.Verdicts, func(v *Verdict) bool { return v.Name == agents[0].Name && v.Scope == place.Scope }); i >= 0 {
+		return nil, fmt.Errorf("%q is already the name in %s", agents[0].Name, s.Verdicts[i].Path)
+	}
+	p := &Proposal{Verdict: s.consult(agents[0]), content: content}
+	p.Exempt = false // it gets a colour all the same
+	decide(append(slices.Clone(s.Verdicts), p.Verdict), s.options.Theme)
+	roots, _ := config.roots()
+	p.isFound = slices.ContainsFunc(roots, func(root fleet.Root) bool {
+		top, _ := filepath.Abs(root.Path)
+		inside, err := filepath.Rel(top, abs)
+		return err == nil && filepath.IsLocal(inside)
+	})
+	return p, nil
+}
+
+// Weigh turns a choice into the value to write, and says whether the policy
+// would object to it without a pin. It fails for a colour that the policy cannot produce.
+func (p *Proposal) Weigh(choice string) (color string, needsPin bool, err error) {
+	if choice = strings.ToLower(strings.TrimSpace(choice)); choice == "" {
+		return p.Expected, false, nil
+	}
+	if !p.Host.HasColors() {
+		return "", false, fmt.Errorf("%s has no color field", p.Host.Title)
+	}
+	color, offered := choice, p.Choices()
+	if p.Host.TakesHex {
+		color = nearestAccepted(p.Host, choice)
+	}
+	switch {
+	case p.Host.Accepts(color) && (p.wanted() == "" || color == p.Expected):
+		return color, false, nil
+	case p.Pin != nil:
+		return "", false, fmt.Errorf("%q is pinned to %s: change the pin first", p.Name, p.Why())
+	case slices.Contains(offered, color):
+		return color, true, nil
+	}
+	return "", false, fmt.Errorf("the policy cannot produce %q for %s: choose %s", choice, p.Host.Title, strings.Join(offered, ", "))
+}
+
+// Create writes the definition and, if asked, its pin: both or neither.
+func (p *Proposal) Create(color string, pin bool) (err error) {
+	content := p.content
+	if color != "" {
+		if content, err = fleet.SetColor(p.Place, content, p.Name, color); err != nil {
+			return err
+		}
+	}
+	if pin && !p.isFound {
+		return fmt.Errorf("%s lies outside the paths of %s, so a pin would name no agent", p.Path, p.Config.file())
+	}
+	if err := fleet.Create(p.Path, content); err != nil || !pin {
+		return err
+	}
+	if err = p.Config.addPin(p.Name, color); err != nil {
+		_ = os.Remove(p.Path)
+	}
+	return err
+}

@@ -1,0 +1,79 @@
+// Package story draws the steps of a run, the same for cat and for watch.
+package story
+
+import (
+	"github.com/agenthue/agenthue"
+	"github.com/agenthue/agenthue/internal/draw"
+	"github.com/agenthue/agenthue/internal/transcript"
+	"github.com/agenthue/agenthue/widget"
+)
+
+// Step is one event as it is drawn.
+type Step struct {
+	Kind       transcript.Kind
+	From, To   string
+	Tool, Text string
+	Status     widget.Status
+	Outcome    string // of a transfer or an end
+	MaxLines   int    // of a transfer's task
+}
+
+// Speaker is whose badge stands over whatever comes next, or "".
+func (s *Step) Speaker() string {
+	if s.To == "" && (s.Kind == transcript.Message || s.Kind == transcript.Tool) {
+		return s.From
+	}
+	return ""
+}
+
+// View draws the step after before, which is nil for the first.
+func (s *Step) View(team *agenthue.Team, before *Step, width int) string {
+	previous, gap := "", ""
+	if before != nil {
+		if previous = before.Speaker(); previous == "" || previous != s.Speaker() {
+			gap = "\n"
+		}
+	}
+	switch s.Kind {
+	case transcript.Tool:
+		if heading := (widget.Message{From: s.From, Previous: previous}).View(team, width); heading != "" {
+			gap += heading + "\n"
+		}
+		return gap + widget.ToolCall{Agent: s.From, Tool: s.Tool, Summary: s.Text, Failed: s.Status == widget.Failed}.View(team, width)
+	case transcript.Transfer:
+		return gap + widget.Transfer{From: s.From, To: s.To, Task: s.Text, MaxLines: s.MaxLines, Status: s.Status, Outcome: s.Outcome}.View(team, width)
+	case transcript.Handoff:
+		return gap + widget.Handoff{From: s.From, To: s.To}.View(team, width)
+	case transcript.End:
+		return gap + s.viewEnd(team, width)
+	default:
+		return gap + widget.Message{From: s.From, To: s.To, Previous: previous, Text: s.Text}.View(team, width)
+	}
+}
+
+func (s *Step) viewEnd(team *agenthue.Team, width int) string {
+	tones := team.Palette().Tones()
+	tone := tones.Warning
+	switch s.Status {
+	case widget.Done:
+		tone = tones.Success
+	case widget.Failed:
+		tone = tones.Error
+	default:
+	}
+	line := draw.Badge(team.Identity(s.From), width/2) + " " + draw.Paint(tone, s.Status.String())
+	if s.Outcome != "" {
+		line += draw.Paint(tones.Muted, " · "+draw.Line(s.Outcome, width))
+	}
+	return draw.Fit(line, width)
+}
+
+// Status is a run's status as widgets take it.
+func Status(s transcript.Status) widget.Status {
+	for status := widget.Queued; s != "" && status <= widget.Stopped; status++ {
+		if status.String() == string(s) {
+			return status
+		}
+	}
+	return widget.Idle
+}

@@ -1,0 +1,93 @@
+// Screenshot turns terminal output on standard input into an SVG picture.
+package main
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"html"
+	"image/color"
+	"io"
+	"log"
+	"os"
+	"strings"
+
+	uv "github.com/charmbracelet/ultraviolet"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/vt"
+
+	"github.com/agenthue/agenthue/colormath"
+	"github.com/agenthue/agenthue/theme"
+)
+
+const cellWidth, cellHeight, padding = 9, 19, 16
+
+func main() {
+	name := flag.String("theme", "default", "the built-in theme that the terminal has")
+	flag.Parse()
+	th, err := theme.Builtin(*name)
+	if err != nil {
+		log.Fatal(err)
+	}
+	input, err := io.ReadAll(os.Stdin)
+	if err != nil {
+		log.Fatal(err)
+	}
+	lines, columns := strings.Split(strings.TrimRight(string(input), "\n"), "\n"), 1
+	for _, line := range lines {
+		columns = max(columns, ansi.StringWidth(line))
+	}
+	screen := vt.NewEmulator(columns, len(lines))
+	if _, err := screen.WriteString(strings.Join(lines, "\r\n")); err != nil {
+		log.Fatal(err)
+	}
+	var boxes, glyphs strings.Builder
+	for y := range lines {
+		for x := 0; x < columns; {
+			x += drawRun(&boxes, &glyphs, screen, th, x, y)
+		}
+	}
+	fmt.Printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" `+
+		`font-family="'DejaVu Sans Mono', Menlo, Consolas, monospace" font-size="15" xml:space="preserve">`+"\n"+
+		`<rect width="100%%" height="100%%" rx="8" fill="%s"/>`+"\n"+`<g shape-rendering="crispEdges">%s</g>`+"\n%s</svg>\n",
+		columns*cellWidth+2*padding, len(lines)*cellHeight+2*padding, th.Background, &boxes, &glyphs)
+}
+
+// drawRun draws the cells from x that share a style, and returns how many. Only
+// ASCII is joined up, since other glyphs' widths differ from font to font.
+func drawRun(boxes, glyphs io.Writer, screen *vt.Emulator, th theme.Theme, x, y int) int {
+	first := screen.CellAt(x, y)
+	content, cells := cmp.Or(first.Content, " "), max(first.Width, 1)
+	for len(first.Content) == 1 && x+cells < screen.Width() {
+		next := screen.CellAt(x+cells, y)
+		if len(next.Content) != 1 || !next.Style.Equal(&first.Style) {
+			break
+		}
+		content, cells = content+next.Content, cells+1
+	}
+	shown := func(c, unset color.Color) colormath.RGB {
+		if basic, isBasic := c.(ansi.BasicColor); isBasic {
+			c = th.ANSI[basic]
+		}
+		return colormath.ToRGB(cmp.Or(c, unset))
+	}
+	ink, fill := shown(first.Style.Fg, th.Foreground), shown(first.Style.Bg, th.Background)
+	if first.Style.Attrs&uv.AttrReverse != 0 {
+		ink, fill = fill, ink
+	}
+	left, top := padding+x*cellWidth, padding+y*cellHeight
+	if fill != th.Background {
+		fmt.Fprintf(boxes, `<rect x="%d" y="%d" width="%d" height="%d" fill="%s"/>`+"\n", left, top, cells*cellWidth, cellHeight, fill)
+	}
+	style := ""
+	if first.Style.Attrs&uv.AttrBold != 0 {
+		style += ` font-weight="bold"`
+	}
+	if first.Style.Underline != uv.UnderlineNone {
+		style += ` text-decoration="underline"`
+	}
+	if strings.TrimSpace(content) != "" {
+		fmt.Fprintf(glyphs, `<text x="%d" y="%d" fill="%s"%s>%s</text>`+"\n", left, top+14, ink, style, html.EscapeString(content))
+	}
+	return cells
+}

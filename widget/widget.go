@@ -1,0 +1,74 @@
+// Package widget draws a [agenthue.Team] in Lip Gloss and Bubble Tea programs.
+//
+// A widget is a plain value: fill it in and call View, from your model's View.
+// It keeps no colours, so it follows the team's theme. It fits any width from 20
+// columns, tells agents apart without colour, and cleans the text that it is given.
+package widget
+
+import (
+	"image/color"
+	"time"
+
+	"github.com/agenthue/agenthue/palette"
+)
+
+// Status is how an agent's work stands.
+type Status int
+
+// The statuses.
+const (
+	Idle Status = iota
+	Queued
+	Running
+	Done
+	Failed
+	Stopped
+)
+
+// String is the status in lower case.
+func (s Status) String() string { return s.look().word }
+
+type statusLook struct{ word, sign string }
+
+func (s Status) look() statusLook {
+	looks := [...]statusLook{{"idle", " "}, {"queued", "◌"}, {"running", "…"}, {"done", "✓"}, {"failed", "✗"}, {"stopped", "⊘"}}
+	if s < 0 || int(s) >= len(looks) {
+		s = Idle
+	}
+	return looks[s]
+}
+
+func (s Status) tone(tones palette.Tones) color.Color {
+	switch s {
+	case Done:
+		return tones.Success
+	case Failed:
+		return tones.Error
+	case Stopped:
+		return tones.Warning
+	default:
+		return tones.Muted
+	}
+}
+
+// Agent is what the [Sidebar] and [StatusTree] show of one agent. Only Name is required.
+type Agent struct {
+	Name   string // as the team knows it
+	Parent string // the agent that started it
+	Status Status
+
+	Type, Description, Model string
+	Tags                     []string
+
+	ToolUses, Tokens int
+	Elapsed          time.Duration
+	Activity         string // what it is doing now
+}
+
+// FrameInterval is how often to advance a widget's Frame while an agent runs.
+const FrameInterval = 120 * time.Millisecond
+
+func spinner(frame int) string {
+	frames := [...]string{"⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"}
+	return frames[uint(frame)%uint(len(frames))]
+}
