@@ -62,6 +62,7 @@ func (a *app) cat(ctx context.Context, flags *runFlags, args []string, follow bo
 	} else if warning != "" {
 		a.warn("%s", warning)
 	}
+	defer collectLess()()
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe then ends the command with status 0
 	team, _ := flags.assign.newTeam("order", th, profile)
 	const unwrapped = 1 << 20

@@ -45,6 +45,7 @@ func (a *app) surveyAny(f *fleetFlags, paths []string) (*policy.Survey, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer collectLess()()
 	step, finish := progress("Reading definitions")
 	defer finish()
 	options := policy.Options{Paths: paths, Policy: f.policy, Host: f.host, All: f.all, Theme: th, Progress: step}

@@ -26,6 +26,9 @@ func Fit(s string, width int) string {
 	if width <= 0 {
 		return ""
 	}
+	if len(s) <= width {
+		return s // no character is wider than it is long
+	}
 	return ansi.Truncate(s, width, "…")
 }
 
@@ -44,6 +47,7 @@ func Pad(s string, width int) string {
 // Wrap is untrusted text as lines of at most width.
 func Wrap(s string, width int) (lines []string) {
 	width = max(width, 2) // the widest character
+	lines = make([]string, 0, strings.Count(s, "\n")+1)
 	for line := range strings.SplitSeq(strings.ReplaceAll(text.Clean(s), "\t", "    "), "\n") {
 		if len(line) <= width {
 			lines = append(lines, line)
@@ -62,6 +66,9 @@ func Wrap(s string, width int) (lines []string) {
 
 // Badge is the agent's badge, its label shortened if need be to fit width.
 func Badge(id agenthue.Identity, width int) string {
+	if len(id.Badge()) <= width {
+		return id.Badge()
+	}
 	excess := ansi.StringWidth(id.Badge()) - width
 	if excess <= 0 {
 		return id.Badge()

@@ -3,8 +3,8 @@ package fleet
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
 	"errors"
+	"hash/crc32"
 	"path/filepath"
 	"strings"
 
@@ -25,7 +25,7 @@ type Agent struct {
 	Flaw        *Flaw
 
 	fields *yaml.Node
-	digest [sha256.Size]byte
+	digest uint32 // of the file as it was read
 }
 
 // Field is the values of a frontmatter field, which may be a dotted path. A list
@@ -57,7 +57,7 @@ func Parse(place Place, data []byte) ([]*Agent, error) {
 		return nil, yamlfile.Wrap(place.Path, err)
 	}
 	if len(agents) > 0 {
-		digest := sha256.Sum256(data)
+		digest := crc32.ChecksumIEEE(data)
 		for _, a := range agents {
 			a.digest = digest
 		}

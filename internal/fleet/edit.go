@@ -2,9 +2,9 @@ package fleet
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"slices"
 	"strings"
 
@@ -39,7 +39,7 @@ func Rewrite(wishes []Recolor) (before, after []byte, err error) {
 	if before, err = yamlfile.Read(first.Real, nil); err != nil {
 		return nil, nil, errors.Unwrap(err)
 	}
-	if sha256.Sum256(before) != first.digest {
+	if crc32.ChecksumIEEE(before) != first.digest {
 		return nil, nil, ErrChanged
 	}
 	after = before

@@ -15,8 +15,9 @@ import (
 
 // A childFile holds a sub-agent's lines.
 type childFile struct {
-	path, id string
-	taken    bool
+	path, id       string
+	taken, hasMeta bool
+	ahead          *prefetched
 
 	// From its meta file and first line, to link it to a call.
 	callID, name, agentType, description, model, color, prompt string
@@ -112,13 +113,14 @@ func subfolders(parent string, rest ...string) (found []string) {
 func (c *catalog) scanFolder(folder, prefix, suffix string, consider func(*childFile)) {
 	c.folders = append(c.folders, folder)
 	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
+	for i, entry := range entries {
 		id, isOurs := strings.CutSuffix(entry.Name(), suffix)
 		if !isOurs || !strings.HasPrefix(id, prefix) || entry.Type()&^os.ModeSymlink != 0 {
 			continue
 		}
 		if path := filepath.Join(folder, entry.Name()); !c.seen[path] && path != c.lead {
-			consider(&childFile{path: path, id: id[len(prefix):]})
+			_, hasMeta := slices.BinarySearchFunc(entries[i:], id+".meta.json", func(e os.DirEntry, name string) int { return cmp.Compare(e.Name(), name) })
+			consider(&childFile{path: path, id: id[len(prefix):], hasMeta: hasMeta})
 		}
 	}
 }
@@ -183,6 +185,9 @@ func (c *catalog) considerPiSession(file *childFile) {
 }
 
 func (f *childFile) readMeta() {
+	if !f.hasMeta {
+		return
+	}
 	data, err := yamlfile.Read(strings.TrimSuffix(f.path, ".jsonl")+".meta.json", nil)
 	if err != nil {
 		return // it is optional
@@ -208,7 +213,7 @@ func head(path string, n int) (opening []string) {
 	defer file.Close()
 	lines := lineReader{from: file, final: true}
 	for len(opening) < n {
-		line, err := lines.nextObject(func(int, string) {})
+		line, err := lines.nextObject(isJSON, func(int, string) {})
 		if err != nil {
 			break
 		}

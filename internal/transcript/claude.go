@@ -7,65 +7,50 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// parseClaude reads a line of a session file or of stream-json.
+// A claudeLine is the fields of a line that matter, which come in any order.
+type claudeLine struct {
+	record
+	kind, subtype       string
+	injected            bool
+	blocks              []claudeBlock
+	content, attachment string // as JSON
+	outcome             report
+}
+
+type claudeBlock struct {
+	kind, text, id, name string
+	input, content       string // as JSON
+	isError              bool
+}
+
+// parseClaude reads a line of a session file or of stream-json. It is nil for a
+// damaged line. Nearly all of a run's bytes pass through here, once.
 func parseClaude(line string) *record {
-	r := &record{}
-	var kind, subtype, content string
-	var message, outcome, attachment gjson.Result
-	injected := false
-	gjson.Parse(line).ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "type":
-			kind = value.Str
-		case "subtype":
-			subtype = value.Str
-		case "timestamp":
-			r.at = timeOf(value)
-		case "message":
-			message = value
-		case "content":
-			content = value.Str
-		case "attachment":
-			attachment = value
-		case "toolUseResult", "tool_use_result":
-			outcome = value
-		case "isMeta", "isSynthetic", "isCompactSummary":
-			injected = injected || value.Bool()
-		case "isSidechain":
-			r.sidechain = value.Bool()
-		case "agentId":
-			r.agentID = value.Str
-		case "parent_tool_use_id":
-			r.ownCall = value.Str
-		case "uuid":
-			r.uuid = value.Str
-		case "parentUuid":
-			r.parentUUID = value.Str
-		case "agentName":
-			r.leadName = value.Str
-		case "agentColor":
-			r.leadColor = value.Str
-		}
-		return true
-	})
-	switch kind {
+	l, s := &claudeLine{}, newScanner(line)
+	if s.fields(func(key string) { l.readField(s, key) }); !s.isSound() {
+		return nil
+	}
+	r := &l.record
+	switch l.kind {
 	case "user", "assistant":
-		r.role = kind
-		r.readClaudeMessage(message, outcome, injected)
+		r.role = l.kind
+		for _, block := range l.blocks {
+			l.takeBlock(block)
+		}
 	case "queue-operation":
-		r.readNotices(content)
+		r.readNotices(gjson.Parse(l.content).Str)
 	case "attachment":
-		if attachment.Get("type").Str == "queued_command" {
+		if gjson.Get(l.attachment, "type").Str == "queued_command" {
 			r.role = "user"
-			r.readUserText(textOf(attachment.Get("prompt")), false)
+			r.readUserText(textOf(gjson.Get(l.attachment, "prompt")), false)
 		}
 	case "progress":
 		if data := gjson.Get(line, "data"); data.Get("type").Str == "agent_progress" {
 			r.reports = []report{{callID: gjson.Get(line, "parentToolUseID").Str, agentID: data.Get("agentId").Str, status: Running}}
 		}
 	case "system":
-		r.endTurn = subtype == "turn_duration"
-		if strings.HasPrefix(subtype, "task_") {
+		r.endTurn = l.subtype == "turn_duration"
+		if strings.HasPrefix(l.subtype, "task_") {
 			r.readTask(gjson.Parse(line))
 		}
 	case "result":
@@ -74,78 +59,124 @@ func parseClaude(line string) *record {
 	return r
 }
 
-func (r *record) readClaudeMessage(message, outcome gjson.Result, injected bool) {
-	message.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "model":
-			if value.Str != "<synthetic>" {
-				r.model = value.Str
+func (l *claudeLine) readField(s *scanner, key string) {
+	switch key {
+	case "type":
+		l.kind = s.text()
+	case "subtype":
+		l.subtype = s.text()
+	case "timestamp":
+		l.at = timeOf(gjson.Result{Str: s.text()})
+	case "message":
+		s.fields(func(key string) { l.readMessageField(s, key) })
+	case "content":
+		l.content = s.raw()
+	case "attachment":
+		l.attachment = s.raw()
+	case "toolUseResult", "tool_use_result":
+		s.fields(func(key string) { l.readOutcomeField(s, key) })
+	case "isMeta", "isSynthetic", "isCompactSummary":
+		l.injected = s.flag() || l.injected
+	case "isSidechain":
+		l.sidechain = s.flag()
+	case "agentId":
+		l.agentID = s.text()
+	case "parent_tool_use_id":
+		l.ownCall = s.text()
+	case "uuid":
+		l.uuid = s.text()
+	case "parentUuid":
+		l.parentUUID = s.text()
+	case "agentName":
+		l.leadName = s.text()
+	case "agentColor":
+		l.leadColor = s.text()
+	default:
+		s.skip()
+	}
+}
+
+func (l *claudeLine) readMessageField(s *scanner, key string) {
+	switch key {
+	case "model":
+		if l.model = s.text(); l.model == "<synthetic>" {
+			l.model = ""
+		}
+	case "stop_reason":
+		l.endTurn = s.text() == "end_turn"
+	case "usage":
+		s.fields(func(key string) {
+			if count := s.number(); strings.HasSuffix(key, "put_tokens") {
+				l.tokens += count
 			}
-		case "stop_reason":
-			r.endTurn = value.Str == "end_turn"
-		case "usage":
-			value.ForEach(func(key, count gjson.Result) bool {
-				if strings.HasSuffix(key.Str, "put_tokens") {
-					r.tokens += int(count.Num)
-				}
-				return true
-			})
+		})
+	case "content":
+		s.items(func() { l.blocks = append(l.blocks, readClaudeBlock(s)) })
+	default:
+		s.skip()
+	}
+}
+
+func (l *claudeLine) readOutcomeField(s *scanner, key string) {
+	switch key {
+	case "status":
+		l.outcome.status = statusOf(s.text())
+	case "agentId", "agent_id", "taskId":
+		l.outcome.agentID = cmp.Or(l.outcome.agentID, s.text())
+	case "name":
+		l.outcome.name = s.text()
+	case "color":
+		l.outcome.color = s.text()
+	case "totalTokens":
+		l.outcome.tokens = s.number()
+	case "totalToolUseCount":
+		l.outcome.toolUses = s.number()
+	default:
+		s.skip()
+	}
+}
+
+func readClaudeBlock(s *scanner) (b claudeBlock) {
+	if !s.isAtObject() {
+		return claudeBlock{kind: "text", text: s.text()}
+	}
+	s.fields(func(key string) {
+		switch key {
+		case "type":
+			b.kind = s.text()
+		case "text":
+			b.text = s.text()
+		case "id", "tool_use_id":
+			b.id = s.text()
+		case "name":
+			b.name = s.text()
+		case "input":
+			b.input = s.raw()
 		case "content":
-			value.ForEach(func(_, block gjson.Result) bool {
-				r.readClaudeBlock(block, outcome, injected)
-				return true
-			})
+			b.content = s.raw()
+		case "is_error":
+			b.isError = s.flag()
+		default:
+			s.skip()
 		}
-		return true
 	})
+	return b
 }
 
-func (r *record) readClaudeBlock(block, outcome gjson.Result, injected bool) {
-	kind, said := "text", block.Str
-	if block.IsObject() {
-		if kind = block.Get("type").Str; kind == "text" {
-			said = block.Get("text").Str
-		}
-	}
+func (l *claudeLine) takeBlock(b claudeBlock) {
 	switch {
-	case kind == "text" && r.role == "user":
-		r.readUserText(said, injected)
-	case kind == "text":
-		r.texts = append(r.texts, said)
-	case kind == "tool_use":
-		r.calls = append(r.calls, readCall(block.Get("id").Str, block.Get("name").Str, block.Get("input")))
-	case kind == "tool_result":
-		r.reports = append(r.reports, readClaudeResult(block, outcome))
+	case b.kind == "text" && l.role == "user":
+		l.readUserText(b.text, l.injected)
+	case b.kind == "text":
+		l.texts = append(l.texts, b.text)
+	case b.kind == "tool_use":
+		l.calls = append(l.calls, readCall(b.id, b.name, gjson.Parse(b.input)))
+	case b.kind == "tool_result":
+		result := l.outcome
+		result.callID, result.isResult = b.id, true
+		result.content = func() (string, bool) { return textOf(gjson.Parse(b.content)), b.isError }
+		l.reports = append(l.reports, result)
 	}
-}
-
-func readCall(id, tool string, input gjson.Result) toolCall {
-	call := toolCall{id: id, tool: tool}
-	switch tool {
-	case "Agent", "Task":
-		call.spawn = &spawn{
-			name: keep(input.Get("name").Str), agentType: keep(input.Get("subagent_type").Str), description: keep(input.Get("description").Str),
-			prompt: strings.Clone(input.Get("prompt").Str), background: input.Get("run_in_background").Bool(),
-		}
-	case "SendMessage", "steer_subagent":
-		call.to = cmp.Or(input.Get("to").Str, input.Get("recipient").Str, input.Get("agent_id").Str)
-		call.message = cmp.Or(input.Get("message").Str, input.Get("content").Str, input.Get("summary").Str)
-	}
-	call.summary = summarise(input)
-	return call
-}
-
-func readClaudeResult(block, outcome gjson.Result) report {
-	result := report{callID: block.Get("tool_use_id").Str, isResult: true}
-	result.content = func() (string, bool) { return textOf(block.Get("content")), block.Get("is_error").Bool() }
-	// An agent's outcome has a status. Other tools' are often huge, and seldom have one.
-	if strings.Contains(outcome.Raw, `"status"`) {
-		result.status = statusOf(outcome.Get("status").Str)
-		result.agentID = cmp.Or(outcome.Get("agentId").Str, outcome.Get("agent_id").Str, outcome.Get("taskId").Str)
-		result.name, result.color = outcome.Get("name").Str, outcome.Get("color").Str
-		result.tokens, result.toolUses = int(outcome.Get("totalTokens").Int()), int(outcome.Get("totalToolUseCount").Int())
-	}
-	return result
 }
 
 // splitTrailer parts an agent's answer from the "agentId: …" line that follows it.
@@ -166,41 +197,4 @@ func (r *record) readTask(line gjson.Result) {
 		status: cmp.Or(statusOf(cmp.Or(line.Get("status").Str, line.Get("patch.status").Str)), Running),
 		tokens: int(line.Get("usage.total_tokens").Int()), toolUses: int(line.Get("usage.tool_uses").Int()),
 	}}
-}
-
-// readUserText keeps what someone said. Much on a user line is machinery.
-func (r *record) readUserText(content string, injected bool) {
-	trimmed := strings.TrimSpace(content)
-	hasPrefix := func(prefix string) bool { return strings.HasPrefix(trimmed, prefix) }
-	switch {
-	case hasLetters(content):
-		r.texts = append(r.texts, content)
-	case r.readNotices(content), injected:
-	case hasPrefix("<command-"):
-		r.texts = append(r.texts, between(content, "command-name")+" "+between(content, "command-args"))
-	case hasPrefix("<bash-input>"):
-		r.texts = append(r.texts, "! "+between(content, "bash-input"))
-	case hasPrefix("<system-reminder>"):
-		const closing = "</system-reminder>"
-		if end := strings.LastIndex(content, closing); end >= 0 {
-			r.texts = append(r.texts, content[end+len(closing):])
-		}
-	case hasPrefix("<local-command-"), hasPrefix("<bash-std"), hasPrefix("<ide_"):
-	default:
-		r.texts = append(r.texts, content)
-	}
-}
-
-// readNotices reads the ends of background tasks.
-func (r *record) readNotices(content string) (found bool) {
-	for _, notice := range strings.Split("\n"+content, "\n<task-notification>")[1:] {
-		found = true
-		if status := statusOf(between(notice, "status")); status != "" {
-			r.reports = append(r.reports, report{
-				agentID: between(notice, "task-id"), callID: between(notice, "tool-use-id"), status: status,
-				content: said(cmp.Or(between(notice, "result"), between(notice, "summary"))),
-			})
-		}
-	}
-	return found
 }

@@ -2,14 +2,11 @@ package transcript
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
 const (
@@ -99,15 +96,16 @@ func (l *lineReader) next() (line string, err error) {
 	return line, nil
 }
 
-// nextObject is the next line that is a JSON object. Others but blank ones go to damaged.
-func (l *lineReader) nextObject(damaged func(line int, cause string)) (string, error) {
+// nextObject is the next JSON object that isSound accepts. Other lines, but for
+// blank ones, go to damaged.
+func (l *lineReader) nextObject(isSound func(string) bool, damaged func(line int, cause string)) (string, error) {
 	for {
 		line, err := l.next()
 		switch line = strings.TrimSpace(line); {
 		case err != nil:
 			return "", err
 		case line == "":
-		case line[0] == '{' && isJSON(line):
+		case line[0] == '{' && isSound(line):
 			return line, nil
 		case l.unfinished && l.block == "":
 			damaged(l.number, "half written")
@@ -117,11 +115,7 @@ func (l *lineReader) nextObject(damaged func(line int, cause string)) (string, e
 	}
 }
 
-// isJSON leaves long text to the standard library, which limits nesting to
-// 10,000 levels. gjson is faster, but recurses without limit.
-func isJSON(s string) bool {
-	if len(s) > 1<<20 {
-		return json.Valid([]byte(s))
-	}
-	return gjson.Valid(s)
+func (l *lineReader) nextRecord(parse func(string) *record, damaged func(line int, cause string)) (r *record, err error) {
+	_, err = l.nextObject(func(line string) bool { r = parse(line); return r != nil }, damaged)
+	return r, err
 }

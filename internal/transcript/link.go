@@ -12,6 +12,7 @@ import (
 // names its agent, and a letter its colour, only after the agent has spoken.
 type foresight struct {
 	agentOf             map[string]string // by call id
+	order               []string          // those agents, as they come
 	colors              map[string]string // by teammate's name
 	leadName, leadColor string
 	teammates           []string // as name@team
@@ -29,16 +30,26 @@ func foresee(lead io.Reader, parse func(string) *record) (*foresight, error) {
 			return nil, err
 		}
 		f.lines++
-		for _, sign := range [...]string{"gentId", "gent_id", "gentName", "gentColor", letterOpening[1:]} {
-			if strings.Contains(line, sign) {
-				f.learn(parse(line))
-				break
-			}
+		if namesAnAgent(line) {
+			f.learn(parse(line))
 		}
 	}
 }
 
+// namesAnAgent spares parsing most lines, in two quick searches.
+func namesAnAgent(line string) bool {
+	for rest, found := line, true; found; {
+		if _, rest, found = strings.Cut(rest, "gent"); found && slices.ContainsFunc([]string{"Id", "_id", "Name", "Color"}, func(ending string) bool { return strings.HasPrefix(rest, ending) }) {
+			return true
+		}
+	}
+	return strings.Contains(line, `_id=\"`)
+}
+
 func (f *foresight) learn(r *record) {
+	if r == nil {
+		return // damaged, and reported in its turn
+	}
 	if !r.sidechain {
 		f.leadName, f.leadColor = keep(cmp.Or(r.leadName, f.leadName)), keep(cmp.Or(r.leadColor, f.leadColor))
 	}
@@ -53,7 +64,8 @@ func (f *foresight) learn(r *record) {
 		if strings.Contains(news.agentID, "@") {
 			f.teammates = append(f.teammates, strings.Clone(news.agentID))
 		} else if news.agentID != "" && news.callID != "" && f.agentOf[news.callID] == "" {
-			f.agentOf[strings.Clone(news.callID)] = strings.Clone(news.agentID)
+			f.order = append(f.order, strings.Clone(news.agentID))
+			f.agentOf[strings.Clone(news.callID)] = f.order[len(f.order)-1]
 		}
 	}
 	for _, content := range r.texts {

@@ -12,12 +12,14 @@ import (
 
 // A source is one file of a session.
 type source struct {
-	path  string
-	agent *agent // nil for the lead's
-	lines *lineReader
-	file  *os.File // a child's, while it has unread lines
-	next  *record
-	awake bool
+	path   string
+	agent  *agent // nil for the lead's
+	lines  *lineReader
+	file   *os.File // a child's, while it has unread lines
+	next   *record
+	ahead  *prefetched // until it is used up
+	awake  bool
+	isOver bool
 }
 
 // A merger interleaves a session's files by time. It keeps each file's own
@@ -29,7 +31,7 @@ type merger struct {
 	final   bool
 	byPath  map[string]*source
 	awake   []*source // those that may have lines
-	spare   []byte    // a finished source's buffer
+	prefetcher
 }
 
 // attach starts reading the files of an agent, and reports whether there are any.
@@ -39,6 +41,11 @@ func (m *merger) attach(a *agent, id string) bool {
 			if !file.taken {
 				file.taken, file.prompt = true, ""
 				src := &source{path: file.path, agent: a, lines: &lineReader{final: m.final}}
+				if file.ahead != nil {
+					src.ahead, src.lines, file.ahead = file.ahead, &file.ahead.lines, nil
+					m.pending--
+				}
+				m.topUp(m.parse, m.final)
 				a.sources, m.byPath[file.path] = append(a.sources, src), src
 				m.wake(src)
 			}
@@ -48,7 +55,7 @@ func (m *merger) attach(a *agent, id string) bool {
 }
 
 func (m *merger) wake(src *source) {
-	if !src.awake {
+	if !src.awake && !src.isOver {
 		src.awake, m.awake = true, append(m.awake, src)
 	}
 }
@@ -58,14 +65,15 @@ func (m *merger) peek(src *source) *record {
 	if src.next != nil || !src.awake || m.out.err != nil {
 		return src.next
 	}
-	var line string
+	if src.ahead != nil && m.takePrefetched(src) {
+		return src.next
+	}
 	err := m.reopen(src)
 	if err == nil {
-		line, err = src.lines.nextObject(func(line int, cause string) { m.out.sink.Damaged(src.path, line, cause) })
+		src.next, err = src.lines.nextRecord(m.parse, func(line int, cause string) { m.out.sink.Damaged(src.path, line, cause) })
 	}
 	switch {
 	case err == nil:
-		src.next = m.parse(line)
 		return src.next
 	case errors.Is(err, io.EOF):
 	case src.agent == nil:
@@ -79,6 +87,23 @@ func (m *merger) peek(src *source) *record {
 	return nil
 }
 
+// takePrefetched reports whether the file itself need not be read now.
+func (m *merger) takePrefetched(src *source) bool {
+	ahead := src.ahead
+	ahead.done.Wait()
+	for _, d := range ahead.damage {
+		m.out.sink.Damaged(src.path, d.line, d.cause)
+	}
+	if ahead.damage = nil; len(ahead.records) > 0 {
+		src.next, ahead.records = ahead.records[0], ahead.records[1:]
+		return true
+	}
+	src.ahead, ahead.records = nil, nil
+	src.isOver = ahead.atEnd && m.final
+	src.awake = !src.isOver
+	return src.isOver
+}
+
 func (m *merger) reopen(src *source) (err error) {
 	if src.agent == nil || src.file != nil {
 		return nil
@@ -87,7 +112,7 @@ func (m *merger) reopen(src *source) (err error) {
 		return err
 	}
 	if src.lines.from = src.file; len(src.lines.partial) == 0 {
-		src.lines.partial, m.spare = m.spare[:0], nil
+		src.lines.partial = m.buffer()
 	}
 	_, err = src.file.Seek(src.lines.offset, io.SeekStart)
 	return err
@@ -97,7 +122,8 @@ func (m *merger) reopen(src *source) (err error) {
 func (m *merger) rest(src *source) {
 	if src.awake = false; src.file != nil {
 		_ = src.file.Close()
-		m.spare, src.lines.partial, src.file = src.lines.partial, slices.Clone(src.lines.partial), nil
+		m.recycle(src.lines)
+		src.file, src.isOver = nil, m.final
 	}
 }
 

@@ -4,6 +4,9 @@ import "github.com/tidwall/gjson"
 
 // parsePi reads a line of a pi session, or of a pi-subagents output file.
 func parsePi(text string) *record {
+	if !isJSON(text) {
+		return nil
+	}
 	line := gjson.Parse(text)
 	r := &record{at: timeOf(line.Get("timestamp")), sidechain: line.Get("isSidechain").Bool(), agentID: line.Get("agentId").Str}
 	switch line.Get("customType").Str {

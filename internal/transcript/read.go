@@ -155,7 +155,7 @@ func (r *reading) run(ctx context.Context) error {
 func (r *reading) eachObject(ctx context.Context, decode func(string)) error {
 	damaged := func(line int, cause string) { r.out.sink.Damaged(r.Path, line, cause) }
 	return r.repeat(ctx, func() error {
-		line, err := r.lines.nextObject(damaged)
+		line, err := r.lines.nextObject(isJSON, damaged)
 		if err == nil {
 			decode(line)
 		}
@@ -198,6 +198,12 @@ func (r *reading) readSession(ctx context.Context, kind format, parse func(strin
 			return err
 		}
 		files.catalog = r.newCatalog(kind, parse, ahead)
+		for _, id := range ahead.order {
+			if files.catalog.has(id) {
+				files.waiting = append(files.waiting, files.catalog.byKey[files.catalog.key(id)]...)
+			}
+		}
+		files.topUp(parse, files.final)
 	}
 	s := newSession(r.out, files, ahead)
 	for {

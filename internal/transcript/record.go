@@ -1,6 +1,12 @@
 package transcript
 
-import "time"
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
 
 // A record is one line of a Claude Code or pi session, in terms common to both.
 // Parsing one needs no state.
@@ -49,3 +55,60 @@ type report struct {
 }
 
 func said(text string) func() (string, bool) { return func() (string, bool) { return text, false } }
+
+func readCall(id, tool string, input gjson.Result) toolCall {
+	call := toolCall{id: id, tool: tool}
+	switch tool {
+	case "Agent", "Task":
+		call.spawn = &spawn{
+			name: keep(input.Get("name").Str), agentType: keep(input.Get("subagent_type").Str), description: keep(input.Get("description").Str),
+			prompt: strings.Clone(input.Get("prompt").Str), background: input.Get("run_in_background").Bool(),
+		}
+	case "SendMessage", "steer_subagent":
+		call.to = cmp.Or(input.Get("to").Str, input.Get("recipient").Str, input.Get("agent_id").Str)
+		call.message = cmp.Or(input.Get("message").Str, input.Get("content").Str, input.Get("summary").Str)
+	}
+	call.summary = summarise(input)
+	return call
+}
+
+// readUserText keeps what someone said. Much on a user line is machinery.
+func (r *record) readUserText(content string, injected bool) {
+	trimmed := strings.TrimSpace(content)
+	hasPrefix := func(prefix string) bool { return strings.HasPrefix(trimmed, prefix) }
+	switch {
+	case hasLetters(content):
+		r.texts = append(r.texts, content)
+	case r.readNotices(content), injected:
+	case hasPrefix("<command-"):
+		r.texts = append(r.texts, between(content, "command-name")+" "+between(content, "command-args"))
+	case hasPrefix("<bash-input>"):
+		r.texts = append(r.texts, "! "+between(content, "bash-input"))
+	case hasPrefix("<system-reminder>"):
+		const closing = "</system-reminder>"
+		if end := strings.LastIndex(content, closing); end >= 0 {
+			r.texts = append(r.texts, content[end+len(closing):])
+		}
+	case hasPrefix("<local-command-"), hasPrefix("<bash-std"), hasPrefix("<ide_"):
+	default:
+		r.texts = append(r.texts, content)
+	}
+}
+
+// readNotices reads the ends of background tasks.
+func (r *record) readNotices(content string) (found bool) {
+	if !strings.Contains(content, "<task-notification>") {
+		return false
+	}
+	for _, notice := range strings.Split("\n"+content, "\n<task-notification>")[1:] {
+		found = true
+		if status := statusOf(between(notice, "status")); status != "" {
+			outcome := between(notice, "result")
+			if status != Done {
+				outcome = cmp.Or(between(notice, "summary"), outcome)
+			}
+			r.reports = append(r.reports, report{agentID: between(notice, "task-id"), callID: between(notice, "tool-use-id"), status: status, content: said(outcome)})
+		}
+	}
+	return found
+}

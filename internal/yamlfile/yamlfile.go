@@ -3,14 +3,15 @@
 package yamlfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"iter"
 	"os"
+	"slices"
 	"strings"
+	"syscall"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -51,7 +52,12 @@ func Wrap(path string, err error) *Error {
 // Read returns a regular file's bytes, in buffer if they fit. It refuses a pipe
 // or device, which could block for ever.
 func Read(path string, buffer []byte) ([]byte, error) {
-	info, err := os.Stat(path)
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, Wrap(path, err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
 	switch {
 	case err != nil:
 		return nil, Wrap(path, err)
@@ -60,17 +66,11 @@ func Read(path string, buffer []byte) ([]byte, error) {
 	case info.Size() > MaxSize:
 		return nil, Wrap(path, fmt.Errorf("larger than the limit of %d MiB", MaxSize>>20))
 	}
-	file, err := os.Open(path)
-	if err != nil {
+	content := slices.Grow(buffer[:0], int(info.Size()))[:info.Size()]
+	if _, err := io.ReadFull(file, content); err != nil {
 		return nil, Wrap(path, err)
 	}
-	defer file.Close()
-	content := bytes.NewBuffer(buffer[:0])
-	content.Grow(int(info.Size()) + bytes.MinRead)
-	if _, err := content.ReadFrom(io.LimitReader(file, 2*MaxSize)); err != nil {
-		return nil, Wrap(path, err)
-	}
-	return content.Bytes(), nil
+	return content, nil
 }
 
 // ErrTooDeep reports nesting past [MaxDepth].
