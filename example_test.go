@@ -1,12 +1,17 @@
 package agenthue_test
 
 import (
+	"bytes"
+	"context"
+	"errors"
 	"fmt"
 	"log"
+	"os"
 
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/agenthue/agenthue"
+	"github.com/agenthue/agenthue/terminal"
 	"github.com/agenthue/agenthue/theme"
 )
 
@@ -37,4 +42,35 @@ func ExampleTeam_Declare() {
 	// Output:
 	// ● reviewer 1 green
 	// ■ reviewer 2 green
+}
+
+func Example_terminal() {
+	term := terminal.Open(os.Stdout, os.Environ())
+	defer term.Close()
+	team := agenthue.NewTeam(agenthue.WithTheme(term.Theme()), agenthue.WithProfile(term.Profile()))
+
+	team.SetOrder("root", "planner", "coder")
+	fmt.Println(team.Identity("coder").Badge(), "The patch is ready.")
+}
+
+func ExampleTeam_Save() {
+	team, restarted := agenthue.NewTeam(), agenthue.NewTeam()
+	team.SetOrder("root", "planner", "coder")
+	team.Leave("root")
+
+	var saved bytes.Buffer
+	if err := errors.Join(team.Save(&saved), restarted.Restore(&saved)); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(restarted.Identity("coder").Slot())
+	// Output: 2
+}
+
+func ExampleTeam_SetTheme() {
+	ctx, team := context.Background(), agenthue.NewTeam()
+	// Restyle the team each time that the file is saved.
+	err := theme.Watch(ctx, "theme.yaml", team.SetTheme, func(err error) { log.Print(err) })
+	if err != nil {
+		log.Fatal(err)
+	}
 }

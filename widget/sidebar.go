@@ -30,7 +30,7 @@ type sidebarRow struct {
 const noAgent = -1
 
 func (s Sidebar) rows(width int) (rows []sidebarRow) {
-	const roomyWidth = 24
+	const roomyWidth = 20
 	fits := func(lines int) bool { return s.Height <= 0 || lines <= s.Height }
 	if !fits(len(s.Agents)) {
 		return s.window()

@@ -1,10 +1,10 @@
 package widget
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -23,17 +23,31 @@ type StatusTree struct {
 	Frame  int // the spinner's
 }
 
+const ranks = 5
+
+// rank is low for the agents most worth a line.
+func (a *Agent) rank() int {
+	switch {
+	case a.Status == Running:
+		return 0
+	case a.Status == Queued:
+		return 1
+	case a.Status == Failed, a.Status == Idle && a.Elapsed > 0:
+		return 2
+	case a.Status != Idle:
+		return 3
+	}
+	return 4
+}
+
 func (t StatusTree) visible() []Agent {
 	if t.Height <= 0 || len(t.Agents) <= t.Height {
 		return t.Agents
 	}
-	rank := func(s Status) int {
-		return [...]int{Idle: 2, Queued: 1, Running: 0, Done: 3, Failed: 2, Stopped: 3}[min(max(s, Idle), Stopped)]
-	}
 	var kept []int
-	for wanted := 0; wanted <= 3; wanted++ {
+	for wanted := 0; wanted < ranks; wanted++ {
 		for i := len(t.Agents) - 1; i >= 0 && len(kept) < t.Height-1; i-- {
-			if rank(t.Agents[i].Status) == wanted {
+			if t.Agents[i].rank() == wanted {
 				kept = append(kept, i)
 			}
 		}
@@ -46,43 +60,32 @@ func (t StatusTree) visible() []Agent {
 	return agents
 }
 
-// View draws the tree.
-func (t StatusTree) View(team *agenthue.Team, width int) string {
-	agents, tones := t.visible(), team.Palette().Tones()
-	children, present, working := map[string][]int{}, map[string]bool{}, 0
+// A treeRow is an agent with the lines that lead to it, and on below it.
+type treeRow struct {
+	*Agent
+	branch, below string
+}
+
+func nest(agents []Agent, deepest int) (rows []treeRow) {
+	children, present := map[string][]int{}, map[string]bool{}
 	for i, a := range agents {
 		children[a.Parent], present[a.Name] = append(children[a.Parent], i), true
-		if a.Status == Running && a.Activity != "" {
-			working++
-		}
 	}
-	hidden := len(t.Agents) - len(agents)
-	activityLines := hidden == 0 && (t.Height <= 0 || len(agents)+working <= t.Height)
-
-	var lines []string
-	drawn := make([]bool, len(agents))
+	placed := make([]bool, len(agents))
 	var visit func(i int, branch, stem string)
 	visit = func(i int, branch, stem string) {
-		a := agents[i]
-		drawn[i] = true
-		below := slices.DeleteFunc(children[a.Name], func(child int) bool { return drawn[child] })
-		delete(children, a.Name)
-		for _, child := range below {
-			drawn[child] = true
+		placed[i] = true
+		own := slices.DeleteFunc(children[agents[i].Name], func(child int) bool { return placed[child] })
+		delete(children, agents[i].Name)
+		row := treeRow{&agents[i], branch, stem + "  "}
+		for _, child := range own {
+			placed[child], row.below = true, stem+"│ "
 		}
-		lines = append(lines, draw.Paint(tones.Rule, branch)+t.line(team, a, !activityLines, width-ansi.StringWidth(branch)))
-		if activityLines && a.Status == Running && a.Activity != "" {
-			lead := stem + "  "
-			if len(below) > 0 {
-				lead = stem + "│ "
-			}
-			lines = append(lines, draw.Paint(tones.Rule, lead)+draw.Paint(tones.Muted, draw.Line("▸ "+a.Activity, width-ansi.StringWidth(lead))))
+		if rows = append(rows, row); ansi.StringWidth(stem) > deepest {
+			stem = string([]rune(stem)[3:])
 		}
-		if ansi.StringWidth(stem) > width/4 {
-			stem = string([]rune(stem)[3:]) // deeper levels would leave no room for names
-		}
-		for n, child := range below {
-			if n < len(below)-1 {
+		for n, child := range own {
+			if n < len(own)-1 {
 				visit(child, stem+"├─ ", stem+"│  ")
 			} else {
 				visit(child, stem+"└─ ", stem+"   ")
@@ -92,9 +95,39 @@ func (t StatusTree) View(team *agenthue.Team, width int) string {
 	// The second pass takes in agents whose parents form a ring.
 	for _, rootsOnly := range []bool{true, false} {
 		for i, a := range agents {
-			if !drawn[i] && (!rootsOnly || !present[a.Parent]) {
+			if !placed[i] && (!rootsOnly || !present[a.Parent]) {
 				visit(i, "", "")
 			}
+		}
+	}
+	return rows
+}
+
+// View draws the tree.
+func (t StatusTree) View(team *agenthue.Team, width int) string {
+	rows, tones := nest(t.visible(), width/4), team.Palette().Tones()
+	heads, column, busy := make([]string, len(rows)), 0, 0
+	for i, row := range rows {
+		heads[i] = draw.Paint(tones.Rule, row.branch) + t.head(team, row.Agent, width-ansi.StringWidth(row.branch))
+		if cells := ansi.StringWidth(heads[i]); cells <= width/2 {
+			column = max(column, cells)
+		}
+		if row.isBusy() {
+			busy++
+		}
+	}
+	hidden := len(t.Agents) - len(rows)
+	activityLines := hidden == 0 && (t.Height <= 0 || len(rows)+busy <= t.Height)
+
+	var lines []string
+	for i, row := range rows {
+		head, about := draw.Pad(heads[i], max(column, ansi.StringWidth(heads[i]))), row.Description
+		if row.isBusy() && !activityLines {
+			about = row.Activity
+		}
+		lines = append(lines, draw.Fit(strings.TrimRight(head+row.details(team, about, width-ansi.StringWidth(head)), " "), width))
+		if row.isBusy() && activityLines {
+			lines = append(lines, draw.Paint(tones.Rule, row.below)+draw.Paint(tones.Muted, draw.Line("▸ "+row.Activity, width-ansi.StringWidth(row.below))))
 		}
 	}
 	if hidden > 0 {
@@ -103,49 +136,49 @@ func (t StatusTree) View(team *agenthue.Team, width int) string {
 	return strings.Join(lines, "\n")
 }
 
-// line is the name and status, then as many facts as fit, the most useful first.
-func (t StatusTree) line(team *agenthue.Team, a Agent, withActivity bool, width int) string {
-	const fewestForName, fewestForText = 12, 16
-	id, tones := team.Identity(a.Name), team.Palette().Tones()
-	sign, word := draw.Paint(a.Status.tone(tones), a.Status.look().sign), " "+a.Status.String()
-	switch {
-	case a.Status == Idle:
-		sign, word = "", ""
-	case a.Status == Running:
-		sign = id.Render(spinner(t.Frame))
-	}
-	if width < 2*fewestForName+len(word) {
-		word = ""
-	}
-	status := strings.TrimRight(" "+sign+draw.Paint(a.Status.tone(tones), word), " ")
-	line := id.Render(id.Mark()+" "+draw.Label(id, width-1-ansi.StringWidth(id.Mark()+status))) + status
+func (a *Agent) isBusy() bool { return a.Status == Running && a.Activity != "" }
 
-	about := a.Description
-	if withActivity && a.Status == Running {
-		about = cmp.Or(a.Activity, about)
+// head is the mark, name and status.
+func (t StatusTree) head(team *agenthue.Team, a *Agent, width int) string {
+	const roomForWords = 32
+	id, tone := team.Identity(a.Name), a.Status.tone(team.Palette().Tones())
+	status := " " + draw.Paint(tone, a.Status.look().sign)
+	if a.Status == Running {
+		status = " " + id.Render(spinner(t.Frame))
 	}
-	about = draw.Line(about, width)
-	room := width - ansi.StringWidth(line) - 2
-	forAbout := min(ansi.StringWidth(about), max(fewestForText, room/3))
+	if a.Status == Idle {
+		status = ""
+	} else if width >= roomForWords {
+		status += " " + draw.Paint(tone, a.Status.String())
+	}
+	return id.Render(id.Mark()+" "+draw.Label(id, width-1-ansi.StringWidth(id.Mark()+status))) + status
+}
+
+// details is what the agent is about, then as many facts as fit, the most useful first.
+func (a *Agent) details(team *agenthue.Team, about string, width int) string {
+	const fewestForAbout = 16
+	room := width - 2
+	about = draw.Line(about, room)
+	forAbout := min(ansi.StringWidth(about), max(fewestForAbout, room/3))
 	facts := ""
-	for _, fact := range a.facts(id) {
+	for _, fact := range a.facts(team.Identity(a.Name)) {
 		if fact = " · " + draw.Line(fact, width); ansi.StringWidth(facts+fact) <= room-forAbout {
 			facts += fact
 		}
 	}
-	if about = draw.Fit(about, room-ansi.StringWidth(facts)); ansi.StringWidth(about) > 3 {
-		line += "  " + about
+	if about = draw.Fit(about, room-ansi.StringWidth(facts)); about == "" || room < fewestForAbout/2 {
+		about, facts = "", strings.TrimPrefix(facts, " · ")
 	}
-	return draw.Fit(line+draw.Paint(tones.Muted, facts), width)
+	return "  " + about + draw.Paint(team.Palette().Tones().Muted, facts)
 }
 
-func (a Agent) facts(id agenthue.Identity) (facts []string) {
+func (a *Agent) facts(id agenthue.Identity) (facts []string) {
 	add := func(present bool, fact string) {
 		if present {
 			facts = append(facts, fact)
 		}
 	}
-	add(a.Elapsed > 0, draw.Duration(a.Elapsed))
+	add(a.Elapsed >= time.Second, draw.Duration(a.Elapsed))
 	add(a.ToolUses > 0, text.Count(a.ToolUses, "tool use"))
 	add(a.Tokens > 0, compact(a.Tokens)+" tokens")
 	add(!strings.HasPrefix(id.Label(), a.Type), a.Type)

@@ -58,8 +58,8 @@ func sarifLog(all []policy.Finding, version string) object {
 	return object{
 		"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0",
 		"runs": []object{{
-			"tool":       object{"driver": object{"name": "agenthue", "version": version, "informationUri": "https://github.com/agenthue/agenthue", "rules": rules}},
-			"columnKind": "unicodeCodePoints", "results": results,
+			"tool":     object{"driver": object{"name": "agenthue", "language": "en", "version": version, "informationUri": "https://github.com/agenthue/agenthue", "rules": rules}},
+			"language": "en", "newlineSequences": []string{"\r\n", "\n", "\r"}, "columnKind": "unicodeCodePoints", "results": results,
 		}},
 	}
 }

@@ -75,11 +75,11 @@ func (a *app) newAgent(flags *newFlags, name string, toolsGiven bool) error {
 	if mode := flags.color; mode != "" && oneOf("color", &mode, []string{"auto", "always", "never"}) == nil {
 		a.colorMode, flags.color = mode, ""
 	}
-	s, err := a.surveyAny(&flags.fleetFlags, nil)
+	s, err := a.surveyAny(&fleetFlags{policy: flags.policy}, nil) // --host is the new agent's alone
 	if err != nil {
 		return err
 	}
-	host, path, err := s.Home(name, flags.dir)
+	host, path, err := s.Home(name, flags.host, flags.dir)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"sync"
 	"syscall"
 	"time"
@@ -60,7 +61,7 @@ func (a *app) watch(ctx context.Context, flags *runFlags, args []string, demo bo
 		if in.Stream != nil && term.IsTerminal(os.Stdin.Fd()) {
 			return errors.New("nothing is piped in, and the keyboard is for keys: name a file")
 		}
-		options.Run = viewer.Run{Title: func() string { return in.Path }, Source: sourceOf(in)}
+		options.Run = viewer.Run{Title: func() string { return filepath.Base(in.Path) }, Source: sourceOf(in)}
 		if len(args) == 0 && in.Stream == nil {
 			options.Run.Title = func() string { return "latest run (r for others): " + transcript.Run{Path: in.Path}.Title() }
 		}

@@ -18,20 +18,23 @@ type Proposal struct {
 	isFound bool // the config's paths lead to it
 }
 
-// Home is the host and path that a new agent would have. dir may be empty, for
-// the folder where the host's agents already are.
-func (s *Survey) Home(name, dir string) (*fleet.Host, string, error) {
+// Home is the host and path that a new agent would have. hostName and dir may be
+// empty, to go where most agents already are.
+func (s *Survey) Home(name, hostName, dir string) (host *fleet.Host, path string, err error) {
 	if err := fleet.CheckName(name); err != nil {
 		return nil, "", err
 	}
 	config := s.configs.at(s.configs.here)
-	host := cmp.Or(s.configs.host, config.host)
-	if dir != "" {
-		place, err := fleet.Locate(filepath.Join(dir, name+".md"), nil)
-		if err != nil {
-			return nil, "", err
-		}
+	switch host = config.host; {
+	case hostName != "":
+		host, err = fleet.HostNamed(hostName)
+	case dir != "":
+		var place fleet.Place
+		place, err = fleet.Locate(filepath.Join(dir, name+".md"), nil)
 		host = cmp.Or(s.configs.hostFor(filepath.Dir(place.Abs)), place.Host)
+	}
+	if err != nil {
+		return nil, "", err
 	}
 	if neighbour := s.inLargestScope(host); neighbour != nil && dir == "" {
 		host, dir = neighbour.Host, displayPath(neighbour.Scope)
@@ -45,7 +48,7 @@ func (s *Survey) Home(name, dir string) (*fleet.Host, string, error) {
 	if dir == "" {
 		dir = displayPath(filepath.Join(config.Dir, host.Folders[0]))
 	}
-	path := filepath.Join(dir, name+host.Suffix)
+	path = filepath.Join(dir, name+host.Suffix)
 	if _, err := os.Lstat(path); err == nil {
 		return nil, "", fmt.Errorf("%s already exists", path)
 	}

@@ -192,12 +192,11 @@ func (f *childFile) readMeta() {
 	if err != nil {
 		return // it is optional
 	}
-	meta := gjson.ParseBytes(data)
 	for key, field := range map[string]*string{
 		"toolUseId": &f.callID, "name": &f.name, "agentType": &f.agentType,
 		"description": &f.description, "model": &f.model, "color": &f.color,
 	} {
-		*field = cmp.Or(*field, keep(meta.Get(key).Str))
+		*field = cmp.Or(*field, keep(gjson.Get(strings.TrimPrefix(string(data), "\ufeff"), key).Str))
 	}
 }
 

@@ -91,7 +91,7 @@ func (d *dockerDecoder) decode(line string) {
 		// In team order, so that each agent has the colour that list shows.
 		for _, member := range event.Get("available_agents").Array() {
 			name := member.Get("name").Str
-			d.describe(name, member.Get("description").Str, member.Get("model").Str)
+			d.describe(name, member.Get("description").Str, strings.TrimPrefix(member.Get("provider").Str+"/"+member.Get("model").Str, "/"))
 			d.meet(name)
 		}
 	case "token_usage":

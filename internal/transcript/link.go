@@ -21,7 +21,7 @@ type foresight struct {
 
 func foresee(lead io.Reader, parse func(string) *record) (*foresight, error) {
 	f := &foresight{agentOf: map[string]string{}, colors: map[string]string{}}
-	lines := lineReader{from: lead}
+	lines := lineReader{from: lead, final: true}
 	for {
 		line, err := lines.next()
 		if errors.Is(err, io.EOF) {
@@ -29,7 +29,9 @@ func foresee(lead io.Reader, parse func(string) *record) (*foresight, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		f.lines++
+		if !lines.unfinished {
+			f.lines++
+		}
 		if namesAnAgent(line) {
 			f.learn(parse(line))
 		}

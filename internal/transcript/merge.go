@@ -91,14 +91,14 @@ func (m *merger) peek(src *source) *record {
 func (m *merger) takePrefetched(src *source) bool {
 	ahead := src.ahead
 	ahead.done.Wait()
-	for _, d := range ahead.damage {
-		m.out.sink.Damaged(src.path, d.line, d.cause)
+	for len(ahead.parsed) > 0 {
+		first := ahead.parsed[0]
+		if ahead.parsed, src.next = ahead.parsed[1:], first.record; src.next != nil {
+			return true
+		}
+		m.out.sink.Damaged(src.path, first.line, first.cause)
 	}
-	if ahead.damage = nil; len(ahead.records) > 0 {
-		src.next, ahead.records = ahead.records[0], ahead.records[1:]
-		return true
-	}
-	src.ahead, ahead.records = nil, nil
+	src.ahead, ahead.parsed = nil, nil
 	src.isOver = ahead.atEnd && m.final
 	src.awake = !src.isOver
 	return src.isOver

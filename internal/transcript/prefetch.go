@@ -18,14 +18,15 @@ type prefetcher struct {
 
 // A prefetched is the start of a file, parsed.
 type prefetched struct {
-	done    sync.WaitGroup
-	lines   lineReader
-	records []*record
-	damage  []damage
-	atEnd   bool
+	done   sync.WaitGroup
+	lines  lineReader
+	parsed []parsedLine
+	atEnd  bool
 }
 
-type damage struct {
+// A parsedLine is a record, or else why the line is damaged.
+type parsedLine struct {
+	*record
 	line  int
 	cause string
 }
@@ -61,9 +62,9 @@ func (p *prefetcher) read(path string, into *prefetched, parse func(string) *rec
 	}
 	for err == nil {
 		var r *record
-		r, err = lines.nextRecord(parse, func(line int, cause string) { into.damage = append(into.damage, damage{line, cause}) })
+		r, err = lines.nextRecord(parse, func(line int, cause string) { into.parsed = append(into.parsed, parsedLine{nil, line, cause}) })
 		if err == nil {
-			into.records = append(into.records, r)
+			into.parsed = append(into.parsed, parsedLine{record: r})
 		}
 	}
 	lines.beforeRead, into.atEnd = nil, errors.Is(err, io.EOF)

@@ -35,13 +35,14 @@ type agent struct {
 	status   Status
 	tokens   int
 	briefed  bool // its opening prompt has gone by
-	answered bool // it has said something since it started
+	answered bool // the last that it did was to speak
 }
 
 type call struct {
 	spawn
 	id, tool string
 	parent   *agent
+	returned bool
 	agent    *agent // nil until the call is seen to work
 }
 
@@ -149,6 +150,7 @@ func (s *session) speak(a *agent, r *record) {
 		s.emit(Event{Kind: Message, Agent: a.ID, Text: content})
 	}
 	for _, c := range r.calls {
+		a.answered = a.answered && c.to != ""
 		switch reader := s.named(c.to); {
 		case c.spawn != nil:
 			s.open(&call{spawn: *c.spawn, id: strings.Clone(c.id), tool: strings.Clone(c.tool), parent: a})
@@ -205,7 +207,13 @@ func (s *session) report(news report) {
 	if failed {
 		news.status = Failed
 	}
-	if news.status = cmp.Or(news.status, Done); news.status.isFinal() {
+	news.status = cmp.Or(news.status, Done)
+	if a.call != nil && news.isResult {
+		a.call.returned = true
+	}
+	// In a stream, word of success comes just before the result that holds the answer.
+	answerIsDue := news.status == Done && news.content == nil && a.call != nil && !a.call.returned && !a.answered
+	if news.status.isFinal() && !answerIsDue {
 		s.end(a, news)
 	} else {
 		s.count(a, news.tokens, news.toolUses)

@@ -58,10 +58,9 @@ func (m *model) View() tea.View {
 		lines = append(lines, m.columns(l)...)
 	}
 	lines = append(lines, m.footer())
-	if ground := m.ground(); ground != "" {
-		for i, line := range lines {
-			lines[i] = ground + strings.ReplaceAll(draw.Pad(line, m.width), ansi.ResetStyle, ansi.ResetStyle+ground) + ansi.ResetStyle
-		}
+	const widgetsFitFrom = 20
+	for i, ground := 0, m.ground(); i < len(lines) && (ground != "" || l.feedWidth < widgetsFitFrom); i++ {
+		lines[i] = ground + strings.ReplaceAll(draw.Pad(lines[i], m.width), ansi.ResetStyle, ansi.ResetStyle+ground) + ansi.ResetStyle
 	}
 	view := tea.NewView(strings.Join(lines, "\n"))
 	view.AltScreen, view.MouseMode = true, tea.MouseModeCellMotion
@@ -118,7 +117,7 @@ func (m *model) help() (lines []string) {
 	for _, a := range m.actions {
 		row(a.Help().Key, a.Help().Desc)
 	}
-	row("mouse", "the wheel scrolls; click a tab or an agent; hold shift to select text")
+	row("mouse", "scroll, or click a tab or an agent; shift selects text")
 	return lines
 }
 

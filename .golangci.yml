@@ -1,0 +1,35 @@
+version: "2"
+linters:
+  default: standard
+  enable:
+    - copyloopvar
+    - errorlint
+    - gocognit
+    - gocritic
+    - intrange
+    - misspell
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usetesting
+    - wastedassign
+  settings:
+    gocognit:
+      min-complexity: 35
+  exclusions:
+    presets:
+      - std-error-handling
+    rules:
+      # The methods of transcript.Sink and tea.Model are described by their interfaces.
+      - {linters: [revive], path: internal/, text: "exported method .* should have comment"}
+formatters:
+  enable:
+    - gofmt
+    - goimports
+  settings:
+    goimports:
+      local-prefixes: [github.com/agenthue/agenthue]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

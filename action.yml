@@ -1,0 +1,33 @@
+name: agenthue
+description: Check the colours of a fleet of agent definitions.
+branding: {icon: droplet, color: purple}
+inputs:
+  paths:
+    description: Files or folders to check, one on each line. The default is the config's paths, or the whole checkout.
+    default: ""
+  policy:
+    description: A preset or a rules file, in place of the config's.
+    default: ""
+  host:
+    description: The host of every file, in place of what its folder says.
+    default: ""
+runs:
+  using: composite
+  steps:
+    - uses: actions/setup-go@v5
+      with:
+        go-version: "1.26"
+        cache: false
+    - shell: bash
+      # Inputs go through the environment, so that they are never read as shell.
+      env:
+        PATHS: ${{ inputs.paths }}
+        POLICY: ${{ inputs.policy }}
+        HOST: ${{ inputs.host }}
+      run: |
+        go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/agenthue" ./cmd/agenthue
+        set -- --format github --policy "$POLICY" --host "$HOST" --
+        while IFS= read -r path; do
+          if [ -n "$path" ]; then set -- "$@" "$path"; fi
+        done <<<"$PATHS"
+        "$RUNNER_TEMP/agenthue" check "$@"
