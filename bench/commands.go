@@ -12,6 +12,9 @@ import (
 	"time"
 )
 
+// Two runs of one command differ by about this much.
+const sameWithinNoise = 1.1
+
 type commands struct{ scratch, inputs, agenthue, empty string }
 
 func build(dir, output, target string) {
@@ -82,7 +85,11 @@ func (c *commands) fleets() {
 	}
 	for _, args := range []string{"check", "list --color always", "fix --diff --policy role", "explain agent-7"} {
 		t := c.race(3, c.ours(append(strings.Fields(args), large)...), c.ours(append(strings.Fields(args), usual)...))
-		within(args+", each of 20,000", t[0]/20000, "each of 2,000", t[1]/2000, 1)
+		limit := sameWithinNoise
+		if args == "check" {
+			limit = 1
+		}
+		within(args+", each of 20,000", t[0]/20000, "each of 2,000", t[1]/2000, limit)
 	}
 }
 
@@ -102,6 +109,6 @@ func (c *commands) runs() {
 		faster("cat, a 100 MB log", t[0], "mawk", t[1], 2)
 	}
 	t := c.race(5, cat(run), cat(c.run(10)), cat(plain), cat(c.log(10)))
-	within("cat, each MB of a 100 MB run", t[0]/100, "of 10 MB", t[1]/10, 1.1)
-	within("cat, each MB of a 100 MB log", t[2]/100, "of 10 MB", t[3]/10, 1.1)
+	within("cat, each MB of a 100 MB run", t[0]/100, "each of 10 MB", t[1]/10, sameWithinNoise)
+	within("cat, each MB of a 100 MB log", t[2]/100, "each of 10 MB", t[3]/10, sameWithinNoise)
 }

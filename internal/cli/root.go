@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -160,12 +159,4 @@ func (a *app) printJSON(value any) error {
 func (a *app) warn(format string, args ...any) {
 	_ = a.out.Flush()
 	fmt.Fprintln(os.Stderr, "agenthue: "+text.Clean(fmt.Sprintf(format, args...)))
-}
-
-// collectLess keeps the garbage collector from running every 4 MB while the live
-// heap is small, which costs a third of a short command's time. The untouched
-// ballast takes no memory, and unlike GOGC it does not multiply a large heap.
-func collectLess() (restore func()) {
-	ballast := make([]byte, 8<<20)
-	return func() { runtime.KeepAlive(ballast) }
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -45,7 +46,7 @@ func (a *app) surveyAny(f *fleetFlags, paths []string) (*policy.Survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer collectLess()()
+	debug.SetGCPercent(400) // nearly all that a survey allocates stays in use
 	step, finish := progress("Reading definitions")
 	defer finish()
 	options := policy.Options{Paths: paths, Policy: f.policy, Host: f.host, All: f.all, Theme: th, Progress: step}

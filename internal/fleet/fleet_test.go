@@ -248,3 +248,26 @@ func FuzzSplitTools(f *testing.F) {
 		}
 	})
 }
+
+func FuzzSimpleAgreesWithYAML(f *testing.F) {
+	f.Add("name: a b\ndescription: \"Use: it # é\"\nmax_turns: x#y, [z]\n")
+	f.Fuzz(func(t *testing.T, frontmatter string) {
+		d := &document{data: []byte(frontmatter)}
+		for _, more := d.nextLine(); more; {
+			_, more = d.nextLine()
+		}
+		simple := d.parseSimple(1, len(d.lines))
+		if simple == nil {
+			return
+		}
+		full, err := d.parseLines(1, len(d.lines))
+		if err != nil || !sameNode(simple, full) {
+			t.Fatalf("%q: %v", frontmatter, err)
+		}
+		for i, node := range simple.Content {
+			if want := full.Content[i]; node.Line != want.Line || node.Column != want.Column || node.Style != want.Style || i%2 == 1 && want.ShortTag() == "!!null" {
+				t.Fatalf("%q: %+v, want %+v", frontmatter, node, want)
+			}
+		}
+	})
+}

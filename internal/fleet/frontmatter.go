@@ -122,7 +122,9 @@ func parseFrontmatter(data []byte) (*document, error) {
 	}
 
 	var err error
-	d.root, err = d.parseLines(1, len(d.lines)-1)
+	if d.root = d.parseSimple(opening+1, len(d.lines)-1); d.root == nil {
+		d.root, err = d.parseLines(1, len(d.lines)-1)
+	}
 	switch {
 	case errors.Is(err, yamlfile.ErrTooDeep):
 		return nil, err

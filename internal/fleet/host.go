@@ -8,7 +8,7 @@ import (
 	"github.com/agenthue/agenthue/internal/text"
 )
 
-// Host is a program that loads agent definitions. docs/hosts.md gives the sources.
+// Host is a program that loads agent definitions; see docs/hosts.md.
 type Host struct {
 	Name  string
 	Title string

@@ -69,9 +69,7 @@ func (d *document) addEntry(key string, start, end int) {
 	if len(value) > 1 && (value[0] == '"' || value[0] == '\'') && value[len(value)-1] == value[0] {
 		value = value[1 : len(value)-1]
 	}
-	d.root.Content = append(d.root.Content,
-		&yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: key, Line: start, Column: 1},
-		&yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: value, Line: start, Column: column})
+	d.root.Content = append(d.root.Content, textNode(key, 0, start, 1), textNode(value, 0, start, column))
 }
 
 func isUnclosed(value string) bool {

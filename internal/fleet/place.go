@@ -91,8 +91,8 @@ func hostOfFolder(dir string) *Host {
 	return nil
 }
 
-func (f folder) place(path, abs, real string) Place {
-	p := Place{Path: path, Abs: abs, Real: real, Scope: f.scope, Host: f.host, kind: f.kind}
+func (f folder) place(path, abs, resolved string) Place {
+	p := Place{Path: path, Abs: abs, Real: resolved, Scope: f.scope, Host: f.host, kind: f.kind}
 	name := strings.ToLower(filepath.Base(abs))
 	switch extension := filepath.Ext(name); {
 	case extension == ".yaml" || extension == ".yml":

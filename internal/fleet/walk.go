@@ -25,15 +25,15 @@ type walker struct {
 }
 
 type visit struct {
-	real string
-	kind fileKind
-	host *Host
+	resolved string
+	kind     fileKind
+	host     *Host
 }
 
-type location struct{ path, abs, real string }
+type location struct{ path, abs, resolved string }
 
 func (l location) join(name string) location {
-	return location{filepath.Join(l.path, name), filepath.Join(l.abs, name), filepath.Join(l.real, name)}
+	return location{filepath.Join(l.path, name), filepath.Join(l.abs, name), filepath.Join(l.resolved, name)}
 }
 
 func (w *walker) walkRoot(root Root) error {
@@ -43,7 +43,7 @@ func (w *walker) walkRoot(root Root) error {
 		at.abs, err = filepath.Abs(at.path)
 	}
 	if err == nil {
-		at.real, err = filepath.EvalSymlinks(at.abs)
+		at.resolved, err = filepath.EvalSymlinks(at.abs)
 	}
 	switch {
 	case err != nil:
@@ -53,7 +53,7 @@ func (w *walker) walkRoot(root Root) error {
 	case info.IsDir():
 		w.walk(at, folderAt(at.abs))
 	default:
-		if p := folderAt(filepath.Dir(at.abs)).place(at.path, at.abs, at.real); p.kind != otherFile {
+		if p := folderAt(filepath.Dir(at.abs)).place(at.path, at.abs, at.resolved); p.kind != otherFile {
 			p.named = true
 			w.places = append(w.places, p)
 		}
@@ -63,10 +63,10 @@ func (w *walker) walkRoot(root Root) error {
 
 func (w *walker) walk(dir location, f folder) {
 	isElsewhere := f.kind <= looseFile
-	if w.entered[visit{dir.real, f.kind, f.host}] || isElsewhere && w.budget > 0 && w.spent > w.budget {
+	if w.entered[visit{dir.resolved, f.kind, f.host}] || isElsewhere && w.budget > 0 && w.spent > w.budget {
 		return
 	}
-	w.entered[visit{dir.real, f.kind, f.host}] = true
+	w.entered[visit{dir.resolved, f.kind, f.host}] = true
 	entries, err := os.ReadDir(dir.abs)
 	if err != nil {
 		w.faults = append(w.faults, yamlfile.Wrap(dir.path, err))
@@ -77,17 +77,17 @@ func (w *walker) walk(dir location, f folder) {
 	for _, entry := range entries {
 		at, isDir := dir.join(entry.Name()), entry.IsDir()
 		if entry.Type()&fs.ModeSymlink != 0 {
-			if real, err := filepath.EvalSymlinks(at.abs); err == nil {
-				info, err := os.Stat(real)
-				at.real, isDir = real, err == nil && info.IsDir()
+			if resolved, err := filepath.EvalSymlinks(at.abs); err == nil {
+				info, err := os.Stat(resolved)
+				at.resolved, isDir = resolved, err == nil && info.IsDir()
 			}
 			// A link up the tree would lead the search out of where it was sent.
-			if inside, err := filepath.Rel(at.real, dir.real); err == nil && filepath.IsLocal(inside) {
+			if inside, err := filepath.Rel(at.resolved, dir.resolved); err == nil && filepath.IsLocal(inside) {
 				continue
 			}
 		}
 		if !isDir {
-			if p := f.place(at.path, at.abs, at.real); p.kind != otherFile {
+			if p := f.place(at.path, at.abs, at.resolved); p.kind != otherFile {
 				w.places = append(w.places, p)
 			}
 		} else if !isSkipped(at.abs) {

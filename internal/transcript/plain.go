@@ -1,7 +1,9 @@
 package transcript
 
 import (
+	"cmp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/tidwall/gjson"
@@ -55,9 +57,36 @@ type plainDecoder struct {
 	recent [256]struct{ prefix, agent string }
 }
 
-func (d *plainDecoder) step(lines *lineReader) error {
+func nextCleanBlock(lines *lineReader) (string, error) {
 	block, err := lines.nextBlock()
-	block = text.Clean(block)
+	return text.Clean(block), err
+}
+
+// decodeFile reads a finished log. Reading and cleaning it are half the work, so
+// another processor does them.
+func (d *plainDecoder) decodeFile(lines *lineReader) (err error) {
+	blocks, stop := make(chan string, 4), make(chan struct{})
+	go func() {
+		defer close(blocks)
+		for block := ""; err == nil; {
+			block, err = nextCleanBlock(lines)
+			select {
+			case blocks <- block:
+			case <-stop:
+				return
+			}
+		}
+	}()
+	stopOnce := sync.OnceFunc(func() { close(stop) })
+	for block := range blocks {
+		if d.decode(block); d.out.err != nil {
+			stopOnce()
+		}
+	}
+	return cmp.Or(d.out.err, err)
+}
+
+func (d *plainDecoder) decode(block string) {
 	for event := &d.out.event; block != "" && d.out.err == nil; {
 		end := strings.IndexByte(block, '\n') + 1
 		line, body := block, block
@@ -75,7 +104,6 @@ func (d *plainDecoder) step(lines *lineReader) error {
 		}
 		d.out.send()
 	}
-	return err
 }
 
 func (d *plainDecoder) attribute(line string) (prefixLength int) {

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
-	"slices"
+	"strings"
 	"sync"
 )
 
@@ -80,6 +80,7 @@ func (p *prefetcher) buffer() []byte {
 // recycle takes a reader's buffer, and leaves it only its half-written line.
 func (p *prefetcher) recycle(lines *lineReader) {
 	spare := lines.partial
-	lines.partial = slices.Clone(spare)
+	// Even an empty part of a buffer or a block would keep all of it alive.
+	lines.partial, lines.block = append([]byte(nil), spare...), strings.Clone(lines.block)
 	p.buffers.Put(&spare)
 }

@@ -148,7 +148,14 @@ func (r *reading) run(ctx context.Context) error {
 		return r.eachObject(ctx, decoder.decode)
 	default:
 		decoder := &plainDecoder{out: r.out, names: names{}}
-		return r.repeat(ctx, func() error { return decoder.step(r.lines) })
+		if r.file != nil && r.follower == nil {
+			return decoder.decodeFile(r.lines)
+		}
+		return r.repeat(ctx, func() error {
+			block, err := nextCleanBlock(r.lines)
+			decoder.decode(block)
+			return err
+		})
 	}
 }
 
