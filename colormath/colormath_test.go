@@ -9,30 +9,32 @@ import (
 	"github.com/lucasb-eyer/go-colorful"
 	"pgregory.net/rapid"
 
-	. "github.com/agenthue/agenthue/colormath"
+	"github.com/agenthue/agenthue/colormath"
 )
 
-func hex(s string) RGB {
-	c, err := ParseHex(s)
+func hex(s string) colormath.RGB {
+	c, err := colormath.ParseHex(s)
 	if err != nil {
 		panic(err)
 	}
 	return c
 }
 
-func drawColor(t *rapid.T, label string) RGB { return rapid.Make[RGB]().Draw(t, label) }
+func drawColor(t *rapid.T, label string) colormath.RGB {
+	return rapid.Make[colormath.RGB]().Draw(t, label)
+}
 
 func TestKnownValues(t *testing.T) {
 	black, white, red := hex("#000"), hex("#FFF"), hex("#ff0000")
-	l, a, b := Lab(red)
+	l, a, b := colormath.Lab(red)
 	for name, pair := range map[string][2]float64{
-		"luminance of red":  {Luminance(red), 0.2126},
-		"black on white":    {Contrast(black, white), 21},
-		"#777777 on white":  {Contrast(hex("#777777"), white), 4.48},
-		"#767676 on white":  {Contrast(white, hex("#767676")), 4.54},
-		"blue on white":     {Contrast(color.RGBA{B: 255, A: 255}, white), 8.59},
-		"CIEDE2000 range":   {CIEDE2000(black, white), 100},
-		"CIE76 red to blue": {CIE76(red, hex("#00f")), 176.31},
+		"luminance of red":  {colormath.Luminance(red), 0.2126},
+		"black on white":    {colormath.Contrast(black, white), 21},
+		"#777777 on white":  {colormath.Contrast(hex("#777777"), white), 4.48},
+		"#767676 on white":  {colormath.Contrast(white, hex("#767676")), 4.54},
+		"blue on white":     {colormath.Contrast(color.RGBA{B: 255, A: 255}, white), 8.59},
+		"CIEDE2000 range":   {colormath.CIEDE2000(black, white), 100},
+		"CIE76 red to blue": {colormath.CIE76(red, hex("#00f")), 176.31},
 		"L of red":          {l, 53.24},
 		"a of red":          {a, 80.09},
 		"b of red":          {b, 67.20},
@@ -44,20 +46,20 @@ func TestKnownValues(t *testing.T) {
 }
 
 func TestColourBlindViews(t *testing.T) {
-	for vision, want := range map[Vision]string{Normal: "#ff0000", Protan: "#6d5f00", Deutan: "#a39000", Tritan: "#ff000f"} {
+	for vision, want := range map[colormath.Vision]string{colormath.Normal: "#ff0000", colormath.Protan: "#6d5f00", colormath.Deutan: "#a39000", colormath.Tritan: "#ff000f"} {
 		if got := vision.See(hex("#f00")).String(); got != want {
 			t.Errorf("%s sees red as %s, want %s", vision, got, want)
 		}
 	}
 	red, green := hex("#dc2626"), hex("#5b8000")
-	if normal, deutan := Normal.Distance(red, green), Deutan.Distance(red, green); normal < 50 || deutan > 10 {
+	if normal, deutan := colormath.Normal.Distance(red, green), colormath.Deutan.Distance(red, green); normal < 50 || deutan > 10 {
 		t.Errorf("red to green is %.1f, and %.1f without green cones", normal, deutan)
 	}
 }
 
 func TestParseHexRejects(t *testing.T) {
 	for _, s := range []string{"", "red", "#12", "#12345", "#1234567", "#ggg", "123456", "#12345g", "#+1+2+3"} {
-		if c, err := ParseHex(s); err == nil {
+		if c, err := colormath.ParseHex(s); err == nil {
 			t.Errorf("%q parsed as %s", s, c)
 		}
 	}
@@ -76,13 +78,13 @@ func TestHueAgreesWithGoColorful(t *testing.T) {
 func TestLiftReadsKeepsHueAndStopsThere(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c, background := drawColor(t, "c"), drawColor(t, "background")
-		got := Lift(c, background, Readable)
-		span := func(c RGB) uint8 { return max(c.R, c.G, c.B) - min(c.R, c.G, c.B) }
+		got := colormath.Lift(c, background, colormath.Readable)
+		span := func(c colormath.RGB) uint8 { return max(c.R, c.G, c.B) - min(c.R, c.G, c.B) }
 		turn := math.Abs(got.Hue() - c.Hue())
-		switch contrast := Contrast(got, background); {
-		case contrast < Readable:
+		switch contrast := colormath.Contrast(got, background); {
+		case contrast < colormath.Readable:
 			t.Fatalf("%s has contrast %.2f", got, contrast)
-		case Contrast(c, background) >= Readable && got != c:
+		case colormath.Contrast(c, background) >= colormath.Readable && got != c:
 			t.Fatalf("a readable colour became %s", got)
 		case got != c && contrast > 4.65:
 			t.Fatalf("%s overshoots to %.2f", got, contrast)
@@ -94,21 +96,21 @@ func TestLiftReadsKeepsHueAndStopsThere(t *testing.T) {
 
 func TestEveryGreyHasReadableText(t *testing.T) {
 	for v := range 256 {
-		grey := RGB{uint8(v), uint8(v), uint8(v)}
-		for _, text := range []RGB{TextOn(grey), Muted(TextOn(grey), grey), Lift(grey, grey, Readable)} {
-			if Contrast(text, grey) < Readable {
+		grey := colormath.RGB{uint8(v), uint8(v), uint8(v)}
+		for _, text := range []colormath.RGB{colormath.TextOn(grey), colormath.Muted(colormath.TextOn(grey), grey), colormath.Lift(grey, grey, colormath.Readable)} {
+			if colormath.Contrast(text, grey) < colormath.Readable {
 				t.Errorf("%s does not read on %s", text, grey)
 			}
 		}
 	}
-	if got := Lift(hex("#f00"), hex("#777"), 10); got != hex("#000") {
+	if got := colormath.Lift(hex("#f00"), hex("#777"), 10); got != hex("#000") {
 		t.Errorf("an unreachable ratio gave %s", got)
 	}
 }
 
 func ExampleLift() {
-	yellow, _ := ParseHex("#ffff00")
-	onWhite := Lift(yellow, color.White, Readable)
-	fmt.Printf("%s %.2f\n", onWhite, Contrast(onWhite, color.White))
+	yellow, _ := colormath.ParseHex("#ffff00")
+	onWhite := colormath.Lift(yellow, color.White, colormath.Readable)
+	fmt.Printf("%s %.2f\n", onWhite, colormath.Contrast(onWhite, color.White))
 	// Output: #7a7a00 4.55
 }

@@ -56,7 +56,7 @@ func fit(sp *space, n, views int) []point {
 		return first.points
 	}
 	// Only ratios matter, but a floor near the result keeps high powers in range.
-	floor = max(0.5, cie.Mul(floor+floor/2, first.margin()))
+	floor = max(0.5, cie.Mul(1.5*floor, first.margin()))
 
 	return tournament(max(2, 192/n), func(seed uint64) *search {
 		s := scattered(seed)

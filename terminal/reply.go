@@ -33,7 +33,7 @@ func isComplete(replies []byte) bool {
 func applyReplies(fallback theme.Theme, replies []byte) theme.Theme {
 	told := theme.Theme{Name: "terminal"}
 	for _, reply := range strings.Split(string(replies), "\x1b]")[1:] {
-		end := strings.IndexAny(reply, "\a\x1b\x9c")
+		end := strings.IndexAny(reply, "\a\x1b")
 		if end < 0 {
 			continue
 		}

@@ -45,7 +45,7 @@ func (t StatusTree) visible() []Agent {
 		return t.Agents
 	}
 	var kept []int
-	for wanted := 0; wanted < ranks; wanted++ {
+	for wanted := range ranks {
 		for i := len(t.Agents) - 1; i >= 0 && len(kept) < t.Height-1; i-- {
 			if t.Agents[i].rank() == wanted {
 				kept = append(kept, i)
