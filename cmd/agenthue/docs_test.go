@@ -36,7 +36,7 @@ func TestDocsShowRealOutput(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		real := codeBlock.ReplaceAllStringFunc(page, func(block string) string {
+		actual := codeBlock.ReplaceAllStringFunc(page, func(block string) string {
 			parts := codeBlock.FindStringSubmatch(block)
 			if parts[2] != "" {
 				file := filepath.Join(dir, parts[2])
@@ -59,8 +59,8 @@ func TestDocsShowRealOutput(t *testing.T) {
 			return session + "```"
 		})
 		if *update {
-			_ = os.WriteFile(path, []byte(real), 0o644)
-		} else if real != page {
+			_ = os.WriteFile(path, []byte(actual), 0o644)
+		} else if actual != page {
 			t.Error("an example is stale: run go test ./cmd/agenthue -update")
 		}
 	})
