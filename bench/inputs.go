@@ -11,11 +11,11 @@ import (
 	"time"
 )
 
-// input is the path of a named input, which make writes if it is not there.
-func (c *commands) input(name string, make func(path string)) string {
+// input is the path of a named input, which create writes if it is not there.
+func (c *commands) input(name string, create func(path string)) string {
 	path := filepath.Join(c.inputs, name)
 	if _, err := os.Stat(path); err != nil {
-		make(path)
+		create(path)
 	}
 	return path
 }

@@ -63,7 +63,7 @@ func (a *app) fix(flags *fleetFlags, paths []string, diff bool) error {
 			if problem != nil {
 				c.Skipped = problem.Error()
 			} else if fixedAgents++; a.format == "text" && !diff {
-				a.printf("%s: %s: %s → %s", ink.bold(text.Line(r.Path)), text.Line(v.Name), ink.chip(cmp.Or(v.Color.Value, "none")), ink.chip(cmp.Or(v.Expected, "none")))
+				a.printChange(ink, v)
 			}
 			changes = append(changes, c)
 		}
@@ -92,6 +92,15 @@ func (a *app) fix(flags *fleetFlags, paths []string, diff bool) error {
 		return errFindings
 	}
 	return err
+}
+
+func (a *app) printChange(ink ink, v *policy.Verdict) {
+	cause := ""
+	if v.Color.Value == v.Expected && v.Color.Miswritten != "" {
+		cause = " (mended: " + v.Color.Miswritten + ")"
+	}
+	a.printf("%s: %s: %s → %s%s", ink.bold(text.Line(v.Path)), text.Line(v.Name),
+		ink.chip(cmp.Or(v.Color.Value, "none")), ink.chip(cmp.Or(v.Expected, "none")), cause)
 }
 
 // printDiff keeps every byte for a pipe, so that the patch applies. A terminal

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/agenthue/agenthue/internal/fleet"
@@ -172,9 +173,13 @@ func (v *Verdict) RuleName() string {
 // Why is the expected colour with its reason.
 func (v *Verdict) Why() string {
 	var reason string
+	expected := v.Expected
+	if strings.HasPrefix(expected, "#") {
+		expected = strconv.Quote(expected) // as it must be written
+	}
 	switch {
 	case v.Pin != nil:
-		return fmt.Sprintf("%s (%s)", v.Expected, v.RuleName())
+		return fmt.Sprintf("%s (%s)", expected, v.RuleName())
 	case v.wanted() != "":
 		reason = v.Rule.explain(&v.subject).Reason
 	case v.Code == "":
@@ -186,7 +191,7 @@ func (v *Verdict) Why() string {
 	default:
 		reason = "the least used among its neighbours"
 	}
-	return fmt.Sprintf("%s (%s: %s)", v.Expected, v.RuleName(), reason)
+	return fmt.Sprintf("%s (%s: %s)", expected, v.RuleName(), reason)
 }
 
 func (s *Survey) configFindings() (findings []Finding) {

@@ -166,10 +166,20 @@ func (c condition) covers(narrower condition) bool {
 		return false
 	}
 	return !slices.ContainsFunc(narrower.patterns, func(narrow string) bool {
-		return !slices.ContainsFunc(c.patterns, func(wide string) bool {
-			// A star can stand for whatever another star does; the other wildcards cannot.
-			comparable := !hasWildcard(narrow) || !strings.ContainsAny(wide+narrow, "?[{") && (c.key != "path" || !strings.Contains(narrow, "**") || strings.HasSuffix(wide, "**") && strings.Count(wide, "*") == 2)
-			return wide == narrow || comparable && c.glob(wide, narrow)
-		})
+		return !slices.ContainsFunc(c.patterns, func(wide string) bool { return c.globCovers(wide, narrow) })
 	})
+}
+
+// globCovers reports whether wide matches all that narrow does.
+func (c condition) globCovers(wide, narrow string) bool {
+	switch {
+	case wide == narrow:
+		return true
+	case !hasWildcard(narrow):
+	case strings.ContainsAny(wide+narrow, "?[{"):
+		return false // a star can stand for whatever another star does; these cannot
+	case c.key == "path" && strings.Contains(narrow, "**") && (!strings.HasSuffix(wide, "**") || strings.Count(wide, "*") != 2):
+		return false // nor can one star stand for several folders
+	}
+	return c.glob(wide, narrow)
 }

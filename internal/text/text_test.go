@@ -49,7 +49,7 @@ func FuzzClean(f *testing.F) {
 
 func TestLikely(t *testing.T) {
 	known := []string{"background", "red", "green"}
-	for word, want := range map[string]string{"backgruond": "background", "Gren": "green", "tan": "", "editor_bg": ""} {
+	for word, want := range map[string]string{"bakground": "background", "Gren": "green", "tan": "", "editor_bg": ""} {
 		if got := Likely(word, known); got != want {
 			t.Errorf("Likely(%q) = %q, want %q", word, got, want)
 		}

@@ -68,7 +68,8 @@ func (d *plainDecoder) decodeFile(lines *lineReader) (err error) {
 	blocks, stop := make(chan string, 4), make(chan struct{})
 	go func() {
 		defer close(blocks)
-		for block := ""; err == nil; {
+		for err == nil {
+			var block string
 			block, err = nextCleanBlock(lines)
 			select {
 			case blocks <- block:
