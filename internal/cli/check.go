@@ -120,16 +120,8 @@ func (a *app) printSummary(ink ink, s *policy.Survey, all []policy.Finding) {
 	if len(all) > 0 {
 		a.println()
 	}
-	fixable := 0
-	for _, v := range s.Verdicts {
-		if v.Code != "" {
-			fixable++
-		}
-	}
-	summary := fmt.Sprintf("Checked %s: %s.", text.Count(len(s.Verdicts), "agent"), text.Count(len(all), "finding"))
-	if a.println(ink.bold(summary)); fixable > 0 {
-		a.printf(`"agenthue fix" mends %d of them, and "agenthue fix --diff" shows how.`, fixable)
-	}
+	a.println(ink.bold(fmt.Sprintf("Checked %s: %s.", text.Count(len(s.Verdicts), "agent"), text.Count(len(all), "finding"))))
+	a.printFixHint(s)
 	used, unused := s.Tallies()
 	counts := make([]string, len(used))
 	for i, tally := range used {
@@ -138,13 +130,42 @@ func (a *app) printSummary(ink ink, s *policy.Survey, all []policy.Finding) {
 	for i, color := range unused {
 		unused[i] = ink.chip(color)
 	}
-	for _, line := range []struct {
-		title string
-		items []string
-	}{{"Used:   ", counts}, {"Unused: ", unused}} {
-		if len(line.items) == 0 {
-			line.items = []string{"none"}
+	a.printItems("Used:   ", counts)
+	a.printItems("Unused: ", unused)
+}
+
+func (a *app) printFixHint(s *policy.Survey) {
+	var fixable, guessed int
+	for _, v := range s.Verdicts {
+		switch {
+		case v.Code == "":
+		case v.Guessed:
+			guessed++
+		case v.Refusal() == nil:
+			fixable++
 		}
-		a.println(line.title, strings.Join(line.items, ", "))
 	}
+	if fixable > 0 {
+		a.printf(`"agenthue fix" mends %d of them, and "agenthue fix --diff" shows how.`, fixable)
+	}
+	if guessed > 0 {
+		a.printf(`The host is a guess for %d of them: "agenthue fix --host HOST" mends those.`, guessed)
+	}
+}
+
+// printItems wraps a list between its items, under the first.
+func (a *app) printItems(title string, items []string) {
+	if len(items) == 0 {
+		items = []string{"none"}
+	}
+	room, line := width(120), title+items[0]
+	for _, item := range items[1:] {
+		if ansi.StringWidth(line+", "+item+",") > room {
+			a.println(line + ",")
+			line = strings.Repeat(" ", len(title)) + item
+		} else {
+			line += ", " + item
+		}
+	}
+	a.println(line)
 }

@@ -125,7 +125,7 @@ func (a *Agent) isAgent() bool {
 }
 
 func (a *Agent) hostName() string {
-	stem := trimSuffixFold(trimSuffixFold(filepath.Base(a.Path), ".md"), ".agent")
+	stem := a.Stem()
 	switch a.Host.naming {
 	case byFile:
 		return stem
@@ -135,6 +135,11 @@ func (a *Agent) hostName() string {
 		}
 	}
 	return cmp.Or(a.Name, stem)
+}
+
+// Stem is the file's name without the suffix of a definition.
+func (p Place) Stem() string {
+	return trimSuffixFold(trimSuffixFold(filepath.Base(p.Path), ".md"), ".agent")
 }
 
 func trimSuffixFold(s, suffix string) string {

@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -29,12 +30,17 @@ func (d *document) color(fields *yaml.Node) Color {
 	if fields.Kind != yaml.MappingNode {
 		return Color{}
 	}
-	for i := 0; i+1 < len(fields.Content); i += 2 {
-		if isColorKey(fields.Content[i].Value) {
-			return d.readColor(fields.Content[i], fields.Content[i+1])
+	var key, value *yaml.Node
+	for pair := range slices.Chunk(fields.Content, 2) {
+		// Hosts read the exact key, wherever a misspelt one stands.
+		if isColorKey(pair[0].Value) && (key == nil || key.Value != "color" && pair[0].Value == "color") {
+			key, value = pair[0], pair[1]
 		}
 	}
-	return Color{}
+	if key == nil {
+		return Color{}
+	}
+	return d.readColor(key, value)
 }
 
 func (d *document) readColor(key, value *yaml.Node) Color {

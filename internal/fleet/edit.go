@@ -27,7 +27,7 @@ func (a *Agent) Refusal() error {
 	case a.Guessed:
 		return fmt.Errorf("its host is only guessed: say which with --host %s, or host: in .agenthue.yaml", a.Host.Name)
 	case a.Flaw != nil && !a.Flaw.runOn:
-		return fmt.Errorf("mend line %d first: %s", a.Flaw.Line, a.Flaw.Message)
+		return fmt.Errorf("line %d must be mended first: %s", a.Flaw.Line, a.Flaw.Message)
 	}
 	return nil
 }

@@ -76,7 +76,7 @@ func NewSurvey(options Options) (*Survey, error) {
 	if err = errors.Join(configs.err, err); err != nil {
 		return nil, err
 	}
-	s.Unreadable, s.LeftOut = found.Unreadable, found.LeftOut
+	s.Unreadable, s.LeftOut = slices.DeleteFunc(found.Unreadable, s.isExemptFile), found.LeftOut
 	for _, a := range found.Agents {
 		s.Verdicts = append(s.Verdicts, s.consult(a))
 	}
@@ -109,9 +109,21 @@ func (s *Survey) consult(a *fleet.Agent) *Verdict {
 	config := s.configs.at(filepath.Dir(a.Abs))
 	v := &Verdict{Agent: a, Config: config, subject: subject{a, config.relative(a), sync.OnceValue(a.Tools)}}
 	v.Pin = cmp.Or(config.pins[v.subject.path], config.pins[a.Name])
-	v.Exempt = slices.ContainsFunc(config.exempt, func(c condition) bool { return c.evidence(&v.subject) != "" })
+	v.Exempt = config.exempts(&v.subject)
 	v.Rule = config.Rules[slices.IndexFunc(config.Rules, func(r *Rule) bool { return r.matches(&v.subject) })]
 	return v
+}
+
+func (c *Config) exempts(s *subject) bool {
+	return slices.ContainsFunc(c.exempt, func(exempt condition) bool { return exempt.evidence(s) != "" })
+}
+
+// isExemptFile takes the name of an agent that cannot be read from its file.
+func (s *Survey) isExemptFile(fault *yamlfile.Error) bool {
+	place, err := fleet.Locate(fault.Path, nil)
+	config := s.configs.at(filepath.Dir(place.Abs))
+	a := &fleet.Agent{Place: place, Name: place.Stem()}
+	return err == nil && config.exempts(&subject{Agent: a, path: config.relative(a)})
 }
 
 func (c *Config) relative(a *fleet.Agent) string {
