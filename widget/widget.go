@@ -1,4 +1,4 @@
-// Package widget draws a [agenthue.Team] in Lip Gloss and Bubble Tea programs.
+// Package widget draws an [agenthue.Team] in Lip Gloss and Bubble Tea programs.
 //
 // A widget is a plain value: fill it in and call View, from your model's View.
 // It keeps no colours, so it follows the team's theme. It fits any width from 20
