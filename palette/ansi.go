@@ -20,6 +20,8 @@ const (
 	lookAlike  = 5 // two colours this close count as one, and marks part their agents
 )
 
+func isGrey(p *point) bool { return p.views[0].C < greyChroma }
+
 func (t *ansiTable) reads(ink Ink) bool { return t.space.reads(ink.RGB) }
 
 // slots orders the usable colours: the one nearest the first hue, then each
@@ -43,7 +45,7 @@ func (t *ansiTable) slots(firstHue float64) []Swatch {
 				normal, worst := p.distance(&chosen[i])
 				clearance = min(clearance, normal+worst+worst)
 			}
-			if p.views[0].C < greyChroma {
+			if isGrey(&p) {
 				return clearance - 1000
 			}
 			return clearance
@@ -92,16 +94,14 @@ func (t *ansiTable) swatch(fill Ink) Swatch {
 // match is the colour that best keeps the meaning of c: its hue before all, so
 // that a red which does not read becomes a red badge, not magenta text.
 func (t *ansiTable) match(c colormath.RGB) Ink {
-	if newPoint(direct(c)).views[0].C < greyChroma {
-		if ink, found := nearest(t.colors, c, t.reads); found {
-			return ink
-		}
-	}
+	wantsGrey := isGrey(new(newPoint(direct(c))))
 	best, least := t.colors[0].Ink, math.Inf(1)
 	for _, p := range t.colors {
-		cost := hueGap(p.Hue(), c.Hue()) + colormath.CIEDE2000(p.RGB, c)/10
-		if p.views[0].C < greyChroma {
+		cost := colormath.CIEDE2000(p.RGB, c) / 10
+		if isGrey(&p) != wantsGrey {
 			cost += 180
+		} else if !wantsGrey {
+			cost += hueGap(p.Hue(), c.Hue())
 		}
 		if !t.reads(p.Ink) {
 			cost += 20

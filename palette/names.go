@@ -17,6 +17,9 @@ type namedColor struct {
 // pi's aliases, which are solved around the others.
 const claudeNames, mainNames = 8, 11
 
+// The hues of the 256 indices lie far apart, so a name may move further there.
+const indexedLeeway = 5
+
 var namedColors = [...]namedColor{
 	{"red", 0xef4444, 8},
 	{"blue", 0x4d8dff, 11},
@@ -57,15 +60,21 @@ func (c namedColor) anchor(sp *space) colormath.RGB {
 	if c.name == "white" && !sp.admits(rgb) {
 		return colormath.Mix(colormath.TextOn(ground), ground, 6) // the strongest neutral there is
 	}
-	if sp.fills && sp.admits(rgb) {
-		return rgb
+	switch {
+	case !sp.fills:
+		return colormath.Lift(rgb, ground, colormath.Readable)
+	case !sp.admits(rgb):
+		return colormath.Lift(rgb, ground, 2) // a badge needs only an edge
 	}
-	return colormath.Lift(rgb, ground, colormath.Readable)
+	return rgb
 }
 
 func (c namedColor) limits(sp *space, pull float64) limits {
 	start := newPoint(direct(c.anchor(sp)))
 	anchor := start.views[0]
+	if sp.choices != nil && c.spread < anyHue {
+		c.spread += indexedLeeway
+	}
 	l := limits{hue: unpack(c.rgb).Hue(), spread: c.spread, light: interval{min(20, anchor.L), max(92, anchor.L)}, anchor: start, pull: pull}
 	if l.chroma = (interval{min(30, cie.Mul(0.7, anchor.C)), max(80, anchor.C)}); anchor.C < 20 {
 		// Lightness is all that a grey has to be known by.
@@ -88,7 +97,8 @@ func solveNames(sp *space, effort int) []point {
 		gives: []float64{firm, firm, 1, 0.1}, effort: effort,
 	}
 	if sp.choices != nil {
-		main.need, main.gives = byKind(Floor{10, 2}, Floor{8, 0}), []float64{3, 1}
+		// Among so few colours, distance would make green blue. Meaning comes first.
+		main.want, main.need, main.gives = byKind(Floor{12, 3}, Floor{10, 0}), byKind(Floor{}, Floor{}), []float64{firm}
 	}
 	for _, c := range namedColors[:mainNames] {
 		main.limits = append(main.limits, c.limits(sp, 1.0/4000))

@@ -214,9 +214,35 @@ func TestNamesStayApartAndRecognisable(t *testing.T) {
 		wantSpread(t, preferred(p, "red", "blue", "green", "yellow", "purple", "orange", "pink", "cyan"), 14, 6)
 		wantSpread(t, preferred(p, "blue", "green", "yellow", "magenta", "cyan", "red", "white", "dim"), 10, 0)
 		wantReadable(t, preferred(p, palette.ColorNames()...), th.Background)
-		for name, hue := range map[string]float64{"RED": 0, "Orange": 28, "yellow": 52, "green": 130, "cyan": 185, "blue": 220, "purple": 272, "pink": 330, "teal": 180} {
-			if got := preferred(p, name)[0].Accent; hueGap(got.Hue(), hue) > 22 {
-				t.Errorf("%s is %s", name, got)
+		wantRecognisable(t, p)
+
+		indexed := palette.New(th, colorprofile.ANSI256)
+		wantSpread(t, preferred(indexed, "red", "blue", "green", "yellow", "purple", "orange", "pink", "cyan"), 10, 0)
+		wantRecognisable(t, indexed)
+
+		if dim := preferred(palette.New(th, colorprofile.ANSI), "dim")[0].Fill; dim.R != dim.G || dim.G != dim.B {
+			t.Errorf("at 16 colours, dim is %s", dim)
+		}
+	})
+	wantRecognisable(t, palette.New(theme.Theme{Background: hex("#ea3323")}, colorprofile.ANSI256))
+}
+
+func wantRecognisable(t *testing.T, p *palette.Palette) {
+	t.Helper()
+	for name, hue := range map[string]float64{"RED": 0, "Orange": 28, "yellow": 52, "green": 130, "cyan": 185, "blue": 220, "purple": 272, "pink": 330, "teal": 180} {
+		if got := preferred(p, name)[0].Fill; hueGap(got.Hue(), hue) > 25 || got.R == got.G && got.G == got.B {
+			t.Errorf("%s is %s at %s", name, got, p.Profile())
+		}
+	}
+}
+
+func TestGreysComeLastAt256Colours(t *testing.T) {
+	eachBuiltin(t, func(t *testing.T, th theme.Theme) {
+		first := palette.New(th, colorprofile.ANSI256).Slots(4)
+		wantSpread(t, first, 20, 9)
+		for k, s := range first {
+			if s.Fill.R == s.Fill.G && s.Fill.G == s.Fill.B {
+				t.Errorf("slot %d is %s", k, s.Fill)
 			}
 		}
 	})
@@ -283,7 +309,7 @@ func TestSameColoursOnEveryMachine(t *testing.T) {
 			fmt.Fprint(digest, p.Slots(64), preferred(p, append(palette.ColorNames(), "#123456")...), fitted)
 		}
 	}
-	if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != "c71b7a6959ca9800" {
+	if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != "653b7e432dc9ade7" {
 		t.Errorf("digest %s", got)
 	}
 }

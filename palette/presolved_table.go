@@ -11,7 +11,7 @@ var presolved = [...]solution{
 	{ // default
 		0x1c1c22, 0xc0c0c0, true,
 		"258731b3cd6c9fb788a750adbdb073da95272a6a92aa7865ba44d8d3b1a847df21d16872a956acd989d28ce16975248fb2932bb4b9d4af49d5ccdb8e4a9067dd",
-		"a76f4eb287adda25d5fd66ac4969d62426218dcc9b67ab6e44",
+		"a72178dd8dd1d32dcfe766de7469b32b504b8dcc6b67b06e44",
 	},
 	{ // tokyo-night
 		0x1a1b26, 0xc0caf5, false,
@@ -20,8 +20,8 @@ var presolved = [...]solution{
 	},
 	{ // tokyo-night
 		0x1a1b26, 0xc0caf5, true,
-		"4b8b31aca8239f8765d22dd844b073da90ba74afd3ccdb4daa69b2498f9cdddfa743b988e1d94a2167d733b4cb8db12b8ed4b7b66c326824752ade6ba9726ad1",
-		"cb434edd8dacd333aae766d05069b2242d2187cc4667ab6e45",
+		"4b8731aca8239f8b65d22dd844b073da90ba74afd3ccdb4daa69b2498f9cdddfa743b988e1d94a2167d733b4cb8db12b8ed4b7b66c326824752ade6ba9726ad1",
+		"cb4523ddb7acd32ccfe766d77469de2b336f8dcc6b43aa4344",
 	},
 	{ // dracula
 		0x282a36, 0xf8f8f2, false,
@@ -31,7 +31,7 @@ var presolved = [...]solution{
 	{ // dracula
 		0x282a36, 0xf8f8f2, true,
 		"25ab31b3cd6c98b78ecb33d8928c4f8a6fddd2474adfe178ced4ac69d6ba995646b6248f9793afc0cc9f75d7d1d3749e49c28d2abfb290482972b46bbdb9712d",
-		"cb6e4eddb7acd357cfe7f7d62569b224264b8dcc4692ab4a6f",
+		"cb6f4db28dacd32dd5e7f6d73393dd2b254b8dcc956edb6e6f",
 	},
 	{ // one-dark
 		0x282c34, 0xabb2bf, false,
@@ -41,7 +41,7 @@ var presolved = [...]solution{
 	{ // one-dark
 		0x282c34, 0xabb2bf, true,
 		"6f8b4fadce5498bd8ed926b469b624cc9dbbdb2d96d7497bc24732afddbf4db82a8facd16cb2d6d3d42755b79275deba9033d2b9dfc16ad0cd9c4893e3747a9f",
-		"d96e79dd8dadcd25d5fdf6ac4993b224264b69cc6a92ab4a6f",
+		"cb6f23b28dacd32dd5e7f6d73393de31254b8dcc956edb6e6f",
 	},
 	{ // nord
 		0x2e3440, 0xd8dee9, false,
@@ -51,7 +51,7 @@ var presolved = [...]solution{
 	{ // nord
 		0x2e3440, 0xd8dee9, true,
 		"6fd933ded19e49b68eae51b48db055d39673e126dbb9c198d748bfe4e66b94afdf329093c2d42be02547dd9f6ab5749cbdd6b254c02a8f9dd571bb929bbab3d2",
-		"d16e4ee48dd6af33d5fdf7d02c93b24f266fb7d24692b14a4b",
+		"d26f47b28dd7da2db0fdf8de2593b3562c4b8dd3956edb6e6f",
 	},
 	{ // catppuccin-mocha
 		0x1e1e2e, 0xcdd6f4, false,
@@ -60,8 +60,8 @@ var presolved = [...]solution{
 	},
 	{ // catppuccin-mocha
 		0x1e1e2e, 0xcdd6f4, true,
-		"67d556dea82321bd88ae74d792aa2ad38fbb688dd9afb96acbda6fdb2579b048b2b46b51d87390baa9b64a5749d1692493dd2c8e72e171d244cd54bf2bb3ac8c",
-		"cb2179888cd7d350d5fd66d02569b22426458dcc9b67ab6e6f",
+		"56d523dea82167bd88ae74d792aa2ad38fbb688dd9afb96acbda6fdb2579b048b2b46b51d87390baa9b64a5749d1692493dd2c8e72e171d244cd54bf2bb3ac8c",
+		"cb2123dd8dacd32dcfe766de7493b32433458da86b67b06e6f",
 	},
 	{ // gruvbox-dark
 		0x282828, 0xebdbb2, false,
@@ -70,8 +70,8 @@ var presolved = [...]solution{
 	},
 	{ // gruvbox-dark
 		0x282828, 0xebdbb2, true,
-		"24aa33d7cc9e6d93ddd175b4698b4fdab227ceacbab178d96bd4557471e14a8949569b72d32ad69dcb8cdbcd90686ab6d2d8c0d58e92bfb3b9e0238f6c9f48b7",
-		"ae6e78b28d89cd50dbfdf6ac2568d624264b69cc9b92ab4a6f",
+		"33aa24d7cc9e6d93ddd175b4698b4fdab227ceacbab178d96bd4557471e14a8949569b72d32ad69dcb8cdbcd90686ab6d2d8c0d58e92bfb3b9e0238f6c9f48b7",
+		"cb6f23b28cacd32dcfe7f6b32c93dd2b504b8dcc956eb06e6f",
 	},
 	{ // solarized-dark
 		0x002b36, 0x93a1a1, false,
@@ -80,8 +80,8 @@ var presolved = [...]solution{
 	},
 	{ // solarized-dark
 		0x002b36, 0x93a1a1, true,
-		"2aaa33acd39e9892bbcb49d745d523ae8f732c756fafd948b9b279e18b68b0de714ab7d8bf93d12bbad2dbb69032b3728e9c6bdd899f9d8db4cd54698c74246a",
-		"cb6e48b28ddfd333d5fef6ac2568d624264569d29b92ab4a6f",
+		"33aa2aacd39e9892bbcb49d745d523ae8f732c756fafd948b9b279e18b68b0de714ab7d8bf93d12bbad2dbb69032b3728e9c6bdd899f9d8db4cd54698c74246a",
+		"cb454db28cacd42daae7f6b37493dd23504b8dd3956eb06e6f",
 	},
 	{ // catppuccin-latte
 		0xeff1f5, 0x4c4f69, false,
@@ -90,8 +90,8 @@ var presolved = [...]solution{
 	},
 	{ // catppuccin-latte
 		0xeff1f5, 0x4c4f69, true,
-		"166011ed59f21938345f1b7c7f3613a1355a803c3a377da07e5eeb125ce915ef1a1a583a345f5deaec5a395b5b5ce8eee87df05d10173becf01514f23d18f13e",
-		"5812195e5dee7d177fe9f234183e3a3c161b377c5f3d80601a",
+		"191116596038edf234a11b7c367f135f355a803c3a377da07e5eeb125ce915ef1a1a583a345f5deaec5a395b5b5ce8eee87df05d10173becf01514f23d18f13e",
+		"7c1a163a375ea1175aeaf05e173d5e17181937583a3c5b181a",
 	},
 	{ // gruvbox-light
 		0xfbf1c7, 0x282828, false,
@@ -100,7 +100,7 @@ var presolved = [...]solution{
 	},
 	{ // gruvbox-light
 		0xfbf1c7, 0x282828, true,
-		"ee5d7d5e5a3c1712f25f16343e35197f151310a038f07e117ceca1603a3736ea3eef58395a183d805c5ff159f212e87ce87d1a143b1bea38f0eb5be9ed3b365b",
-		"5812195e5dee7d177fe9f234183e3a3c161b377c5f3d5b601a",
+		"127d5d5e5a173cee3435195f3e7f16f2151310a038f07e117ceca1603a3736ea3eef58395a183d805c5ff159f212e87ce87d1a143b1bea38f0eb5be9ed3b365b",
+		"7c1a163a375ea1175aeaf05e173d5e17181937583a3c5b181a",
 	},
 }

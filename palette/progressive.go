@@ -1,6 +1,9 @@
 package palette
 
-import "github.com/agenthue/agenthue/colormath"
+import (
+	"github.com/agenthue/agenthue/colormath"
+	"github.com/agenthue/agenthue/internal/cie"
+)
 
 // Size is how many slots have colours of their own. Later ones repeat them with
 // another mark.
@@ -70,10 +73,44 @@ func solveFirstStage(background, text colormath.RGB, hues []float64, indexed boo
 			t.gives = t.gives[:1]
 		}
 		if points, ok := t.solve(accents); ok {
-			return accents, points
+			return accents, t.arrange(accents, points)
 		}
 	}
 	fills := newSpace(background, text, true, indexed)
-	points, _ := slotTask(fills, hues, nil, stageEnds[0], effort).solve(fills)
-	return fills, points
+	t := slotTask(fills, hues, nil, stageEnds[0], effort)
+	points, _ := t.solve(fills)
+	return fills, t.arrange(fills, points)
+}
+
+// arrange matters where limits gave way. It trades colours between slots that
+// share a floor, so that each is nearer its hue and the dull ones come last.
+func (t *task) arrange(sp *space, points []point) []point {
+	misfit := func(slot, of int) float64 {
+		l, p := &t.limits[slot], &points[of]
+		return l.excess(p, &sp.text.views[0]) + cie.Mul(max(0, l.chroma.low-p.views[0].C), float64(len(points)-slot))
+	}
+	// The first four are a team of their own, whose spread no trade may spoil.
+	firstFour := newSearch(sp, nil, t.limits[:tierSize(0)], 0)
+	firstFour.aim(t.want)
+	margin := func() float64 {
+		copy(firstFour.points, points)
+		return min(1, firstFour.margin())
+	}
+	for traded := true; traded; {
+		traded = false
+		for b := range points {
+			for a := b - b%tierSize(1); a < b; a++ {
+				if misfit(a, b)+misfit(b, a) >= misfit(a, a)+misfit(b, b)-0.01 {
+					continue
+				}
+				before := margin()
+				if points[a], points[b] = points[b], points[a]; margin() < before {
+					points[a], points[b] = points[b], points[a]
+				} else {
+					traded = true
+				}
+			}
+		}
+	}
+	return points
 }
