@@ -16,6 +16,7 @@ import (
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/colormath"
 	"github.com/agenthue/agenthue/internal/corpus"
+	"github.com/agenthue/agenthue/internal/property"
 	"github.com/agenthue/agenthue/palette"
 	"github.com/agenthue/agenthue/theme"
 )
@@ -65,7 +66,7 @@ func TestOrderTakesTheUnusedThenTheLongestFree(t *testing.T) {
 }
 
 func TestChurnKeepsThePromises(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		profile := rapid.SampledFrom(profiles).Draw(t, "profile")
 		assignment := agenthue.Assignment(rapid.IntRange(0, 2).Draw(t, "assignment"))
 		team := agenthue.NewTeam(agenthue.WithProfile(profile), agenthue.WithAssignment(assignment))

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agenthue/agenthue/colormath"
+	"github.com/agenthue/agenthue/internal/property"
 )
 
 func hex(s string) colormath.RGB {
@@ -66,7 +67,7 @@ func TestParseHexRejects(t *testing.T) {
 }
 
 func TestHueAgreesWithGoColorful(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		c := drawColor(t, "c")
 		reference, _ := colorful.MakeColor(c)
 		if want, _, _ := reference.Hsl(); math.Abs(c.Hue()-want) > 1e-6 {
@@ -76,7 +77,7 @@ func TestHueAgreesWithGoColorful(t *testing.T) {
 }
 
 func TestLiftReadsKeepsHueAndStopsThere(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		c, background := drawColor(t, "c"), drawColor(t, "background")
 		got := colormath.Lift(c, background, colormath.Readable)
 		span := func(c colormath.RGB) uint8 { return max(c.R, c.G, c.B) - min(c.R, c.G, c.B) }

@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agenthue/agenthue"
+	"github.com/agenthue/agenthue/internal/property"
 	"github.com/agenthue/agenthue/theme"
 	"github.com/agenthue/agenthue/widget"
 )
@@ -70,7 +71,7 @@ func TestGolden(t *testing.T) {
 func TestAnyTextFitsAnyWidth(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"a", "word", "supercalifragilistic", " ", "   ", "-", "\n", "\t", "代理", "👩‍💻", "🇯🇵", "e\u0301", "7", "\x1b[2J", "\x1b]0;t\a", "\r", "\xff"})
 	phrase := rapid.Map(rapid.SliceOfN(pieces, 1, 25), func(parts []string) string { return strings.Join(parts, "") })
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		names, width := rapid.SliceOfNDistinct(phrase, 3, 16, rapid.ID).Draw(t, "names"), rapid.IntRange(20, 90).Draw(t, "width")
 		team := agenthue.NewTeam(agenthue.WithProfile(colorprofile.Profile(rapid.IntRange(2, 5).Draw(t, "profile"))))
 		team.SetOrder(names...)

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/agenthue/agenthue/internal/property"
 )
 
 func placeOf(hostName string) Place {
@@ -159,7 +161,7 @@ func TestSetColorChangesNoOtherByte(t *testing.T) {
 		{"color: >-\n  teal", "color: red", `color: "#00ff00"`},
 		{"color:\n- teal\n- navy", "color: red", `color: "#00ff00"`},
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		lines := append(rapid.SliceOfDistinct(rapid.SampledFrom(others), rapid.ID).Draw(t, "others"), "name: a")
 		lines = rapid.Permutation(lines).Draw(t, "lines")
 		color, at := rapid.SampledFrom(colors).Draw(t, "color"), rapid.IntRange(0, len(lines)).Draw(t, "at")

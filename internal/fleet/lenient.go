@@ -41,7 +41,9 @@ func continuesEntry(line string) bool {
 
 func entryKey(line string) (string, bool) {
 	key, _, found := strings.Cut(line, ":")
-	key = strings.Trim(strings.TrimSpace(key), `"'`)
+	if key = strings.TrimSpace(key); isQuoted(key) {
+		return key[1 : len(key)-1], found
+	}
 	isOdd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' }
 	return key, found && key != "" && !strings.ContainsFunc(key, isOdd)
 }
@@ -66,10 +68,14 @@ func (d *document) addEntry(key string, start, end int) {
 	if fault, ok := errors.AsType[*yamlfile.Error](err); ok && (!isOneLine || isUnclosed(value)) {
 		d.note(Flaw{Line: min(start+max(fault.Line, 1)-1, end), Message: fault.Cause.Error()})
 	}
-	if len(value) > 1 && (value[0] == '"' || value[0] == '\'') && value[len(value)-1] == value[0] {
+	if isQuoted(value) {
 		value = value[1 : len(value)-1]
 	}
 	d.root.Content = append(d.root.Content, textNode(key, 0, start, 1), textNode(value, 0, start, column))
+}
+
+func isQuoted(s string) bool {
+	return len(s) > 1 && (s[0] == '"' || s[0] == '\'') && s[len(s)-1] == s[0]
 }
 
 func isUnclosed(value string) bool {

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agenthue/agenthue"
+	"github.com/agenthue/agenthue/internal/property"
 	"github.com/agenthue/agenthue/internal/transcript"
 )
 
@@ -46,7 +47,7 @@ func TestDemoScreens(t *testing.T) {
 }
 
 func TestEveryFrameFillsTheScreenExactly(t *testing.T) {
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		m := loaded(t.Context(), Demo(0), colorprofile.TrueColor, 80, 24)
 		for range 15 {
 			width, height := rapid.IntRange(1, 130).Draw(rt, "width"), rapid.IntRange(4, 50).Draw(rt, "height")
