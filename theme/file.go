@@ -41,7 +41,7 @@ func Load(path string) (Theme, error) {
 
 // Parse is [Load] for a file already in memory, such as an embedded one.
 func Parse(path string, data []byte) (Theme, error) {
-	root, err := yamlfile.Parse(data)
+	root, err := yamlfile.ParseWhole(data)
 	if err != nil {
 		return Theme{}, yamlfile.Wrap(path, err)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/agenthue/agenthue/colormath"
 	"github.com/agenthue/agenthue/internal/audit"
 	"github.com/agenthue/agenthue/internal/draw"
+	"github.com/agenthue/agenthue/internal/fleet"
 	"github.com/agenthue/agenthue/internal/text"
 	"github.com/agenthue/agenthue/palette"
 	"github.com/agenthue/agenthue/theme"
@@ -44,7 +45,11 @@ func isTheme(arg string) bool {
 		_, err = theme.Builtin(arg)
 		return err == nil
 	}
-	return slices.Contains([]string{".yaml", ".yml"}, filepath.Ext(arg))
+	if !slices.Contains([]string{".yaml", ".yml"}, filepath.Ext(arg)) {
+		return false
+	}
+	team, err := fleet.Find([]fleet.Root{{Path: arg}}, fleet.Search{})
+	return err != nil || len(team.Agents) == 0
 }
 
 func (a *app) audit(args []string, allThemes bool) error {
@@ -56,7 +61,9 @@ func (a *app) audit(args []string, allThemes bool) error {
 		return err
 	}
 	themes := []theme.Theme{th}
-	if allThemes {
+	if allThemes && a.isThemeGiven() {
+		return errors.New("--all audits the built-in themes as they are: leave out the theme and --background")
+	} else if allThemes {
 		themes = nil
 		for _, name := range theme.Names() {
 			builtin, _ := theme.Builtin(name)
@@ -102,9 +109,13 @@ func (a *app) auditSheets(themes []theme.Theme, paths []string) (sheets []*audit
 		for _, v := range s.Verdicts {
 			if color, _ := v.Preference(); color != "" {
 				declarations = append(declarations, audit.Declaration{Agent: v.Name, Color: color})
+			} else if v.Color.Value != "" {
+				a.warn("%s: left out %q, which names no colour", text.Line(v.Path), text.Clip(v.Color.Value, 40))
 			}
 		}
-		if declarations == nil {
+		if declarations == nil && s.Verdicts[0].Host.UsesTeamFiles() {
+			a.warn("a team file declares no colours, so this is the palette that its agents take in order")
+		} else if declarations == nil {
 			return nil, errors.New(`the fleet declares no colours: "agenthue fix" gives it some`)
 		}
 	}
@@ -176,6 +187,15 @@ func (a *app) printSheet(s *audit.Sheet, shown colorprofile.Profile, withColors 
 		if tier.Separation > 0 || !tier.OK {
 			a.printHanging("  ", s.Describe(tier), columns)
 		}
+	}
+	var shared []string
+	for _, c := range s.Colors {
+		if len(c.Agents) > 1 {
+			shared = append(shared, fmt.Sprintf("%d share %s", len(c.Agents), c.Name))
+		}
+	}
+	if shared != nil {
+		a.printHanging("  ", "Colour does not part every agent: "+strings.Join(shared, ", ")+".", columns)
 	}
 	if repeats := len(s.Colors) - len(s.DistinctColors()); repeats > 0 {
 		a.printf("  After %s, marks tell agents apart.", text.Count(len(s.DistinctColors()), "colour"))

@@ -141,7 +141,7 @@ func (a *app) printFixHint(s *policy.Survey) {
 		case v.Code == "":
 		case v.Guessed:
 			guessed++
-		case v.Refusal() == nil:
+		case v.Refusal(v.Expected) == nil:
 			fixable++
 		}
 	}
@@ -149,7 +149,7 @@ func (a *app) printFixHint(s *policy.Survey) {
 		a.printf(`"agenthue fix" mends %d of them, and "agenthue fix --diff" shows how.`, fixable)
 	}
 	if guessed > 0 {
-		a.printf(`The host is a guess for %d of them: "agenthue fix --host HOST" mends those.`, guessed)
+		a.printf(`The host is a guess for %d of them: "agenthue fix --host HOST FOLDER" mends those.`, guessed)
 	}
 }
 

@@ -84,6 +84,7 @@ func (a *app) fix(flags *fleetFlags, paths []string, diff bool) error {
 		a.printf("Fixed %d of %s.", fixedAgents, text.Count(len(s.Verdicts), "agent"))
 	}
 	a.warnOfUnreadable(s)
+	a.warnOfFlaws(s, func(v *policy.Verdict) bool { return v.Code == "" || v.Refusal(v.Expected) == nil })
 	a.warnOfLeftOut(s)
 	switch {
 	case failed > 0:
@@ -106,8 +107,11 @@ func (a *app) printChange(ink ink, v *policy.Verdict) {
 // printDiff keeps every byte for a pipe, so that the patch applies. A terminal
 // gets it without control characters.
 func (a *app) printDiff(ink ink, r *policy.Repair) {
-	path := strings.TrimPrefix(filepath.ToSlash(r.Path), "/")
-	patch := udiff.Unified("a/"+text.Line(path), "b/"+text.Line(path), string(r.Before), string(r.After))
+	path := text.Line(strings.TrimPrefix(filepath.ToSlash(r.Target), "/"))
+	if strings.Contains(path, " ") {
+		path += "\t" // or patch would end the name at the space
+	}
+	patch := udiff.Unified("a/"+path, "b/"+path, string(r.Before), string(r.After))
 	if !ink.inColor && !term.IsTerminal(os.Stdout.Fd()) {
 		_, _ = a.out.WriteString(patch)
 		return

@@ -8,7 +8,6 @@ import (
 	"github.com/agenthue/agenthue/colormath"
 	"github.com/agenthue/agenthue/internal/cast"
 	"github.com/agenthue/agenthue/internal/policy"
-	"github.com/agenthue/agenthue/internal/text"
 	"github.com/agenthue/agenthue/palette"
 )
 
@@ -52,11 +51,7 @@ func (a *app) list(flags *fleetFlags, assign *assignFlag, paths []string) error 
 		newRoster(a, seats, tones, profile >= colorprofile.ANSI).print(s)
 	}
 	a.warnOfUnreadable(s)
-	for _, v := range s.Verdicts {
-		if v.Flaw != nil {
-			a.warn("%s:%d: %s", text.Line(v.Path), v.Flaw.Line, v.Flaw.Message)
-		}
-	}
+	a.warnOfFlaws(s, func(*policy.Verdict) bool { return true })
 	a.warnOfLeftOut(s)
 	return err
 }

@@ -75,7 +75,7 @@ func (a *app) newAgent(flags *newFlags, name string, toolsGiven bool) error {
 	if mode := flags.color; mode != "" && oneOf("color", &mode, []string{"auto", "always", "never"}) == nil {
 		a.colorMode, flags.color = mode, ""
 	}
-	s, err := a.surveyAny(&fleetFlags{policy: flags.policy}, nil) // --host is the new agent's alone
+	s, err := a.surveyAny(&fleetFlags{policy: flags.policy, forNew: true}, nil) // --host is the new agent's alone
 	if err != nil {
 		return err
 	}
@@ -115,7 +115,12 @@ func (a *app) newAgent(flags *newFlags, name string, toolsGiven bool) error {
 	case color == "":
 		a.printf("Wrote %s.", text.Line(path))
 	default:
-		a.printf("Wrote %s, in %s%s.", text.Line(path), a.newInk().chip(color), map[bool]string{true: ", and pinned that"}[pin])
+		a.printf("Wrote %s, in %s.", text.Line(path), a.newInk().chip(color))
+	}
+	if config := proposal.Config; pin && config.Path == "" {
+		a.printf("Pinned that in a new %s, which sets the policy %s for the whole fleet.", text.Line(config.File()), config.PresetName())
+	} else if pin {
+		a.printf("Pinned that in %s.", text.Line(config.Path))
 	}
 	return nil
 }

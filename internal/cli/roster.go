@@ -194,7 +194,7 @@ func (r *roster) printNotes(survey *policy.Survey) {
 		summary += fmt.Sprintf(" %s not shown.", text.Count(len(notes)-mostNotes, "more note"))
 	}
 	if len(notes) > 0 && !strings.Contains(notes[0].remark, " share ") {
-		summary += ` "agenthue check" gives the details.`
+		summary += ` "agenthue check" lists every fault.`
 	}
 	for _, line := range draw.Wrap(summary, r.width) {
 		r.println(draw.Paint(r.tones.Muted, line))

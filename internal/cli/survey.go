@@ -16,6 +16,7 @@ import (
 type fleetFlags struct {
 	policy, host string
 	all, user    bool
+	forNew       bool
 }
 
 func (f *fleetFlags) addPolicyTo(cmd *cobra.Command) {
@@ -49,7 +50,7 @@ func (a *app) surveyAny(f *fleetFlags, paths []string) (*policy.Survey, error) {
 	debug.SetGCPercent(400) // nearly all that a survey allocates stays in use
 	step, finish := progress("Reading definitions")
 	defer finish()
-	options := policy.Options{Paths: paths, Policy: f.policy, Host: f.host, All: f.all, Theme: th, Progress: step}
+	options := policy.Options{Paths: paths, Policy: f.policy, Host: f.host, All: f.all, Theme: th, ForNew: f.forNew, Progress: step}
 	if f.user {
 		options.Extra = userFolders()
 	}
@@ -73,5 +74,13 @@ func (a *app) warnOfLeftOut(s *policy.Survey) {
 func (a *app) warnOfUnreadable(s *policy.Survey) {
 	for _, fault := range s.Unreadable {
 		a.warn("%s", text.Line(fault.Error()))
+	}
+}
+
+func (a *app) warnOfFlaws(s *policy.Survey, isNews func(*policy.Verdict) bool) {
+	for _, v := range s.Verdicts {
+		if v.Flaw != nil && !v.Exempt && isNews(v) {
+			a.warn("%s:%d: %s", text.Line(v.Path), v.Flaw.Line, text.Line(v.Flaw.Message))
+		}
 	}
 }

@@ -70,7 +70,7 @@ func parse(place Place, data []byte) (*document, []*Agent, error) {
 		return parseTeam(place, data)
 	}
 	d, err := parseFrontmatter(data)
-	if errors.Is(err, errNoFrontmatter) || err != nil && place.kind == looseFile && bytes.HasPrefix(data, []byte("---")) && !bytes.Contains(data, []byte("name:")) {
+	if errors.Is(err, errNoFrontmatter) || errors.Is(err, errMisplaced) && place.kind == looseFile || err != nil && place.kind == looseFile && bytes.HasPrefix(data, []byte("---")) && !bytes.Contains(data, []byte("name:")) {
 		return nil, nil, nil
 	} else if err != nil {
 		return nil, nil, err
@@ -118,7 +118,7 @@ func (a *Agent) isAgent() bool {
 	case a.Host.naming != byNameKey:
 		return a.kind == hostFile || named || described || equipped
 	case a.kind == hostFile:
-		return named || described || equipped
+		return named || equipped || described && yamlfile.Get(a.fields, "title") == nil
 	default:
 		return named || described && (equipped || yamlfile.Get(a.fields, "title") == nil)
 	}
@@ -176,11 +176,14 @@ func parseTeam(place Place, data []byte) (*document, []*Agent, error) {
 		return nil, nil, err
 	}
 	var agents []*Agent
-	isTeam = place.named
+	isTeam = false
 	for key, fields := range yamlfile.Pairs(yamlfile.Get(d.root, "agents")) {
 		a := newAgent(place, d, fields)
 		a.Name, a.Line, a.Host = key.Value, key.Line, host("docker-agent")
-		isTeam = isTeam || a.Model != "" || yamlfile.Get(fields, "instruction") != nil
+		if fields.Kind != yaml.MappingNode && !yamlfile.IsNull(fields) && !place.named {
+			return nil, nil, nil // settings, such as a Helm chart's
+		}
+		isTeam = isTeam || place.named || a.Model != "" || yamlfile.Get(fields, "instruction") != nil
 		agents = append(agents, a)
 	}
 	if !isTeam {

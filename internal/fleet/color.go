@@ -14,7 +14,7 @@ import (
 // Color is a definition's color field.
 type Color struct {
 	Value        string // what the author meant; "" if absent or empty
-	Line, Column int    // of the value; 0 if there is no such key
+	Line, Column int    // of the value; 0 if the map has no such key of its own
 	Source       string // that line
 
 	// Miswritten says why the host will not see Value as it stands.
@@ -38,7 +38,7 @@ func (d *document) color(fields *yaml.Node) Color {
 		}
 	}
 	if key == nil {
-		return Color{}
+		return Color{Value: yamlfile.Text(yamlfile.Get(fields, "color"))} // merged in by <<, if anything
 	}
 	return d.readColor(key, value)
 }
@@ -68,6 +68,9 @@ func (d *document) readColor(key, value *yaml.Node) Color {
 			}
 		}
 		c.value = span{restAt, d.lines[c.lastLine-1].end}
+		if last := strings.TrimRight(string(d.data[c.value.start:c.value.end]), " \t"); value.LineComment != "" {
+			c.value.end = c.value.start + len(strings.TrimRight(strings.TrimSuffix(last, strings.TrimSpace(value.LineComment)), " \t"))
+		}
 		if value.Kind == yaml.AliasNode {
 			c.value.end = min(c.value.end, restAt+len("*"+value.Value))
 		}

@@ -19,17 +19,25 @@ type Recolor struct {
 	Value string
 }
 
-// Refusal is why a file must be left alone, or nil.
-func (a *Agent) Refusal() error {
+// Refusal is why the agent must not be given a colour, or nil.
+func (a *Agent) Refusal(color string) error {
 	switch {
 	case a.SharedWith != nil:
 		return fmt.Errorf("a link shares it with %s, whose colours differ: give each host its own file", a.SharedWith.Title)
 	case a.Guessed:
-		return fmt.Errorf("its host is only guessed: say which with --host %s, or host: in .agenthue.yaml", a.Host.Name)
-	case a.Flaw != nil && !a.Flaw.runOn:
-		return fmt.Errorf("line %d must be mended first: %s", a.Flaw.Line, a.Flaw.Message)
+		return fmt.Errorf("its host is only guessed: say which with --host %s, or host: in .agenthue.yaml, for its folder", a.Host.Name)
+	case a.folderHost != nil && a.folderHost.strict && color != "" && !a.folderHost.Accepts(color):
+		return fmt.Errorf("it lies in %s's folder, and with %s %s: use --host %s only for that host's files",
+			a.folderHost.Title, color, a.folderHost.Penalty, a.Host.Name)
 	}
-	return nil
+	return a.Flaw.refusal()
+}
+
+func (f *Flaw) refusal() error {
+	if f == nil || f.editable {
+		return nil
+	}
+	return fmt.Errorf("line %d must be mended first: %s", f.Line, f.Message)
 }
 
 // Rewrite reads one file again and returns its bytes before and after the wishes,
@@ -58,9 +66,12 @@ func SetColor(place Place, data []byte, name, value string) ([]byte, error) {
 	if old == nil {
 		return nil, errors.New("the agent cannot be read")
 	}
+	if err := old.Flaw.refusal(); err != nil {
+		return nil, err
+	}
 	edited := d.recolor(old, value)
 	if _, now := findAgent(place, edited, name); now == nil || now.Color.Value != value || now.Color.Miswritten != "" ||
-		!sameButForColor(old.fields, now.fields) || old.Flaw == nil && now.Flaw != nil {
+		!sameButForColor(old.fields, now.fields) || old.Flaw == nil && now.Flaw != nil || now.Flaw.refusal() != nil {
 		return nil, errors.New("its YAML is laid out so that the colour cannot be changed alone: edit it by hand")
 	}
 	return edited, nil
@@ -81,10 +92,15 @@ func (d *document) recolor(a *Agent, value string) []byte {
 	if strings.HasPrefix(value, "#") {
 		quote = cmp.Or(quote, `"`)
 	}
-	written := quote + value + quote
+	written, remark := quote+value+quote, ""
+	if c.Line > 0 {
+		remark = strings.TrimLeft(string(data[c.value.end:d.lines[c.lastLine-1].end]), " \t")
+	}
 
 	switch {
 	case value == "" && c.Line == 0:
+	case value == "" && strings.HasPrefix(remark, "#"):
+		splice(span{c.key.start, d.lines[c.lastLine-1].end}, remark)
 	case value == "":
 		first := slices.IndexFunc(d.lines, func(line span) bool { return line.end >= c.key.start })
 		splice(span{d.lines[first].start, d.lineEnd(c.lastLine).end}, "")
@@ -99,9 +115,11 @@ func (d *document) recolor(a *Agent, value string) []byte {
 		at := d.offset(a.fields) + len("{")
 		splice(span{at, at}, "color: "+written+", ")
 	default:
-		// Last, and at the map's own depth, whatever is nested above.
-		fence, ending := d.lines[len(d.lines)-1].start, d.lineEnd(len(d.lines)-1)
-		splice(span{fence, fence}, strings.Repeat(" ", a.fields.Column-1)+"color: "+written+string(data[ending.start:ending.end]))
+		// Last, and at the map's own depth, whatever is nested above. What looks
+		// like the end of a description that runs on may be the prompt itself.
+		before := cmp.Or(d.runOnToEnd, len(d.lines))
+		at, ending := d.lines[before-1].start, d.lineEnd(before-1)
+		splice(span{at, at}, strings.Repeat(" ", a.fields.Column-1)+"color: "+written+string(data[ending.start:ending.end]))
 	}
 	return data
 }

@@ -50,7 +50,15 @@ func TestFormsOfRealFiles(t *testing.T) {
 		"name: a\ndescription: x\nuser: \"hi\"\ncolor: red":                                                       "a red 5:8 [] flaw at 4",
 		"name: a\ncolor: red\ncolor: blue":                                                                        "a red 3:8 [] flaw at 4",
 		"name: a\ndescription: x\n color: red":                                                                    "a  0:0 [] flaw at 4",
-		"name: a\ntools: [Read\ncolor: red":                                                                       "a red 4:8 [[Read] flaw at 3",
+		"name: a\ntools: [Read\ncolor: red":                                                                       "a red 4:8 [Read] flaw at 3",
+		`name: a` + "\n" + `tools: "Read", "Edit"`:                                                                "a  0:0 [Read Edit]",
+		"name: a\ntools: [Read, Bash(git add, Edit, x)]":                                                          "a  0:0 [Read Bash(git add, Edit, x)]",
+		"name: a\ntools: [*]":                                                                                     "a  0:0 [*]",
+		"name: a\ntools: * # all":                                                                                 "a  0:0 [*]",
+		"name: a\ntools:Read":                                                                                     "a  0:0 [Read] flaw at 3",
+		"name: a\ncolor: #add one later":                                                                          "a  3:7 []",
+		"name: a\ncolor: [red] # why":                                                                             "a [red] 3:8 []",
+		"name: a\nb: &b {color: red, tools: Edit}\n<<: *b":                                                        "a red 0:0 [Edit]",
 	} {
 		clean := "---\n" + frontmatter + "\n---\ncolor: body\n---\n"
 		for _, file := range []string{clean, "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), "--- \n" + frontmatter + "\n---\t"} {
@@ -71,10 +79,12 @@ func TestFormsOfRealFiles(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for file, want := range map[string]string{
-		"---\nname: a\n":              "file.md:1: the frontmatter is never closed",
-		"\xff\xfe-\x00-\x00":          "UTF-16",
-		"\x7fELF\x00\x00":             "not a text file",
-		"---\nnot yaml at all\n---\n": "file.md:2: invalid YAML",
+		"---\nname: a\n":     "file.md:1: the frontmatter is never closed",
+		"\xff\xfe-\x00-\x00": "UTF-16",
+		"<!-- generated -->\n---\nname: a\ndescription: d\n---\n": "must open with --- on line 1",
+		"name: a\ndescription: d\n---\n":                          "must open with --- on line 1",
+		"\x7fELF\x00\x00":                                         "not a text file",
+		"---\nnot yaml at all\n---\n":                             "file.md:2: invalid YAML",
 		"---\nname: a\nx: " + strings.Repeat("[", 500) + strings.Repeat("]", 500) + "\n---\n": "limit of 100 levels",
 		"---\n" + strings.Repeat("key: value\n", 30000) + "---\n":                             "limit of 256 KiB",
 	} {
@@ -113,6 +123,10 @@ func TestAbilities(t *testing.T) {
 		{"opencode", "permission: {edit: {'**/*': deny}}", "D"},
 		{"opencode", "permission: {'*': deny, read: allow}", ""},
 		{"opencode", "permission: deny", ""},
+		{"opencode", "permission: {edit: allow, '*': deny}", "e"},
+		{"opencode", "permission: {'*': deny, edit: allow}", "eE"},
+		{"opencode", "tools: {edit: true, write: false}", "eD"},
+		{"opencode", "tools: {write: false, edit: true}", "eDE"},
 		{"pi", "model: x", "E"},
 		{"pi", "tools: all\ndisallowed_tools: edit, write\nallowed_subagents: a, b", "dD"},
 		{"pi", "tools: none\nallowed_subagents: none", ""},
@@ -145,15 +159,16 @@ func TestSetColorChangesNoOtherByte(t *testing.T) {
 		"description: Use it. Triggers: x", "# color: green", "tools: *", "model:   'opus'  # big", "", "hooks:\n  a:\n    - color: x",
 		"notes: |\n  color: blue\n  ---", "skills:\n- 代理\n- b", `"quoted key": "é"`,
 	}
-	// What is written, and what it must become for red and for hex.
-	colors := [][3]string{
+	// What is written, and what it must become for red, for hex and for none.
+	colors := [][4]string{
+		{"color: [teal] # brand", "color: red # brand", `color: "#00ff00" # brand`, "# brand"},
 		{"", "color: red", `color: "#00ff00"`},
 		{"color: teal", "color: red", `color: "#00ff00"`},
-		{"color:   'teal'  # brand", "color:   'red'  # brand", "color:   '#00ff00'  # brand"},
+		{"color:   'teal'  # brand", "color:   'red'  # brand", "color:   '#00ff00'  # brand", "# brand"},
 		{`"color": "teal"`, `"color": "red"`, `"color": "#00ff00"`},
-		{"color: #ff0000 # brand", "color: red # brand", `color: "#00ff00" # brand`},
+		{"color: #ff0000 # brand", "color: red # brand", `color: "#00ff00" # brand`, "# brand"},
 		{"color:", "color: red", `color: "#00ff00"`},
-		{"color: # todo", "color: red # todo", `color: "#00ff00" # todo`},
+		{"color: # todo", "color: red # todo", `color: "#00ff00" # todo`, "# todo"},
 		{"color: ''", "color: 'red'", "color: '#00ff00'"},
 		{"color: null", "color: red", `color: "#00ff00"`},
 		{"color:teal", "color: red", `color: "#00ff00"`},
@@ -178,7 +193,7 @@ func TestSetColorChangesNoOtherByte(t *testing.T) {
 			}
 			return strings.ReplaceAll(opening+strings.Join(append(all, lines[at:]...), "\n")+"\n"+body, "\n", newline)
 		}
-		for value, want := range map[string]string{"red": color[1], "#00ff00": color[2], "": ""} {
+		for value, want := range map[string]string{"red": color[1], "#00ff00": color[2], "": color[3]} {
 			if got, err := SetColor(placeOf("claude"), []byte(file(color[0])), "a", value); err != nil || string(got) != file(want) {
 				t.Fatalf("%q to %q:\n got %q, %v\nwant %q", file(color[0]), value, got, err, file(want))
 			}

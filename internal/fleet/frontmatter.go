@@ -23,6 +23,8 @@ type document struct {
 	lines []span // without line ends; lines[0] is line 1
 	root  *yaml.Node
 	flaw  *Flaw
+
+	runOnToEnd int // the line of a description that runs on to the closing ---
 }
 
 type span struct{ start, end int }
@@ -32,7 +34,9 @@ type Flaw struct {
 	Line    int
 	Message string
 	Loads   bool // the host still loads the file
-	runOn   bool // only a description is affected, so the colour can be edited
+
+	editable bool // the colour can be changed all the same
+	runOn    bool
 }
 
 func (d *document) line(n int) string { return string(d.data[d.lines[n-1].start:d.lines[n-1].end]) }
@@ -94,7 +98,10 @@ func checkIsText(data []byte) error {
 	return nil
 }
 
-var errNoFrontmatter = errors.New("no frontmatter")
+var (
+	errNoFrontmatter = errors.New("no frontmatter")
+	errMisplaced     = errors.New("the frontmatter must open with --- on line 1")
+)
 
 // parseFrontmatter reads the block that opens a Markdown file. The last of its
 // lines is the closing ---.
@@ -103,13 +110,12 @@ func parseFrontmatter(data []byte) (*document, error) {
 		return nil, err
 	}
 	d := &document{data: data}
-	isFence := func(line []byte) bool { return string(bytes.TrimRight(line, " \t")) == "---" }
 	line, more := d.nextLine()
 	for more && len(bytes.TrimSpace(line)) == 0 && len(d.lines) < 10 {
 		line, more = d.nextLine()
 	}
 	if !isFence(line) {
-		return nil, errNoFrontmatter
+		return nil, d.whyNoFrontmatter(line)
 	}
 	opening := len(d.lines)
 	for line, more = d.nextLine(); !isFence(line); line, more = d.nextLine() {
@@ -134,11 +140,29 @@ func parseFrontmatter(data []byte) (*document, error) {
 		d.findRunOn(nil, true)
 	}
 	d.findRepeatedKey()
+	if opening > 1 {
+		d.note(Flaw{Line: 1, Message: "hosts look for the opening --- on line 1: remove the blank lines above it", Loads: true, editable: true})
+	}
 	return d, nil
 }
 
+func isFence(line []byte) bool { return string(bytes.TrimRight(line, " \t")) == "---" }
+
+// whyNoFrontmatter tells plain Markdown from a definition that opens wrongly.
+func (d *document) whyNoFrontmatter(line []byte) error {
+	const nearTheTop = 30
+	described := false
+	for more := true; more && len(d.lines) < nearTheTop && !bytes.HasPrefix(line, []byte("```")); line, more = d.nextLine() {
+		if described && isFence(line) {
+			return &yamlfile.Error{Line: 1, Cause: errMisplaced}
+		}
+		described = described || bytes.HasPrefix(line, []byte("description:"))
+	}
+	return errNoFrontmatter
+}
+
 func (d *document) note(flaw Flaw) {
-	if d.flaw == nil || d.flaw.runOn && !flaw.runOn {
+	if d.flaw == nil || d.flaw.editable && !flaw.editable || d.flaw.Loads && !flaw.Loads {
 		d.flaw = &flaw
 	}
 }

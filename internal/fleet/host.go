@@ -24,6 +24,7 @@ type Host struct {
 	TakesHex   bool
 	anyCase    bool
 	Penalty    string // what the host does about a colour that it does not accept
+	strict     bool   // the penalty is more than a missing colour
 
 	tools toolRules
 }
@@ -55,7 +56,7 @@ var hosts = [...]Host{
 		Folders: []string{".opencode/agents", ".opencode/agent"}, nested: true,
 		userFolders: []string{".config/opencode/agents", ".config/opencode/agent"},
 		ColorNames:  []string{"primary", "secondary", "accent", "success", "warning", "error", "info"},
-		TakesHex:    true, Penalty: "opencode will not start",
+		TakesHex:    true, Penalty: "opencode will not start", strict: true,
 		tools: toolRules{
 			style: permissions, dispatch: []string{"task"}, edit: []string{"edit"},
 			aliases: map[string]string{"write": "edit", "patch": "edit"},
@@ -81,8 +82,8 @@ var hosts = [...]Host{
 	},
 	{
 		Name: "gemini", Title: "Gemini CLI", Suffix: ".md", Folders: []string{".gemini/agents"}, hiddenBy: "_",
-		Penalty: "the agent will not load",
-		tools:   toolRules{edit: []string{"write_file", "replace"}, asList: true},
+		Penalty: "the agent will not load", strict: true,
+		tools: toolRules{edit: []string{"write_file", "replace"}, asList: true},
 	},
 	{
 		Name: "copilot", Title: "GitHub Copilot", Suffix: ".agent.md", Folders: []string{".github/agents"}, naming: byFile,

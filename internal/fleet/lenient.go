@@ -68,7 +68,13 @@ func (d *document) addEntry(key string, start, end int) {
 	if fault, ok := errors.AsType[*yamlfile.Error](err); ok && (!isOneLine || isUnclosed(value)) {
 		d.note(Flaw{Line: min(start+max(fault.Line, 1)-1, end), Message: fault.Cause.Error()})
 	}
-	if isQuoted(value) {
+	if value != "" && rest == strings.TrimLeft(rest, " \t") && isDefinitionKey(key) && !isColorKey(key) {
+		d.note(Flaw{Line: start, Message: "a space must follow the colon", editable: true})
+	}
+	if key != "description" && !isQuoted(value) {
+		value, _, _ = strings.Cut(value, " #")
+	}
+	if value = strings.TrimSpace(value); isQuoted(value) {
 		value = value[1 : len(value)-1]
 	}
 	d.root.Content = append(d.root.Content, textNode(key, 0, start, 1), textNode(value, 0, start, column))
@@ -126,7 +132,11 @@ func (d *document) findRunOn(strays []int, loads bool) {
 			if d.flaw != nil && d.flaw.Line >= keys[at].Line && d.flaw.Line < after {
 				d.flaw = nil // a symptom of the same fault
 			}
-			d.note(Flaw{Line: first, Message: "the description runs on over this unindented line: indent it under description: |", Loads: loads, runOn: true})
+			message := "the description runs on over this unindented line: indent it under description: |"
+			if after == len(d.lines) {
+				d.runOnToEnd, message = keys[at].Line, message+", or close the frontmatter above it"
+			}
+			d.note(Flaw{Line: first, Message: message, Loads: loads, editable: true, runOn: true})
 		}
 	}
 	if len(strays) > 0 {

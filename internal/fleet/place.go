@@ -19,8 +19,9 @@ type Place struct {
 	Host       *Host // nil while unknown
 	SharedWith *Host // another host that reaches the file through a link
 
-	kind  fileKind
-	named bool // the user named the file itself
+	kind       fileKind
+	named      bool  // the user named the file itself
+	folderHost *Host // what the path says, where the user said otherwise
 }
 
 type fileKind int
@@ -38,6 +39,8 @@ type folder struct {
 	kind  fileKind
 	host  *Host
 	scope string
+
+	ofHost bool // it lies where a host keeps other things
 }
 
 // Folders of things that have a name and a description but are no agents.
@@ -48,14 +51,17 @@ func (f folder) enter(dir string) folder {
 	name := strings.ToLower(filepath.Base(dir))
 	if name == "agents" || name == "agent" {
 		if h := hostOfFolder(dir); h != nil {
-			return folder{hostFile, h, dir}
+			return folder{kind: hostFile, host: h, scope: dir}
 		}
 	}
 	switch {
 	case f.kind == hostFile && f.host.nested:
 		return f
+	case f.kind == folderFile && name == "prompts":
+		return f
 	case f.kind == hostFile || slices.Contains(notAgents, name):
-		return folder{kind: otherFile}
+		// Such as .claude/commands, as against a checkout that lies under skills.
+		return folder{kind: otherFile, ofHost: f.ofHost || strings.HasPrefix(filepath.Base(filepath.Dir(dir)), ".")}
 	case name == "agents":
 		return folder{kind: folderFile, scope: dir}
 	case f.kind == looseFile:
@@ -69,7 +75,7 @@ func (f folder) enter(dir string) folder {
 func folderAt(dir string) folder {
 	above := folder{kind: looseFile}
 	if parent := filepath.Dir(dir); parent != dir {
-		if f := folderAt(parent); f.kind == hostFile {
+		if f := folderAt(parent); f.kind == hostFile || f.ofHost {
 			above = f
 		}
 	}
@@ -97,7 +103,7 @@ func (f folder) place(path, abs, resolved string) Place {
 	switch extension := filepath.Ext(name); {
 	case extension == ".yaml" || extension == ".yml":
 		p.kind, p.Host, p.Scope = teamFile, nil, abs
-	case extension != ".md" || name == "readme.md" || name == "skill.md" ||
+	case extension != ".md" || strings.HasPrefix(name, "readme.") || name == "skill.md" ||
 		strings.HasSuffix(name, ".prompt.md") || strings.HasSuffix(name, ".instructions.md"):
 		p.kind = otherFile
 	case f.host != nil && f.host.hiddenBy != "" && strings.HasPrefix(name, f.host.hiddenBy):
@@ -118,8 +124,8 @@ func Locate(path string, override *Host) (Place, error) {
 }
 
 func (p *Place) override(h *Host) {
-	if h != nil && h.UsesTeamFiles() == (p.kind == teamFile) {
-		p.Host = h
+	if h != nil && h != p.Host && h.UsesTeamFiles() == (p.kind == teamFile) {
+		p.Host, p.folderHost = h, p.Host
 	}
 }
 
@@ -143,6 +149,9 @@ func UserFolders(home, claudeConfig string) (roots []Root) {
 	}
 	return roots
 }
+
+// InAgentsFolder reports whether the file lies in a host's folder or one named agents.
+func (p Place) InAgentsFolder() bool { return p.kind > looseFile }
 
 // MayDefineAgents reports whether a search would read a file here.
 func (p Place) MayDefineAgents() bool { return p.kind != otherFile }

@@ -120,32 +120,34 @@ func (r *toolRules) is(tool, known string) bool {
 	return tool == known
 }
 
-// readPermissions lays the permission map over the older map of booleans.
-func (r *toolRules) readPermissions(fields *yaml.Node) (allowed, denied []string) {
-	set := func(tool string, list *[]string) {
-		same := func(other string) bool { return r.is(tool, other) }
-		allowed, denied = slices.DeleteFunc(allowed, same), slices.DeleteFunc(denied, same)
-		if list != nil {
-			*list = append(*list, tool)
-		}
+// readPermissions lays the permission map over the older map of booleans. What
+// is listed is as written; in effect, the last entry that matches a tool wins.
+func (r *toolRules) readPermissions(fields *yaml.Node) (listed, denied []string) {
+	same := func(tool string) func(string) bool {
+		return func(other string) bool { return r.is(tool, other) }
 	}
 	for _, field := range []string{"tools", "permission"} {
-		entries := yamlfile.Get(fields, field)
+		entries, allowed := yamlfile.Get(fields, field), []string(nil)
 		if yamlfile.Text(entries) == "deny" {
-			allowed, denied = nil, []string{"*"}
+			listed, denied = nil, []string{"*"}
 		}
-		for tool, value := range yamlfile.Pairs(entries) {
+		for key, value := range yamlfile.Pairs(entries) {
+			tool := key.Value
+			listed, denied = slices.DeleteFunc(listed, same(tool)), slices.DeleteFunc(denied, same(tool))
 			switch allows, deniesAll := readAction(value); {
+			case allows && tool == "*":
+				allowed, denied = append(allowed, tool), nil
 			case allows:
-				set(tool.Value, &allowed)
+				allowed = append(allowed, tool)
+			case deniesAll && tool == "*":
+				denied = slices.Concat([]string{tool}, listed, allowed)
 			case deniesAll:
-				set(tool.Value, &denied)
-			default:
-				set(tool.Value, nil)
+				denied = append(denied, tool)
 			}
 		}
+		listed = append(listed, allowed...)
 	}
-	return allowed, denied
+	return listed, denied
 }
 
 // readAction reads one action, or a map of globs to actions in which the last match wins.
@@ -175,8 +177,20 @@ func isOn(node *yaml.Node) bool {
 }
 
 func toolNames(node *yaml.Node) (names []string) {
+	var items []string
 	for _, item := range yamlfile.Items(node) {
-		names = append(names, SplitTools(yamlfile.Text(item))...)
+		items = append(items, yamlfile.Text(item))
+	}
+	if node != nil && node.Style == yaml.FlowStyle {
+		items = []string{strings.Join(items, ", ")} // YAML splits Agent(a, b) in two
+	}
+	for _, item := range items {
+		for _, name := range SplitTools(item) {
+			// A list that is not YAML was read as text.
+			if name = strings.Trim(name, `[]"'`); name != "" {
+				names = append(names, name)
+			}
+		}
 	}
 	return names
 }

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/agenthue/agenthue/internal/yamlfile"
 )
@@ -49,7 +50,7 @@ func (w *walker) walkRoot(root Root) error {
 	case err != nil:
 		return yamlfile.Wrap(root.Path, err)
 	case root.host != nil:
-		w.walk(at, folder{hostFile, root.host, at.abs})
+		w.walk(at, folder{kind: hostFile, host: root.host, scope: at.abs})
 	case info.IsDir():
 		w.walk(at, folderAt(at.abs))
 	default:
@@ -96,6 +97,12 @@ func (w *walker) walk(dir location, f folder) {
 	}
 }
 
+// InWalkOrder compares paths by the order in which a search comes to them.
+func InWalkOrder(a, b string) int {
+	const separator = string(filepath.Separator)
+	return strings.Compare(strings.ReplaceAll(a, separator, "\x00"), strings.ReplaceAll(b, separator, "\x00"))
+}
+
 // Claude Code keeps whole copies of a project in .claude/worktrees.
 func isSkipped(dir string) bool {
 	name := filepath.Base(dir)
@@ -129,6 +136,22 @@ func MarkShared(agents []*Agent) {
 		}
 		a.noteLoaders(others...)
 	}
+}
+
+// OtherLoader is a host besides h whose folder is dir too, through a link, or nil.
+func OtherLoader(project, dir string, h *Host) *Host {
+	target, err := filepath.EvalSymlinks(dir)
+	if err != nil {
+		return nil
+	}
+	for _, root := range ProjectFolders(project) {
+		if resolved, _ := filepath.EvalSymlinks(root.Path); resolved == target {
+			if other := hostOfFolder(root.Path); other != nil && other != h {
+				return other
+			}
+		}
+	}
+	return nil
 }
 
 // noteLoaders records a second host among those that load the file.

@@ -13,7 +13,8 @@ import (
 var ErrChanged = errors.New("it changed while it was being fixed")
 
 // Replace swaps a file's bytes from before to after in one step, so that a kill
-// or a full disk leaves it whole. Links to it, its mode and its owner stay.
+// or a full disk leaves it whole. Links to it, its mode, owner and extended
+// attributes stay.
 func Replace(path string, before, after []byte) error {
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {
@@ -30,7 +31,7 @@ func Replace(path string, before, after []byte) error {
 	}
 	defer os.Remove(temp.Name())
 	_, err = temp.Write(after)
-	if err = errors.Join(err, inherit(temp, info), temp.Chmod(info.Mode()), temp.Sync(), temp.Close()); err != nil {
+	if err = errors.Join(err, inherit(temp, path, info), temp.Chmod(info.Mode()), temp.Sync(), temp.Close()); err != nil {
 		return err
 	}
 	// Compared last, to leave another writer the least time.

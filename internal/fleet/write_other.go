@@ -4,4 +4,4 @@ package fleet
 
 import "os"
 
-func inherit(*os.File, os.FileInfo) error { return nil }
+func inherit(*os.File, string, os.FileInfo) error { return nil }

@@ -40,10 +40,11 @@ type Config struct {
 	Policy string // what to call its rules
 	Rules  []*Rule
 
-	host   *fleet.Host
-	paths  []string
-	pins   map[string]*Pin
-	exempt []condition
+	host      *fleet.Host
+	paths     []string
+	pathsLine int
+	pins      map[string]*Pin
+	exempt    []condition
 }
 
 // Pin fixes one agent's colour, whatever the rules say.
@@ -76,10 +77,14 @@ func preset(name string) (*Config, error) {
 
 // namedPolicy is a preset, or a file in the same language.
 func namedPolicy(name string) (*Config, error) {
-	if extension := filepath.Ext(name); extension == ".yaml" || extension == ".yml" {
-		return loadConfig(name)
+	if extension := filepath.Ext(name); extension != ".yaml" && extension != ".yml" {
+		return preset(name)
 	}
-	return preset(name)
+	config, err := loadConfig(name)
+	if err == nil && (len(config.pins)+len(config.paths)+len(config.exempt) > 0 || config.host != nil) {
+		err = fmt.Errorf("%s: --policy reads only policy and rules: keep host, paths, pins and exempt in %s", name, ConfigName)
+	}
+	return config, err
 }
 
 func loadConfig(path string) (*Config, error) {
@@ -101,7 +106,7 @@ type configFile struct {
 }
 
 func parseConfig(path string, data []byte) (*Config, error) {
-	root, err := yamlfile.Parse(data)
+	root, err := yamlfile.ParseWhole(data)
 	if err != nil {
 		return nil, yamlfile.Wrap(path, err)
 	}
@@ -130,13 +135,13 @@ func (f *configFile) read(name string, key, value *yaml.Node) {
 	case "host":
 		c.host, err = fleet.HostNamed(yamlfile.Text(value))
 	case "paths":
-		c.paths = f.patterns(key, value)
+		c.paths, c.pathsLine = f.patterns(key, value), key.Line
 	case "exempt":
 		patterns := f.patterns(key, value)
 		c.exempt = []condition{{key: "name", patterns: patterns}, {key: "path", patterns: patterns}}
 	case "pins":
 		f.Fields(value, "pins", func(_ string, agent, color *yaml.Node) {
-			c.pins[agent.Value] = &Pin{agent.Value, f.color(agent, color), agent.Line}
+			c.pins[strings.TrimPrefix(agent.Value, "./")] = &Pin{agent.Value, f.color(agent, color), agent.Line}
 		})
 	case "rules":
 		if items := yamlfile.Items(value); len(items) > maxRules {
@@ -166,14 +171,16 @@ func (f *configFile) rule(node *yaml.Node) *Rule {
 				rule.Color = f.color(key, value)
 			}
 		case "when":
-			rule.when = f.conditions(value)
+			if rule.when = f.conditions(value); yamlfile.IsNull(value) {
+				f.Add(key, "when is empty: remove it if the rule is for every agent")
+			}
 		case "unless":
 			rule.unless = f.conditions(value)
 		default:
 			f.Add(key, "%w", text.Unknown("key", key.Value, []string{"name", "when", "unless", "color"}))
 		}
 	})
-	if !hasColor && node.Kind == yaml.MappingNode {
+	if !hasColor && (node.Kind == yaml.MappingNode || yamlfile.IsNull(node)) {
 		f.Add(node, "the rule has no color")
 	}
 	return rule
@@ -240,12 +247,12 @@ func (f *configFile) color(key, value *yaml.Node) string {
 	return pref.String()
 }
 
-// roots are the config's paths, or its own folder.
-func (c *Config) roots() ([]fleet.Root, error) {
+// roots are the config's paths, or its own folder. The error is for a path that
+// leads nowhere.
+func (c *Config) roots() (roots []fleet.Root, err error) {
 	if len(c.paths) == 0 {
 		return []fleet.Root{{Path: displayPath(c.Dir)}}, nil
 	}
-	var roots []fleet.Root
 	for _, pattern := range c.paths {
 		matches := []string{pattern}
 		if hasWildcard(pattern) {
@@ -261,10 +268,10 @@ func (c *Config) roots() ([]fleet.Root, error) {
 			}
 		}
 		if len(roots) == before {
-			return nil, yamlfile.Wrap(c.Path, fmt.Errorf("paths: nothing is at %q", pattern))
+			err = &yamlfile.Error{Path: c.Path, Line: c.pathsLine, Cause: fmt.Errorf("paths: nothing is at %q", pattern)}
 		}
 	}
-	return roots, nil
+	return roots, err
 }
 
 // displayPath is an absolute path as seen from the working folder.

@@ -64,17 +64,21 @@ func Init(dir, policy, host string) (string, error) {
 		}
 		hostLine = "host: " + h.Name
 	}
+	if existing := configsIn(dir); len(existing) > 0 {
+		return "", fmt.Errorf("%s already exists", existing[0])
+	}
 	path := filepath.Join(dir, ConfigName)
 	return path, fleet.Create(path, fmt.Appendf(nil, configTemplate, chosen.Policy, hostLine))
 }
 
-func (c *Config) file() string { return cmp.Or(c.Path, ConfigName) }
+// File is the config's path, or the one that it would have.
+func (c *Config) File() string { return cmp.Or(c.Path, displayPath(filepath.Join(c.Dir, ConfigName))) }
 
 // addPin records a pin and keeps the rest of the file as it is.
 func (c *Config) addPin(agent, color string) error {
 	entry := strconv.Quote(agent) + ": " + strconv.Quote(color)
 	if c.Path == "" {
-		return fleet.Create(ConfigName, fmt.Appendf(nil, "version: 1\npolicy: %s\npins:\n  %s\n", c.presetName(), entry))
+		return fleet.Create(c.File(), fmt.Appendf(nil, "version: 1\npolicy: %s\npins:\n  %s\n", c.PresetName(), entry))
 	}
 	before, err := yamlfile.Read(c.Path, nil)
 	if err != nil {
@@ -87,7 +91,8 @@ func (c *Config) addPin(agent, color string) error {
 	return fleet.Replace(c.Path, before, after)
 }
 
-func (c *Config) presetName() string {
+// PresetName is the preset that a new config would name.
+func (c *Config) PresetName() string {
 	if slices.Contains(PresetNames(), c.Policy) {
 		return c.Policy
 	}

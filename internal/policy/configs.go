@@ -3,10 +3,10 @@ package policy
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/agenthue/agenthue/internal/fleet"
 )
@@ -19,10 +19,12 @@ type configs struct {
 	forced   *Config
 	host     *fleet.Host
 	err      error
+
+	mayBeEmpty bool // a config's paths need not exist yet
 }
 
 func newConfigs(options Options) (c *configs, err error) {
-	c = &configs{byDir: map[string]*Config{}}
+	c = &configs{byDir: map[string]*Config{}, mayBeEmpty: options.ForNew}
 	if c.here, err = os.Getwd(); err != nil {
 		return nil, err
 	}
@@ -40,6 +42,9 @@ func newConfigs(options Options) (c *configs, err error) {
 		return nil, err
 	}
 	c.defaults.Dir = c.here
+	if options.ForNew {
+		c.defaults.Dir = projectRoot(c.here)
+	}
 	c.complete(c.defaults)
 	return c, nil
 }
@@ -61,12 +66,12 @@ func (c *configs) at(dir string) *Config {
 		return config
 	}
 	config := c.defaults
-	path := filepath.Join(dir, ConfigName)
-	if _, err := os.Lstat(path); err != nil {
-		path = strings.TrimSuffix(path, "yaml") + "yml"
-	}
-	if _, err := os.Lstat(path); err == nil {
-		if config, err = loadConfig(displayPath(path)); err != nil {
+	if paths := configsIn(dir); len(paths) > 0 {
+		var err error
+		if config, err = loadConfig(displayPath(paths[0])); err == nil && len(paths) > 1 {
+			err = fmt.Errorf("%s and %s lie in one folder: keep one", config.Path, displayPath(paths[1]))
+		}
+		if err != nil {
 			config, c.err = c.defaults, errors.Join(c.err, err)
 		}
 		c.complete(config)
@@ -75,6 +80,15 @@ func (c *configs) at(dir string) *Config {
 	}
 	c.byDir[dir] = config
 	return config
+}
+
+func configsIn(dir string) (paths []string) {
+	for _, name := range []string{ConfigName, ".agenthue.yml"} {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+	}
+	return paths
 }
 
 func (c *configs) hostFor(dir string) *fleet.Host { return cmp.Or(c.host, c.at(dir).host) }
@@ -99,6 +113,8 @@ func (c *configs) rootsOf(path string) []fleet.Root {
 
 func (c *configs) rootsOfConfig(config *Config) []fleet.Root {
 	roots, err := config.roots()
-	c.err = errors.Join(c.err, err)
+	if !c.mayBeEmpty {
+		c.err = errors.Join(c.err, err)
+	}
 	return roots
 }

@@ -6,13 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/image/colornames"
-
 	"github.com/agenthue/agenthue"
-	"github.com/agenthue/agenthue/colormath"
 	"github.com/agenthue/agenthue/internal/fleet"
-	"github.com/agenthue/agenthue/internal/text"
-	"github.com/agenthue/agenthue/palette"
 	"github.com/agenthue/agenthue/theme"
 )
 
@@ -52,7 +47,15 @@ func (v *Verdict) wanted() string {
 }
 
 // IsValid reports whether the host accepts the declared colour as it is written.
-func (v *Verdict) IsValid() bool { return v.Host.Accepts(v.Color.Value) && v.Color.Miswritten == "" }
+func (v *Verdict) IsValid() bool { return v.judge().Accepts(v.Color.Value) && v.Color.Miswritten == "" }
+
+// judge is the agent's host or, if that is content, one that shares the file.
+func (v *Verdict) judge() *fleet.Host {
+	if v.SharedWith != nil && v.Host.Accepts(v.Color.Value) {
+		return v.SharedWith
+	}
+	return v.Host
+}
 
 // decideAlone leaves Expected empty where it depends on the neighbours.
 func (v *Verdict) decideAlone() {
@@ -81,71 +84,6 @@ func (v *Verdict) decideAlone() {
 	default:
 		v.Expected = declared
 	}
-}
-
-func meaning(color string) (palette.Preference, bool) {
-	if color == "" {
-		return palette.Preference{}, false
-	}
-	pref, err := palette.ParsePreference(color)
-	return pref, err == nil
-}
-
-// nearestAccepted is the value that the host takes and that is most like color,
-// or "" if color means nothing.
-func nearestAccepted(h *fleet.Host, color string) string {
-	word := strings.ToLower(color)
-	switch {
-	case word == "":
-		return ""
-	case h.Accepts(word):
-		if strings.HasPrefix(color, "#") {
-			return color
-		}
-		return word
-	}
-	pref, known := meaning(word)
-	if css, isCSS := colornames.Map[strings.NewReplacer("-", "", "_", "", " ", "").Replace(word)]; !known && isCSS {
-		pref.RGB, known = colormath.ToRGB(css), true
-	}
-	if !known && len(word) == len("rrggbb") {
-		pref, known = meaning("#" + word)
-	}
-	switch {
-	case !known:
-		return nearestAccepted(h, misspeltName(word))
-	case h.TakesHex:
-		return pref.RGB.String()
-	}
-	return hueName(pref.RGB)
-}
-
-// misspeltName finds the colour in "gren" or "deep-purple".
-func misspeltName(word string) string {
-	parts := strings.FieldsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' })
-	for _, part := range slices.Backward(parts) {
-		if slices.Contains(palette.ColorNames(), part) {
-			return part
-		}
-	}
-	return text.Likely(word, palette.ColorNames())
-}
-
-// hueName is the one of Claude Code's eight that people would call c. It goes by
-// hue, because by distance navy is nearer to purple than to blue.
-func hueName(c colormath.RGB) string {
-	if max(c.R, c.G, c.B)-min(c.R, c.G, c.B) < 8 {
-		return ""
-	}
-	for _, band := range [...]struct {
-		below float64
-		name  string
-	}{{12, "red"}, {42, "orange"}, {70, "yellow"}, {165, "green"}, {200, "cyan"}, {248, "blue"}, {305, "purple"}, {346, "pink"}} {
-		if c.Hue() < band.below {
-			return band.name
-		}
-	}
-	return "red"
 }
 
 // neighbours counts the colours in use around each agent.

@@ -131,7 +131,11 @@ func (v *Verdict) colorFinding() Finding {
 	case WrongColor:
 		f.Message = fmt.Sprintf("%q is %s; expected %s", v.Name, declared, v.Why())
 	case InvalidColor:
-		f.Message = fmt.Sprintf("%q has colour %q, but %s; expected %s", v.Name, declared, v.Objection(), v.Why())
+		remedy := "expected " + v.Why()
+		if v.judge() != v.Host {
+			remedy, f.Expected = "give each host its own file", nil
+		}
+		f.Message = fmt.Sprintf("%q has colour %q, but %s; %s", v.Name, declared, v.Objection(), remedy)
 	default:
 		f.Message = fmt.Sprintf("%q has a colour, but %s", v.Name, v.Objection())
 	}
@@ -140,9 +144,11 @@ func (v *Verdict) colorFinding() Finding {
 
 // Objection says what the host has against the declared colour.
 func (v *Verdict) Objection() string {
-	h, title := v.Host, v.Host.Title
+	h, title := v.judge(), v.judge().Title
 	if v.Guessed {
 		title += " (a guess)"
+	} else if h != v.Host {
+		title += ", which shares the file through a link,"
 	}
 	switch {
 	case !h.HasColors():
@@ -176,6 +182,9 @@ func (v *Verdict) Why() string {
 	expected := v.Expected
 	if strings.HasPrefix(expected, "#") {
 		expected = strconv.Quote(expected) // as it must be written
+	}
+	if wanted := v.wanted(); wanted != "" && !v.Host.TakesHex && wanted != v.Expected {
+		expected += ", as " + v.Host.Title + " has no " + wanted
 	}
 	switch {
 	case v.Pin != nil:
@@ -221,6 +230,9 @@ func whyDead(earlier []*Rule, rule *Rule) string {
 	}
 	if i := slices.IndexFunc(earlier, func(r *Rule) bool { return r.shadows(rule) }); i >= 0 {
 		return fmt.Sprintf("%q on line %d takes all of its agents first", earlier[i].Name, earlier[i].Line)
+	}
+	if rule.shadowedInParts(earlier) {
+		return "the rules above take all of its agents between them"
 	}
 	return ""
 }

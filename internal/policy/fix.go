@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"path/filepath"
+
 	"github.com/agenthue/agenthue/internal/fleet"
 	"github.com/agenthue/agenthue/internal/parallel"
 )
@@ -8,6 +10,7 @@ import (
 // Repair is the changes to one file, and how they went.
 type Repair struct {
 	Path          string
+	Target        string // where the bytes are: Path, unless a link leads elsewhere
 	Verdicts      []*Verdict
 	Before, After []byte // kept only by a dry run
 
@@ -25,7 +28,7 @@ func (s *Survey) Fix(dryRun bool, progress func(total int)) []*Repair {
 			continue
 		}
 		if len(repairs) == 0 || repairs[len(repairs)-1].Path != v.Path {
-			repairs = append(repairs, &Repair{Path: v.Path})
+			repairs = append(repairs, &Repair{Path: v.Path, Target: v.Path})
 		}
 		last := repairs[len(repairs)-1]
 		last.Verdicts, agents = append(last.Verdicts, v), append(agents, v.Agent)
@@ -41,7 +44,7 @@ func (s *Survey) Fix(dryRun bool, progress func(total int)) []*Repair {
 
 func (r *Repair) run(dryRun bool) {
 	first := r.Verdicts[0]
-	if r.Refused = first.Refusal(); r.Refused != nil {
+	if r.Refused = first.Refusal(first.Expected); r.Refused != nil {
 		return
 	}
 	wishes := make([]fleet.Recolor, len(r.Verdicts))
@@ -54,6 +57,9 @@ func (r *Repair) run(dryRun bool) {
 		r.Refused = err
 	case dryRun:
 		r.Before, r.After = before, after
+		if target, err := filepath.EvalSymlinks(r.Path); err == nil {
+			r.Target = target
+		}
 	default:
 		r.Failed = fleet.Replace(first.Real, before, after)
 	}

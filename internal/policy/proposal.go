@@ -39,6 +39,11 @@ func (s *Survey) Home(name, hostName, dir string) (host *fleet.Host, path string
 	if neighbour := s.inLargestScope(host); neighbour != nil && dir == "" {
 		host, dir = neighbour.Host, displayPath(neighbour.Scope)
 	}
+	if folder := config.firstFolder(); dir == "" && folder != "" {
+		if place, _ := fleet.Locate(filepath.Join(folder, name+".md"), nil); host == nil || place.Host == nil || place.Host == host {
+			host, dir = cmp.Or(host, place.Host), folder
+		}
+	}
 	if host == nil {
 		host, _ = fleet.HostNamed("claude")
 	}
@@ -48,6 +53,10 @@ func (s *Survey) Home(name, hostName, dir string) (host *fleet.Host, path string
 	if dir == "" {
 		dir = displayPath(filepath.Join(config.Dir, host.Folders[0]))
 	}
+	abs, _ := filepath.Abs(dir)
+	if other := fleet.OtherLoader(config.Dir, abs, host); other != nil {
+		return nil, "", fmt.Errorf("a link shares %s between %s and %s, whose colours differ: give each host its own folder", dir, host.Title, other.Title)
+	}
 	path = filepath.Join(dir, name+host.Suffix)
 	if _, err := os.Lstat(path); err == nil {
 		return nil, "", fmt.Errorf("%s already exists", path)
@@ -55,11 +64,21 @@ func (s *Survey) Home(name, hostName, dir string) (host *fleet.Host, path string
 	return host, path, nil
 }
 
+// firstFolder is the first of the config's paths that names a folder outright, or "".
+func (c *Config) firstFolder() string {
+	for _, path := range c.paths {
+		if !hasWildcard(path) && !filepath.IsAbs(path) && !slices.Contains([]string{".md", ".yaml", ".yml"}, filepath.Ext(path)) && filepath.Clean(path) != "." {
+			return displayPath(filepath.Join(c.Dir, path))
+		}
+	}
+	return ""
+}
+
 // inLargestScope is an agent from where most of the host's are; of any host if it is nil.
 func (s *Survey) inLargestScope(host *fleet.Host) (best *Verdict) {
 	sizes := map[string]int{}
 	for _, v := range s.Verdicts {
-		if v.Host.UsesTeamFiles() || host != nil && v.Host != host {
+		if v.Host.UsesTeamFiles() || v.Exempt || host != nil && v.Host != host {
 			continue
 		}
 		if sizes[v.Scope]++; best == nil || sizes[v.Scope] > sizes[best.Scope] {
@@ -101,11 +120,10 @@ func (s *Survey) Propose(draft fleet.Draft, host *fleet.Host, path string) (*Pro
 	p.Exempt = false // it gets a colour all the same
 	decide(append(slices.Clone(s.Verdicts), p.Verdict), s.options.Theme)
 	roots, _ := config.roots()
-	p.isFound = slices.ContainsFunc(roots, func(root fleet.Root) bool {
-		top, _ := filepath.Abs(root.Path)
-		inside, err := filepath.Rel(top, abs)
-		return err == nil && filepath.IsLocal(inside)
-	})
+	if folder := config.firstFolder(); folder != "" {
+		roots = append(roots, fleet.Root{Path: folder})
+	}
+	p.isFound = covers(roots, abs)
 	return p, nil
 }
 
@@ -142,7 +160,7 @@ func (p *Proposal) Create(color string, pin bool) (err error) {
 		}
 	}
 	if pin && !p.isFound {
-		return fmt.Errorf("%s lies outside the paths of %s, so a pin would name no agent", p.Path, p.Config.file())
+		return fmt.Errorf("%s lies outside the paths of %s, so a pin would name no agent", p.Path, p.Config.File())
 	}
 	if err := fleet.Create(p.Path, content); err != nil || !pin {
 		return err

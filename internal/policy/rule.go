@@ -113,7 +113,7 @@ func (c condition) values(s *subject) []string {
 func (c condition) glob(pattern, value string) bool {
 	pattern, value = strings.ToLower(pattern), strings.ToLower(value)
 	if c.key == "path" {
-		pattern = strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), "/")
+		pattern = strings.Trim(strings.TrimPrefix(pattern, "./"), "/")
 		return doublestar.MatchUnvalidated(pattern, value) || !hasWildcard(pattern) && strings.HasPrefix(value, pattern+"/")
 	}
 	if c.key == "tools" && !strings.Contains(pattern, "(") {
@@ -152,12 +152,35 @@ func (c condition) describe(s *subject) string {
 
 // shadows reports whether r takes every agent that later would.
 func (r *Rule) shadows(later *Rule) bool {
-	return len(r.unless) == 0 && !slices.ContainsFunc(r.when, func(c condition) bool { return !slices.ContainsFunc(later.when, c.covers) })
+	return len(r.unless) == 0 && !slices.ContainsFunc(r.when, func(c condition) bool {
+		return !c.alwaysHolds() && !slices.ContainsFunc(later.when, c.covers)
+	})
+}
+
+// shadowedInParts reports whether, for one of its conditions, some earlier rule
+// takes the agents of each pattern.
+func (r *Rule) shadowedInParts(earlier []*Rule) bool {
+	part := &Rule{}
+	for i, c := range r.when {
+		isLeft := func(pattern string) bool {
+			part.when = append(part.when[:0], r.when...)
+			part.when[i].patterns = []string{pattern}
+			return !slices.ContainsFunc(earlier, func(other *Rule) bool { return other.shadows(part) })
+		}
+		if len(c.patterns) > 1 && !slices.ContainsFunc(c.patterns, isLeft) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c condition) alwaysHolds() bool {
+	return c.key == "name" && slices.Contains(c.patterns, "*") || (c.key == "name" || c.key == "path") && slices.Contains(c.patterns, "**")
 }
 
 // contradicts reports whether the rule excepts all that it asks for.
 func (r *Rule) contradicts() bool {
-	return slices.ContainsFunc(r.unless, func(c condition) bool { return slices.ContainsFunc(r.when, c.covers) })
+	return slices.ContainsFunc(r.unless, func(c condition) bool { return c.alwaysHolds() || slices.ContainsFunc(r.when, c.covers) })
 }
 
 // covers reports whether c holds whenever narrower does. It may miss some cases.

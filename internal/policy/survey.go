@@ -24,6 +24,8 @@ type Options struct {
 	All    bool
 	Theme  theme.Theme // for solved colours
 
+	ForNew bool // the fleet is to gain an agent, and may have none yet
+
 	Progress func(total int)
 
 	budget int
@@ -76,12 +78,58 @@ func NewSurvey(options Options) (*Survey, error) {
 	if err = errors.Join(configs.err, err); err != nil {
 		return nil, err
 	}
+	// From a folder with no agents, the fleet is the one that its config governs.
+	if config := configs.at(configs.here); len(found.Agents)+len(found.Unreadable)+len(options.Paths)+len(config.paths) == 0 && config.Dir != configs.here {
+		options.Paths = []string{displayPath(config.Dir)}
+		return NewSurvey(options)
+	}
 	s.Unreadable, s.LeftOut = slices.DeleteFunc(found.Unreadable, s.isExemptFile), found.LeftOut
 	for _, a := range found.Agents {
 		s.Verdicts = append(s.Verdicts, s.consult(a))
 	}
-	decide(s.Verdicts, options.Theme)
+	decide(s.withNeighbours(), options.Theme)
 	return s, nil
+}
+
+// withNeighbours adds the rest of each agents folder that the survey covers only
+// in part, so that a file gets the same colour alone as with its fleet.
+func (s *Survey) withNeighbours() []*Verdict {
+	var partly []fleet.Root
+	seen := map[string]bool{}
+	for _, v := range s.Verdicts {
+		if v.InAgentsFolder() && !seen[v.Scope] && !v.IsValid() && v.wanted() == "" {
+			if seen[v.Scope] = true; !covers(s.roots, v.Scope) {
+				partly = append(partly, fleet.Root{Path: v.Scope})
+			}
+		}
+	}
+	if len(partly) == 0 {
+		return s.Verdicts
+	}
+	around, err := fleet.Find(partly, fleet.Search{HostFor: s.configs.hostFor})
+	if err != nil {
+		return s.Verdicts
+	}
+	all, surveyed := slices.Clone(s.Verdicts), map[string]bool{}
+	for _, v := range s.Verdicts {
+		surveyed[v.Real] = true
+	}
+	for _, a := range around.Agents {
+		if !surveyed[a.Real] {
+			all = append(all, s.consult(a))
+		}
+	}
+	slices.SortStableFunc(all, func(a, b *Verdict) int { return fleet.InWalkOrder(a.Abs, b.Abs) })
+	return all
+}
+
+// covers reports whether a search of the roots takes in an absolute path.
+func covers(roots []fleet.Root, path string) bool {
+	return slices.ContainsFunc(roots, func(root fleet.Root) bool {
+		top, _ := filepath.Abs(root.Path)
+		inside, err := filepath.Rel(top, path)
+		return err == nil && filepath.IsLocal(inside)
+	})
 }
 
 // Empty is an error that says where the search looked, if it found no agents.

@@ -3,11 +3,11 @@
 package yamlfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"iter"
 	"os"
 	"slices"
 	"strings"
@@ -85,6 +85,9 @@ func Parse(data []byte) (*yaml.Node, error) {
 			if strings.Contains(load.Message, "depth") {
 				return nil, &Error{Line: load.Mark.Line, Cause: ErrTooDeep}
 			}
+			if strings.Contains(load.Message, "unknown anchor") {
+				load.Message += ": a value that starts with * needs quotes"
+			}
 			return nil, &Error{Line: load.Mark.Line, Cause: errors.New("invalid YAML: " + load.Message)}
 		}
 		return nil, err
@@ -98,6 +101,22 @@ func Parse(data []byte) (*yaml.Node, error) {
 	return document.Content[0], nil
 }
 
+// ParseWhole is [Parse] for a file of settings, where a second document would be lost.
+func ParseWhole(data []byte) (*yaml.Node, error) {
+	root, err := Parse(data)
+	if err != nil || !bytes.Contains(data, []byte("---")) {
+		return root, err
+	}
+	var first, second yaml.Node
+	documents := yaml.NewDecoder(bytes.NewReader(data))
+	if documents.Decode(&first) == nil {
+		if err := documents.Decode(&second); !errors.Is(err, io.EOF) && (err != nil || !IsNull(second.Content[0])) {
+			return nil, &Error{Line: second.Line, Cause: errors.New("--- starts a second YAML document, and only one is read: remove it")}
+		}
+	}
+	return root, nil
+}
+
 func deeperThan(node *yaml.Node, levels int) *yaml.Node {
 	if levels < 0 {
 		return node
@@ -109,118 +128,3 @@ func deeperThan(node *yaml.Node, levels int) *yaml.Node {
 	}
 	return nil
 }
-
-// Pairs yields the keys and values of a map, and nothing for other nodes.
-func Pairs(node *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
-	return func(yield func(key, value *yaml.Node) bool) {
-		if node == nil || node.Kind != yaml.MappingNode {
-			return
-		}
-		for i := 0; i+1 < len(node.Content); i += 2 {
-			if !yield(node.Content[i], Resolve(node.Content[i+1])) {
-				return
-			}
-		}
-	}
-}
-
-// Resolve follows one alias. Callers look only a fixed number of levels down,
-// which is what makes an alias bomb harmless.
-func Resolve(node *yaml.Node) *yaml.Node {
-	if node.Kind == yaml.AliasNode && node.Alias != nil {
-		return node.Alias
-	}
-	return node
-}
-
-// Get is the value of key in a map, in any letter case, or nil.
-func Get(node *yaml.Node, key string) *yaml.Node {
-	for k, value := range Pairs(node) {
-		if strings.EqualFold(k.Value, key) {
-			return value
-		}
-	}
-	return nil
-}
-
-// IsNull reports whether a value is absent or empty.
-func IsNull(node *yaml.Node) bool {
-	return node == nil || node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null"
-}
-
-// Text is a scalar's trimmed text, and "" for other nodes.
-func Text(node *yaml.Node) string {
-	if IsNull(node) || node.Kind != yaml.ScalarNode {
-		return ""
-	}
-	return strings.TrimSpace(node.Value)
-}
-
-// Items is a list's items, or a lone value as a list of one.
-func Items(node *yaml.Node) []*yaml.Node {
-	if IsNull(node) {
-		return nil
-	}
-	if node.Kind != yaml.SequenceNode {
-		return []*yaml.Node{node}
-	}
-	items := make([]*yaml.Node, len(node.Content))
-	for i, item := range node.Content {
-		items[i] = Resolve(item)
-	}
-	return items
-}
-
-// Color is [Text], but it also reads an unquoted #rrggbb, which YAML takes for a
-// comment though its author meant a colour.
-func Color(key, value *yaml.Node) string {
-	if !IsNull(value) {
-		return Text(value)
-	}
-	return LeadingHex(key.LineComment + value.LineComment)
-}
-
-// LeadingHex is the #rgb or #rrggbb word that opens s, or "".
-func LeadingHex(s string) string {
-	word, _, _ := strings.Cut(strings.ReplaceAll(s, "\t", " "), " ")
-	digits, hasHash := strings.CutPrefix(word, "#")
-	if !hasHash || len(digits) != 3 && len(digits) != 6 || strings.Trim(digits, "0123456789abcdefABCDEF") != "" {
-		return ""
-	}
-	return word
-}
-
-// Faults gathers every fault in one file.
-type Faults struct {
-	Path string
-	list []error
-}
-
-// Add records a fault at node.
-func (f *Faults) Add(node *yaml.Node, format string, args ...any) {
-	const mostReported = 50
-	if len(f.list) < mostReported {
-		f.list = append(f.list, &Error{f.Path, node.Line, fmt.Errorf(format, args...)})
-	}
-}
-
-// Fields yields a map's entries by lower-case key, and records a fault for a
-// repeated key or a node that is no map.
-func (f *Faults) Fields(node *yaml.Node, what string, visit func(name string, key, value *yaml.Node)) {
-	if !IsNull(node) && node.Kind != yaml.MappingNode {
-		f.Add(node, "%s must be a map of key: value", what)
-	}
-	seen := map[string]int{}
-	for key, value := range Pairs(node) {
-		name := strings.ToLower(strings.TrimSpace(key.Value))
-		if line, ok := seen[name]; ok {
-			f.Add(key, "%q is already set on line %d", key.Value, line)
-			continue
-		}
-		seen[name] = key.Line
-		visit(name, key, value)
-	}
-}
-
-// Err is all the faults, or nil.
-func (f *Faults) Err() error { return errors.Join(f.list...) }
