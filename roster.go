@@ -95,12 +95,16 @@ func (r *roster) join(name string, req request) Identity {
 	if !live {
 		m = &member{name: name, agentType: req.agentType, label: req.label}
 		r.choose(m, pref, prefers)
-		return r.add(m)
+		r.add(m)
+		return r.dress(m, m.turn)
 	}
 	m.label = cmp.Or(req.label, m.label)
 	if req.agentType != "" && req.agentType != m.agentType {
 		r.releaseNumber(m)
 		m.agentType, m.number = req.agentType, r.numbers.take(req.agentType, 0)
+		if !prefers && m.slot != noSlot {
+			pref, prefers = r.declared[m.agentType]
+		}
 	}
 	if prefers && (m.slot != noSlot || m.color != pref) {
 		r.releaseColor(m)
@@ -122,20 +126,44 @@ func (r *roster) choose(m *member, pref palette.Preference, prefers bool) {
 	case r.assignment == Classic:
 		m.slot, m.color = noSlot, classicColor(m.name)
 	case r.assignment == ByHash && r.slots.isOpen(hashSlot(m.name)):
-		m.slot = hashSlot(m.name)
+		m.slot = r.withFreeColor(hashSlot(m.name))
 	default:
-		m.slot = r.slots.next()
+		m.slot = r.withFreeColor(r.slots.next())
 	}
 }
 
+// withFreeColor is slot, unless a live agent has its colour while another is
+// free. That comes about at 16 colours, where a few colours serve all slots.
+func (r *roster) withFreeColor(slot int) int {
+	p := r.slots.palette
+	isFree := func(slot int) bool { return r.marks[p.Slot(slot).Accent.RGB] == nil }
+	if p.Profile() != colorprofile.ANSI || isFree(slot) {
+		return slot
+	}
+	for other := range len(p.Theme().ANSI) {
+		if isFree(other) && r.slots.isOpen(other) {
+			return other
+		}
+	}
+	return slot
+}
+
 // add enrols m with the turn and number that it has, if they are free.
-func (r *roster) add(m *member) Identity {
+func (r *roster) add(m *member) {
 	r.joins++
 	r.members[m.name], m.joined = m, r.joins
 	if m.agentType != "" {
 		m.number = r.numbers.take(m.agentType, m.number)
 	}
 	r.takeColor(m)
+}
+
+// redress is dress under a new palette. A mark stays while the profile does;
+// under another, it may no longer be needed.
+func (r *roster) redress(m *member, sameProfile bool) Identity {
+	if sameProfile {
+		return r.dress(m, m.mark)
+	}
 	return r.dress(m, m.turn)
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/agenthue/agenthue/palette"
 )
@@ -18,6 +19,7 @@ const (
 
 type savedTeam struct {
 	Version int          `json:"version"`
+	Profile string       `json:"profile"` // that the marks are for
 	Agents  []savedAgent `json:"agents"`
 	FreedAt []uint64     `json:"freed_at,omitempty"` // by slot, so that later joins go as they would have
 }
@@ -30,6 +32,7 @@ type savedAgent struct {
 	Slot   *int   `json:"slot,omitempty"`
 	Color  string `json:"color,omitempty"`
 	Turn   int    `json:"turn,omitempty"`
+	Mark   int    `json:"mark,omitempty"`
 }
 
 // Save writes the live agents' assignments as JSON, for [Team.Restore]. They do
@@ -37,8 +40,9 @@ type savedAgent struct {
 func (t *Team) Save(w io.Writer) error {
 	saved := savedTeam{Version: saveVersion, Agents: []savedAgent{}}
 	t.mu.Lock()
+	saved.Profile = t.Palette().Profile().String()
 	for _, m := range t.roster.inOrder() {
-		agent := savedAgent{Name: m.name, Type: m.agentType, Number: m.number, Label: m.label, Turn: m.turn}
+		agent := savedAgent{Name: m.name, Type: m.agentType, Number: m.number, Label: m.label, Turn: m.turn, Mark: m.mark}
 		if m.slot == noSlot {
 			agent.Color = m.color.String()
 		} else {
@@ -50,6 +54,11 @@ func (t *Team) Save(w io.Writer) error {
 		saved.FreedAt = slices.Clone(t.roster.slots.freedAt[:])
 	}
 	t.mu.Unlock()
+	for _, agent := range saved.Agents {
+		if !utf8.ValidString(agent.Name) {
+			return fmt.Errorf("saving a team: the name %q is not UTF-8, so JSON cannot hold it", agent.Name)
+		}
+	}
 	return json.NewEncoder(w).Encode(saved)
 }
 
@@ -77,7 +86,8 @@ func (t *Team) Restore(r io.Reader) error {
 		if err != nil {
 			return fmt.Errorf("restoring a team: agent %q: %w", agent.Name, err)
 		}
-		next.identities.Store(m.name, restored.add(m))
+		restored.add(m)
+		next.identities.Store(m.name, restored.redress(m, saved.Profile == t.Palette().Profile().String()))
 	}
 	copy(restored.slots.freedAt[:], saved.FreedAt)
 	restored.slots.clock = slices.Max(restored.slots.freedAt[:])
@@ -87,11 +97,11 @@ func (t *Team) Restore(r io.Reader) error {
 }
 
 func (a savedAgent) member() (*member, error) {
-	m := &member{name: a.Name, agentType: a.Type, number: a.Number, label: a.Label, slot: noSlot, turn: a.Turn}
+	m := &member{name: a.Name, agentType: a.Type, number: a.Number, label: a.Label, slot: noSlot, turn: a.Turn, mark: a.Mark}
 	var err error
 	switch {
-	case min(a.Turn, a.Number) < 0 || max(a.Turn, a.Number) > maxTurn:
-		err = fmt.Errorf("turn and number must be from 0 to %d", maxTurn)
+	case min(a.Turn, a.Number, a.Mark) < 0 || max(a.Turn, a.Number, a.Mark) > maxTurn:
+		err = fmt.Errorf("turn, number and mark must be from 0 to %d", maxTurn)
 	case a.Slot == nil:
 		m.color, err = palette.ParsePreference(a.Color)
 	case *a.Slot < 0 || *a.Slot >= palette.Size:

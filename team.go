@@ -137,7 +137,8 @@ func (t *Team) Members() []Identity {
 // Palette is the current palette, with the theme and profile that it is for.
 func (t *Team) Palette() *palette.Palette { return t.view.Load().palette }
 
-// SetTheme restyles everyone at once. Agents keep their slots, and so their hues.
+// SetTheme restyles everyone at once. Agents keep their slots and marks, and so,
+// on nearly every background, their hues.
 func (t *Team) SetTheme(th theme.Theme) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -156,7 +157,7 @@ func (t *Team) restyle(p *palette.Palette) {
 	clear(t.roster.marks)
 	next := newView(p)
 	for _, m := range t.roster.inOrder() {
-		next.identities.Store(m.name, t.roster.dress(m, m.turn))
+		next.identities.Store(m.name, t.roster.redress(m, p.Profile() == t.Palette().Profile()))
 	}
 	t.view.Store(next)
 }

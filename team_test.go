@@ -2,6 +2,7 @@ package agenthue_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os/exec"
 	"runtime"
@@ -95,6 +96,13 @@ func TestChurnKeepsThePromises(t *testing.T) {
 					}
 				}
 			},
+			"restyle": func(*rapid.T) { team.SetTheme(theme.Default()) },
+			"restart": func(t *rapid.T) {
+				var saved bytes.Buffer
+				if err := errors.Join(team.Save(&saved), team.Restore(&saved)); err != nil {
+					t.Fatal(err)
+				}
+			},
 			"": func(t *rapid.T) {
 				taken := map[string]bool{}
 				for n, was := range live {
@@ -108,6 +116,37 @@ func TestChurnKeepsThePromises(t *testing.T) {
 			},
 		})
 	})
+}
+
+func TestNoColourIsSharedWhileOneIsFreeAt16Colours(t *testing.T) {
+	light, _ := theme.Builtin("gruvbox-light")
+	for _, assignment := range []agenthue.Assignment{agenthue.ByOrder, agenthue.ByHash} {
+		team := agenthue.NewTeam(agenthue.WithTheme(light), agenthue.WithProfile(colorprofile.ANSI), agenthue.WithAssignment(assignment))
+		root := team.Join("root")
+		for _, name := range names(40) {
+			if team.Join(name).Accent() == root.Accent() {
+				t.Fatalf("%s has root's colour", name)
+			}
+			team.Leave(name)
+		}
+	}
+}
+
+func TestALiveAgentTakesItsNewTypesColour(t *testing.T) {
+	team := agenthue.NewTeam()
+	team.Declare("reviewer", "green")
+	team.SetOrder("x")
+	if got := team.Join("x", agenthue.WithType("reviewer")).ColorName(); got != "green" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestSaveRefusesANameThatWouldNotComeBack(t *testing.T) {
+	team := agenthue.NewTeam()
+	team.Join("a\xff")
+	if team.Save(new(bytes.Buffer)) == nil {
+		t.Error("it was saved")
+	}
 }
 
 func TestASmallTeamKeepsTheBestSlots(t *testing.T) {

@@ -24,14 +24,19 @@ func isGrey(p *point) bool { return p.views[0].C < greyChroma }
 
 func (t *ansiTable) reads(ink Ink) bool { return t.space.reads(ink.RGB) }
 
+// standsOut reports whether a badge of this colour has an edge.
+func (t *ansiTable) standsOut(p *point) bool {
+	distance, _ := p.distance(&t.space.background)
+	return distance >= 10
+}
+
 // slots orders the usable colours: the one nearest the first hue, then each
 // time the one furthest from those before, greys last.
 func (t *ansiTable) slots(firstHue float64) []Swatch {
 	usable := t.filter(func(p *point) bool { return t.reads(p.Ink) })
 	if len(usable) == 0 {
 		usable = t.filter(func(p *point) bool {
-			distance, _ := p.distance(&t.space.background)
-			return distance >= 10 && colormath.Contrast(p.RGB, t.textOn(p.Ink).RGB) >= colormath.Readable
+			return t.standsOut(p) && colormath.Contrast(p.RGB, t.textOn(p.Ink).RGB) >= colormath.Readable
 		})
 	}
 	if len(usable) == 0 {
@@ -106,6 +111,9 @@ func (t *ansiTable) match(c colormath.RGB) Ink {
 		if !t.reads(p.Ink) {
 			cost += 20
 			if colormath.Contrast(p.RGB, t.textOn(p.Ink).RGB) < colormath.Readable {
+				cost += 360
+			}
+			if !t.standsOut(&p) {
 				cost += 360
 			}
 		}

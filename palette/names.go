@@ -60,13 +60,7 @@ func (c namedColor) anchor(sp *space) colormath.RGB {
 	if c.name == "white" && !sp.admits(rgb) {
 		return colormath.Mix(colormath.TextOn(ground), ground, 6) // the strongest neutral there is
 	}
-	switch {
-	case !sp.fills:
-		return colormath.Lift(rgb, ground, colormath.Readable)
-	case !sp.admits(rgb):
-		return colormath.Lift(rgb, ground, 2) // a badge needs only an edge
-	}
-	return rgb
+	return sp.admitted(rgb)
 }
 
 func (c namedColor) limits(sp *space, pull float64) limits {

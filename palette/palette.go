@@ -77,7 +77,7 @@ func (p *Palette) solveLazily(first []point) {
 			for i, s := range earlier {
 				fixed[i] = newPoint(s.Fill)
 			}
-			points, _ := slotTask(p.space, p.theme.AgentHues, fixed, stageEnds[stage], 1).solve(p.space)
+			points := solveLaterStage(p.space, p.theme.AgentHues, fixed, stageEnds[stage], 1)
 			return markRepeats(p.space.swatches(earlier, points))
 		})
 	}
@@ -125,7 +125,8 @@ func (p *Palette) Slot(k int) Swatch {
 // they stay both recognisable and apart.
 func (p *Palette) Preferred(pref Preference) Swatch {
 	name, c := pref.Name, pref.RGB
-	if own := p.themeColor(name); own != nil {
+	// A theme's own colours are for text, and as fills they would be near black or white.
+	if own := p.themeColor(name); own != nil && !p.space.fills {
 		name, c = "", colormath.ToRGB(own)
 	} else if i := synonymIndex(name); i >= 0 {
 		name = synonyms[i].means
@@ -138,13 +139,10 @@ func (p *Palette) Preferred(pref Preference) Swatch {
 		return p.ansi.swatch(p.ansi.match(c))
 	case named >= 0:
 		return p.space.swatch(p.names()[named].Ink, nil)
-	case !p.space.fills || !p.space.admits(c):
-		return p.space.swatch(p.space.readable(c, nil), nil)
 	case p.space.choices != nil:
-		ink, _ := nearest(p.space.choices, c, nil)
-		return p.space.swatch(ink, nil)
+		return p.space.swatch(p.space.nearestInHue(p.space.admitted(c)), nil)
 	default:
-		return p.space.swatch(direct(c), nil)
+		return p.space.swatch(direct(p.space.admitted(c)), nil)
 	}
 }
 

@@ -253,6 +253,19 @@ func TestHexMovesOnlyToRead(t *testing.T) {
 	if got[0].Accent.String() != "#ff8800" || got[1].Accent.Hue() != 240 {
 		t.Errorf("got %+v", got)
 	}
+	latte, _ := theme.Builtin("catppuccin-latte")
+	if orange := preferred(palette.New(latte, colorprofile.ANSI256), "#f97316")[0].Fill; hueGap(orange.Hue(), 25) > 20 {
+		t.Errorf("at 256 colours, an orange is %s", orange)
+	}
+}
+
+func TestPreferredFillsStayColourfulOnMidTones(t *testing.T) {
+	p := palette.New(theme.Theme{Background: hex("#3b6ea5")}, colorprofile.TrueColor)
+	got := preferred(p, "success", "warning", "error", "#3b82f6")
+	wantSpread(t, got, 14, 0)
+	if lightness, _, _ := colormath.Lab(got[3].Fill); lightness > 75 || colormath.CIEDE2000(got[3].Fill, hex("#3b6ea5")) < 10 {
+		t.Errorf("a blue near the background became %s", got[3].Fill)
+	}
 }
 
 func TestFitIsAheadOfPeers(t *testing.T) {
@@ -309,7 +322,7 @@ func TestSameColoursOnEveryMachine(t *testing.T) {
 			fmt.Fprint(digest, p.Slots(64), preferred(p, append(palette.ColorNames(), "#123456")...), fitted)
 		}
 	}
-	if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != "653b7e432dc9ade7" {
+	if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != "9a61f58360052d8c" {
 		t.Errorf("digest %s", got)
 	}
 }

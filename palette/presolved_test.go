@@ -45,7 +45,7 @@ func TestPresolvedIsTheSolversOutput(t *testing.T) {
 				t.Fatalf("%s has no room for accents", name)
 			}
 			for _, end := range stageEnds[1:] {
-				slots, _ = slotTask(sp, th.AgentHues, slots, end, min(laterEffort, effort/12)).solve(sp)
+				slots = solveLaterStage(sp, th.AgentHues, slots, end, min(laterEffort, effort/12))
 			}
 			fmt.Fprintf(&table, "\t{ // %s\n\t\t0x%s, 0x%s, %v,\n\t\t%q,\n\t\t%q,\n\t},\n",
 				name, background.String()[1:], text.String()[1:], indexed, encode(slots), encode(solveNames(sp, 1)))

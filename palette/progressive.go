@@ -1,6 +1,8 @@
 package palette
 
 import (
+	"slices"
+
 	"github.com/agenthue/agenthue/colormath"
 	"github.com/agenthue/agenthue/internal/cie"
 )
@@ -80,6 +82,21 @@ func solveFirstStage(background, text colormath.RGB, hues []float64, indexed boo
 	t := slotTask(fills, hues, nil, stageEnds[0], effort)
 	points, _ := t.solve(fills)
 	return fills, t.arrange(fills, points)
+}
+
+// solveLaterStage fills the slots up to end. Where the colours run out, as they
+// can at 256, the repeats come last.
+func solveLaterStage(sp *space, hues []float64, fixed []point, end, effort int) []point {
+	solved, _ := slotTask(sp, hues, fixed, end, effort).solve(sp)
+	var fresh, repeats []point
+	for i, p := range solved {
+		if i >= len(fixed) && slices.ContainsFunc(fresh, func(q point) bool { return q.Ink == p.Ink }) {
+			repeats = append(repeats, p)
+		} else {
+			fresh = append(fresh, p)
+		}
+	}
+	return append(fresh, repeats...)
 }
 
 // arrange matters where limits gave way. It trades colours between slots that

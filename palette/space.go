@@ -1,8 +1,10 @@
 package palette
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -97,6 +99,36 @@ func (s *space) admits(c colormath.RGB) bool {
 	}
 	lab := cie.Decode(c.R, c.G, c.B).Lab()
 	return cie.DistanceSq(&lab, &s.background.views[0]) >= fillClearance*fillClearance
+}
+
+// admitted is c, lightened or darkened only as far as the space demands.
+func (s *space) admitted(c colormath.RGB) colormath.RGB {
+	if !s.fills {
+		return colormath.Lift(c, s.background.RGB, colormath.Readable)
+	}
+	moved := c
+	for ratio := 1.25; !s.admits(moved) && ratio <= colormath.Readable; ratio += 0.25 {
+		moved = colormath.Lift(c, s.background.RGB, ratio)
+	}
+	return moved
+}
+
+// nearestInHue is the index most like c, where a change of hue counts for more
+// than the eye would say: an orange had better be brown than red.
+func (s *space) nearestInHue(c colormath.RGB) Ink {
+	const freeDegrees, perDegree = 10, 2
+	target := newPoint(direct(c))
+	cost := func(p point) float64 {
+		distance := cie.Distance(&target.views[0], &p.views[0])
+		switch {
+		case isGrey(&target):
+			return distance
+		case p.R == p.G && p.G == p.B:
+			return distance + anyHue
+		}
+		return distance + cie.Mul(perDegree, max(0, hueGap(p.Hue(), c.Hue())-freeDegrees))
+	}
+	return slices.MinFunc(s.choices, func(a, b point) int { return cmp.Compare(cost(a), cost(b)) }).Ink
 }
 
 // draw picks a colour at random, of a hue within the limits.

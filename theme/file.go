@@ -92,8 +92,6 @@ func (f *themeFile) readColor(name string, key, value *yaml.Node) {
 	switch {
 	case name == "agent_hues":
 		f.readHues(value)
-	case name == "foreground":
-		f.Add(key, `unknown key %q: the body text's colour is "text_primary"`, key.Value)
 	case !slices.Contains(strings.Fields(colorKeys), name):
 		f.rejectMisspelling(key, colorKeys)
 	default:
@@ -149,7 +147,11 @@ func (f *themeFile) readHues(list *yaml.Node) {
 
 // Other unknown keys pass, since docker-agent keeps adding them.
 func (f *themeFile) rejectMisspelling(key *yaml.Node, known string) {
-	if likely := text.Likely(key.Value, strings.Fields(known)); likely != "" {
+	elsewhere := map[string]string{ // what other formats call it
+		"foreground": "text_primary", "fg": "text_primary", "text": "text_primary",
+		"bg": "background", "background_color": "background", "hues": "agent_hues",
+	}
+	if likely := cmp.Or(elsewhere[strings.ToLower(key.Value)], text.Likely(key.Value, strings.Fields(known))); likely != "" {
 		f.Add(key, "unknown key %q: did you mean %q?", key.Value, likely)
 	}
 }

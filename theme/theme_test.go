@@ -1,6 +1,7 @@
 package theme_test
 
 import (
+	"errors"
 	"fmt"
 	"image/color"
 	"os"
@@ -95,10 +96,15 @@ func TestWatchSurvivesRenamesAndBrokenSaves(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for i, background := range []string{"#111111", "#222222", "broken", "#333333"} {
-		if i%2 == 0 {
+	for i, background := range []string{"#111111", "#222222", "broken", "#333333", "theme.yaml:", "#444444"} {
+		switch {
+		case background == "theme.yaml:": // the whole folder goes, and comes back empty
+			if err := errors.Join(os.RemoveAll(filepath.Dir(path)), os.Mkdir(filepath.Dir(path), 0o700)); err != nil {
+				t.Fatal(err)
+			}
+		case i%2 == 0:
 			save(path, background)
-		} else {
+		default:
 			save(path+".new", background)
 			if err := os.Rename(path+".new", path); err != nil {
 				t.Fatal(err)

@@ -13,6 +13,8 @@ import (
 // An editor's save is several events, and the file is incomplete between them.
 const settle = 50 * time.Millisecond
 
+const lookAgain = 250 * time.Millisecond
+
 // Watch loads a theme file again each time that it is saved, in place or by
 // rename, until ctx ends. It returns once watching has begun.
 //
@@ -43,6 +45,7 @@ func Watch(ctx context.Context, path string, apply func(Theme), report func(erro
 type fileWatch struct {
 	*fsnotify.Watcher
 	path, target string
+	isMissing    bool
 	apply        func(Theme)
 	report       func(error)
 }
@@ -78,14 +81,20 @@ func (w *fileWatch) run(ctx context.Context) {
 		case err := <-w.Errors:
 			w.report(yamlfile.Wrap(w.path, err))
 		case <-settled:
-			w.reload()
+			// The file's folder may have gone with it, and no event would tell of its return.
+			if w.reload(); w.isMissing {
+				settled = time.After(lookAgain)
+			}
 		}
 	}
 }
 
 func (w *fileWatch) reload() {
-	if err := w.follow(); err != nil {
-		w.report(yamlfile.Wrap(w.path, err))
+	err, wasMissing := w.follow(), w.isMissing
+	if w.isMissing = err != nil; w.isMissing {
+		if !wasMissing {
+			w.report(yamlfile.Wrap(w.path, err))
+		}
 	} else if loaded, err := Load(w.path); err != nil {
 		w.report(err)
 	} else {

@@ -90,6 +90,8 @@ func (t Transfer) View(team *agenthue.Team, width int) string {
 			outcome += draw.Paint(tones.Muted, " · "+draw.Line(t.Outcome, width))
 		}
 		body = append(body, draw.Fit(outcome, width-2))
+	} else if t.Outcome != "" {
+		body = append(body, draw.Paint(team.Palette().Tones().Muted, draw.Line(t.Outcome, width-2)))
 	}
 	return strings.Join(append([]string{pair(team, t.From, " calls ", t.To, width)}, quote(team, t.From, body)...), "\n")
 }

@@ -13,7 +13,8 @@ import (
 	"github.com/agenthue/agenthue/internal/text"
 )
 
-// StatusTree shows what each agent is doing, nested under its parent.
+// StatusTree shows what each agent is doing, nested under its parent. A dotted
+// branch stands for levels that are left out.
 type StatusTree struct {
 	Agents []Agent
 
@@ -40,9 +41,11 @@ func (a *Agent) rank() int {
 	return 4
 }
 
-func (t StatusTree) visible() []Agent {
+// visible is the agents that get a line. One whose parent gets none is adopted by
+// its nearest ancestor that does.
+func (t StatusTree) visible() (agents []Agent, adopted map[string]bool) {
 	if t.Height <= 0 || len(t.Agents) <= t.Height {
-		return t.Agents
+		return t.Agents, nil
 	}
 	var kept []int
 	for wanted := range ranks {
@@ -53,11 +56,24 @@ func (t StatusTree) visible() []Agent {
 		}
 	}
 	slices.Sort(kept)
-	agents := make([]Agent, len(kept))
+	agents, adopted = make([]Agent, len(kept)), map[string]bool{}
+	hiddenParents := make(map[string]string, len(t.Agents)-len(kept))
+	for i := range t.Agents {
+		if _, isShown := slices.BinarySearch(kept, i); !isShown {
+			hiddenParents[t.Agents[i].Name] = t.Agents[i].Parent
+		}
+	}
 	for n, i := range kept {
 		agents[n] = t.Agents[i]
+		for range hiddenParents { // bounded, as parents may form a ring
+			above, isHidden := hiddenParents[agents[n].Parent]
+			if !isHidden {
+				break
+			}
+			agents[n].Parent, adopted[agents[n].Name] = above, true
+		}
 	}
-	return agents
+	return agents, adopted
 }
 
 // A treeRow is an agent with the lines that lead to it, and on below it.
@@ -66,7 +82,8 @@ type treeRow struct {
 	branch, below string
 }
 
-func nest(agents []Agent, deepest int) (rows []treeRow) {
+// nest draws a dotted branch where levels are left out, for want of lines or of room.
+func nest(agents []Agent, adopted map[string]bool, deepest int) (rows []treeRow) {
 	children, present := map[string][]int{}, map[string]bool{}
 	for i, a := range agents {
 		children[a.Parent], present[a.Name] = append(children[a.Parent], i), true
@@ -81,14 +98,20 @@ func nest(agents []Agent, deepest int) (rows []treeRow) {
 		for _, child := range own {
 			placed[child], row.below = true, stem+"│ "
 		}
-		if rows = append(rows, row); ansi.StringWidth(stem) > deepest {
+		rows = append(rows, row)
+		tooDeep := ansi.StringWidth(stem) > deepest
+		if tooDeep {
 			stem = string([]rune(stem)[3:])
 		}
 		for n, child := range own {
+			twig := "─ "
+			if tooDeep || adopted[agents[child].Name] {
+				twig = "┄ "
+			}
 			if n < len(own)-1 {
-				visit(child, stem+"├─ ", stem+"│  ")
+				visit(child, stem+"├"+twig, stem+"│  ")
 			} else {
-				visit(child, stem+"└─ ", stem+"   ")
+				visit(child, stem+"└"+twig, stem+"   ")
 			}
 		}
 	}
@@ -105,7 +128,8 @@ func nest(agents []Agent, deepest int) (rows []treeRow) {
 
 // View draws the tree.
 func (t StatusTree) View(team *agenthue.Team, width int) string {
-	rows, tones := nest(t.visible(), width/4), team.Palette().Tones()
+	agents, adopted := t.visible()
+	rows, tones := nest(agents, adopted, width/4), team.Palette().Tones()
 	heads, column, busy := make([]string, len(rows)), 0, 0
 	for i, row := range rows {
 		heads[i] = draw.Paint(tones.Rule, row.branch) + t.head(team, row.Agent, width-ansi.StringWidth(row.branch))

@@ -69,7 +69,7 @@ func TestGolden(t *testing.T) {
 }
 
 func TestAnyTextFitsAnyWidth(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"a", "word", "supercalifragilistic", " ", "   ", "-", "\n", "\t", "代理", "👩‍💻", "🇯🇵", "e\u0301", "7", "\x1b[2J", "\x1b]0;t\a", "\r", "\xff"})
+	pieces := rapid.SampledFrom([]string{"a", "word", "supercalifragilistic", " ", "   ", "-", "\n", "\t", "代理", "👩‍💻", "🇯🇵", "e\u0301", "1️⃣", "7", "\x1b[2J", "\x1b]0;t\a", "\r", "\xff"})
 	phrase := rapid.Map(rapid.SliceOfN(pieces, 1, 25), func(parts []string) string { return strings.Join(parts, "") })
 	property.Check(t, func(t *rapid.T) {
 		names, width := rapid.SliceOfNDistinct(phrase, 3, 16, rapid.ID).Draw(t, "names"), rapid.IntRange(20, 90).Draw(t, "width")
@@ -77,13 +77,26 @@ func TestAnyTextFitsAnyWidth(t *testing.T) {
 		team.SetOrder(names...)
 		for name, w := range widgets(names, phrase.Draw(t, "text")) {
 			for line := range strings.SplitSeq(w.View(team, width), "\n") {
-				if ansi.StringWidth(line) > width || !utf8.ValidString(line) || strings.Contains(line, "\x1b[2J") || strings.Contains(line, "\x1b]") ||
+				if ansi.StringWidth(line) > width || !utf8.ValidString(line) || strings.Count(line, "\u0301") != strings.Count(line, "e\u0301") ||
+					strings.Contains(line, "\x1b[2J") || strings.Contains(line, "\x1b]") ||
 					strings.ContainsFunc(ansi.Strip(line), unicode.IsControl) {
 					t.Fatalf("%s drew %q", name, line)
 				}
 			}
 		}
 	})
+}
+
+func TestAHiddenParentLeavesItsChildUnderTheNearestShown(t *testing.T) {
+	tree := widget.StatusTree{Height: 3, Agents: []widget.Agent{
+		{Name: "root", Status: widget.Running},
+		{Name: "planner", Parent: "root", Status: widget.Done},
+		{Name: "sub", Parent: "planner", Status: widget.Running},
+		{Name: "tester", Parent: "root", Status: widget.Done},
+	}}
+	if got := ansi.Strip(tree.View(agenthue.NewTeam(), 40)); !strings.Contains(got, "\n└┄ ● sub") {
+		t.Errorf("got\n%s", got)
+	}
 }
 
 func TestWidgetsFollowTheTheme(t *testing.T) {

@@ -244,7 +244,7 @@ func TestNewAsks(t *testing.T) {
 	s.press("Read, Edit\n", "suggests yellow")
 	s.press("red\n", "cannot produce")
 	s.press("green\n", "as a pin?")
-	s.press("y\n", "pinned")
+	s.press("y\n", "Pinned that")
 	s.wantRestored()
 	if output, err := command(t, dir, "check").CombinedOutput(); err != nil || !strings.Contains(string(output), "green 1") {
 		t.Errorf("%v: %s", err, output)

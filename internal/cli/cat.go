@@ -5,7 +5,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
-	"strings"
+	"slices"
 	"syscall"
 
 	"github.com/charmbracelet/x/term"
@@ -65,20 +65,30 @@ func (a *app) cat(ctx context.Context, flags *runFlags, args []string, follow bo
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe then ends the command with status 0
 	team, _ := flags.assign.newTeam("order", th, profile)
 	const unwrapped = 1 << 20
-	p := &printer{app: a, cast: cast.New(team, declared), wanted: agents, speakers: map[string]*speaker{}, width: unwrapped, isCompact: in.AgentField != ""}
+	p := &printer{app: a, cast: cast.New(team, declared), wanted: agents, found: map[string]bool{}, speakers: map[string]*speaker{}, width: unwrapped, isCompact: in.AgentField != ""}
 	if term.IsTerminal(os.Stdout.Fd()) {
 		p.width = width(unwrapped)
 	}
-	in.Follow = follow
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	if in.Follow = follow; follow {
+		go onceUnread(os.Stdout, stop)
+	}
 	if err = transcript.Read(ctx, in, p); p.damaged > 0 {
 		a.warn("skipped %s", text.Count(p.damaged, "damaged line"))
 	}
-	if err == nil && len(agents) > 0 && !p.foundWanted {
+	if ctx.Err() != nil {
+		return nil
+	}
+	if unmet := slices.DeleteFunc(slices.Clone(agents), func(name string) bool { return p.found[name] }); err == nil && len(unmet) > 0 {
 		var labels []string
 		for _, id := range team.Members() {
 			labels = append(labels, id.Label())
 		}
-		return text.Unknown("agent", strings.Join(agents, ","), labels)
+		if err = text.Unknown("agent", unmet[0], labels); len(unmet) < len(agents) {
+			a.warn("%v", err)
+			return nil
+		}
 	}
 	return err
 }

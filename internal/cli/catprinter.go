@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -20,11 +19,11 @@ type printer struct {
 	width     int
 	isCompact bool // a line an event
 
-	wanted      []string
-	foundWanted bool
-	speakers    map[string]*speaker
-	before      *story.Step
-	damaged     int
+	wanted   []string
+	found    map[string]bool // of those
+	speakers map[string]*speaker
+	before   *story.Step
+	damaged  int
 }
 
 // A speaker is what printing a line needs of an agent, worked out once.
@@ -41,12 +40,17 @@ func (p *printer) meet(profile *transcript.Profile) {
 	p.cast.Meet(profile)
 	delete(p.speakers, profile.ID)
 	s := p.speaker(profile.ID)
-	s.isWanted = s.isWanted || p.isWanted(profile.Type)
-	p.foundWanted = p.foundWanted || s.isWanted
+	s.isWanted = p.isWanted(profile.Type) || s.isWanted
 }
 
 func (p *printer) isWanted(name string) bool {
-	return len(p.wanted) == 0 || slices.ContainsFunc(p.wanted, func(wanted string) bool { return strings.EqualFold(strings.TrimSpace(wanted), name) })
+	is := len(p.wanted) == 0
+	for _, wanted := range p.wanted {
+		if name != "" && strings.EqualFold(strings.TrimSpace(wanted), name) {
+			is, p.found[wanted] = true, true
+		}
+	}
+	return is
 }
 
 func (p *printer) speaker(agent string) *speaker {
@@ -59,8 +63,7 @@ func (p *printer) speaker(agent string) *speaker {
 		label, accent, mark = id.Label(), id.Swatch().Accent.String(), id.Mark()
 		s.before, s.after, _ = strings.Cut(id.Render("\x00"), "\x00")
 	}
-	s.isWanted = agent != "" && p.isWanted(agent) || p.isWanted(label)
-	p.foundWanted = p.foundWanted || s.isWanted
+	s.isWanted = p.isWanted(agent) || p.isWanted(label)
 	s.json = appendField(appendField(appendField(appendField(nil, "agent", text.Clean(agent)), "label", label), "accent", accent), "mark", mark)
 	p.speakers[strings.Clone(agent)] = s
 	return s
@@ -89,7 +92,10 @@ func (p *printer) Event(e *transcript.Event) error {
 	case p.isCompact && e.Agent != "":
 		line = append(line, p.cast.Identity(e.Agent).Badge()+" "+strings.ReplaceAll(e.Text, "\n", "\n  ")+"\n"...)
 	case e.Kind != transcript.Start:
-		step := &story.Step{Kind: e.Kind, From: e.Agent, To: e.To, Tool: e.Tool, Text: e.Text, Status: story.Status(e.Status), Outcome: e.Text}
+		step := &story.Step{Kind: e.Kind, From: e.Agent, To: e.To, Tool: e.Tool, Text: e.Text, Status: story.Status(e.Status)}
+		if e.Kind == transcript.End {
+			step.Outcome = e.Text
+		}
 		line = append(append(line, step.View(p.cast.Team, p.before, p.width)...), '\n')
 		p.before = step
 	}

@@ -77,8 +77,11 @@ func (a *app) palette(n int, fit string) error {
 	default:
 		digits := len(strconv.Itoa(n - 1))
 		for i, s := range swatches {
-			a.println(show(fmt.Sprintf("%s %s  contrast %4.1f", onFill(s, fmt.Sprintf(" %*d ", digits, i)),
-				draw.Paint(s.Accent.Color(), s.Mark+" "+s.Accent.String()), colormath.Contrast(s.Accent, th.Background))))
+			sample, contrast := draw.Paint(s.Accent.Color(), s.Mark+" "+s.Accent.String()), colormath.Contrast(s.Accent, th.Background)
+			if s.AsBadge {
+				sample, contrast = onFill(s, s.Mark+" "+s.Fill.String())+" as a badge", colormath.Contrast(s.Text, s.Fill)
+			}
+			a.println(show(fmt.Sprintf("%s %s  contrast %4.1f", onFill(s, fmt.Sprintf(" %*d ", digits, i)), sample, contrast)))
 		}
 		if spread := palette.Measure(swatches[:min(n, palette.MaxFit)]); n > 1 && spread.Separation > 0 {
 			a.printf("\nseparation %.1f, worst view %.1f", spread.Separation, spread.WorstView)
@@ -101,8 +104,12 @@ func (a *app) printCSS(background colormath.RGB, swatches []palette.Swatch) {
 		a.printf("  --agent-%d: %s;\n  --agent-%[1]d-badge-bg: %[3]s;\n  --agent-%[1]d-badge-fg: %[4]s;", i, s.Accent, s.Fill, s.Text)
 	}
 	a.println("}")
-	for i := range swatches {
-		a.printf(".agent-%d { color: var(--agent-%[1]d); }", i)
-		a.printf(".agent-%d-badge { color: var(--agent-%[1]d-badge-fg); background-color: var(--agent-%[1]d-badge-bg); }", i)
+	for i, s := range swatches {
+		name := fmt.Sprintf("color: var(--agent-%d);", i)
+		badge := fmt.Sprintf("color: var(--agent-%d-badge-fg); background-color: var(--agent-%[1]d-badge-bg);", i)
+		if s.AsBadge {
+			name = badge
+		}
+		a.printf(".agent-%d { %s }\n.agent-%[1]d-badge { %[3]s }", i, name, badge)
 	}
 }

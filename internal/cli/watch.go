@@ -28,7 +28,7 @@ func (a *app) watchCommand() *cobra.Command {
 or else this project's latest run. Press ? for the keys.`,
 		Example: `  agenthue watch --demo
   agenthue watch
-  docker agent run team.yaml --exec --json "write a haiku" | agenthue watch`,
+  docker agent run team.yaml --exec --json "write a haiku" 2>errors.log | agenthue watch`,
 		Args:        cobra.MaximumNArgs(1),
 		Annotations: formats("text"),
 		RunE:        func(cmd *cobra.Command, args []string) error { return a.watch(cmd.Context(), &flags, args, demo) },
@@ -46,7 +46,7 @@ func sourceOf(in transcript.Input) viewer.Source {
 func otherRuns() (runs []viewer.Run) {
 	for _, run := range projectRuns() {
 		title := sync.OnceValue(func() string { return run.Modified.Format("2 Jan 15:04") + "  " + run.Title() })
-		runs = append(runs, viewer.Run{Title: title, Source: sourceOf(transcript.Input{Path: run.Path})})
+		runs = append(runs, viewer.Run{Path: run.Path, Title: title, Source: sourceOf(transcript.Input{Path: run.Path})})
 	}
 	return runs
 }
@@ -61,9 +61,9 @@ func (a *app) watch(ctx context.Context, flags *runFlags, args []string, demo bo
 		if in.Stream != nil && term.IsTerminal(os.Stdin.Fd()) {
 			return errors.New("nothing is piped in, and the keyboard is for keys: name a file")
 		}
-		options.Run = viewer.Run{Title: func() string { return filepath.Base(in.Path) }, Source: sourceOf(in)}
+		options.Run = viewer.Run{Path: in.Path, Title: func() string { return filepath.Base(in.Path) }, Source: sourceOf(in)}
 		if len(args) == 0 && in.Stream == nil {
-			options.Run.Title = func() string { return "latest run (r for others): " + transcript.Run{Path: in.Path}.Title() }
+			options.Run.Title = func() string { return "(r for other runs) " + transcript.Run{Path: in.Path}.Title() }
 		}
 		if options.Declared, options.Notice, err = flags.declaredColors(); err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
+	"github.com/clipperhouse/displaywidth"
 
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/internal/text"
@@ -29,7 +30,8 @@ func Fit(s string, width int) string {
 	if len(s) <= width {
 		return s // no character is wider than it is long
 	}
-	return ansi.Truncate(s, width, "…")
+	// ansi.Truncate takes an ASCII byte for a whole character, and so splits a keycap.
+	return displaywidth.Options{ControlSequences: true}.TruncateString(s, width, "…")
 }
 
 // Line is untrusted text as one line of at most width.
@@ -42,26 +44,6 @@ func Line(s string, width int) string {
 func Pad(s string, width int) string {
 	s = Fit(s, width)
 	return s + strings.Repeat(" ", max(0, width-ansi.StringWidth(s)))
-}
-
-// Wrap is untrusted text as lines of at most width.
-func Wrap(s string, width int) (lines []string) {
-	width = max(width, 2) // the widest character
-	lines = make([]string, 0, strings.Count(s, "\n")+1)
-	for line := range strings.SplitSeq(strings.ReplaceAll(text.Clean(s), "\t", "    "), "\n") {
-		if len(line) <= width {
-			lines = append(lines, line)
-			continue
-		}
-		for wrapped := range strings.SplitSeq(ansi.Wrap(line, width, ""), "\n") {
-			// Wrap can overshoot at a hyphen or a run of spaces.
-			if wrapped = strings.TrimRight(wrapped, " "); ansi.StringWidth(wrapped) > width {
-				wrapped = ansi.Hardwrap(wrapped, width, true)
-			}
-			lines = append(lines, strings.Split(wrapped, "\n")...)
-		}
-	}
-	return lines
 }
 
 // Badge is the agent's badge, its label shortened if need be to fit width.

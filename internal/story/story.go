@@ -2,6 +2,8 @@
 package story
 
 import (
+	"strings"
+
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/internal/draw"
 	"github.com/agenthue/agenthue/internal/transcript"
@@ -49,6 +51,21 @@ func (s *Step) View(team *agenthue.Team, before *Step, width int) string {
 	default:
 		return gap + widget.Message{From: s.From, To: s.To, Previous: previous, Text: s.Text}.View(team, width)
 	}
+}
+
+// ViewLogLine draws a line of a plain log beside its agent's name, as such logs are read.
+func (s *Step) ViewLogLine(team *agenthue.Team, labelWidth, width int) string {
+	column := min(labelWidth, width/4)
+	name, bar := strings.Repeat(" ", column), "│"
+	if s.From != "" {
+		id := team.Identity(s.From)
+		name, bar = draw.Pad(id.Render(draw.Label(id, column)), column), id.Render(bar)
+	}
+	lines := draw.Wrap(s.Text, width-column-3)
+	for i, line := range lines {
+		lines[i], name = name+" "+bar+" "+line, strings.Repeat(" ", column)
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (s *Step) viewEnd(team *agenthue.Team, width int) string {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -18,6 +19,7 @@ type childFile struct {
 	path, id       string
 	taken, hasMeta bool
 	ahead          *prefetched
+	appeared       time.Time // if that was while the run was being followed
 
 	// From its meta file and first line, to link it to a call.
 	callID, name, agentType, description, model, color, prompt string
@@ -30,6 +32,7 @@ type catalog struct {
 	parse           func(string) *record
 	named           map[string]bool // agents that the lead's file names, by key
 	teammates       map[string]bool // as name@team
+	isLive          bool            // the files that were there at the start have been found
 
 	seen     map[string]bool // by path, whether ours or not
 	byKey    map[string][]*childFile
@@ -140,6 +143,9 @@ func (c *catalog) add(file *childFile) {
 			if r := c.parse(line); r.role == "user" && len(r.texts) > 0 {
 				file.prompt = strings.Clone(strings.Join(r.texts, "\n"))
 			}
+		}
+		if c.isLive {
+			file.appeared, file.hasMeta = time.Now(), true // its meta file may yet come
 		}
 		file.readMeta()
 		c.unnamed = append(c.unnamed, file)

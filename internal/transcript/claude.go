@@ -55,6 +55,9 @@ func parseClaude(line string) *record {
 		}
 	case "result":
 		r.endTurn = true
+		if result := gjson.Parse(line); result.Get("is_error").Bool() {
+			r.failure = cmp.Or(result.Get("errors.0").Str, result.Get("result").Str, strings.ReplaceAll(l.subtype, "_", " "), "error")
+		}
 	}
 	return r
 }
@@ -179,16 +182,22 @@ func (l *claudeLine) takeBlock(b claudeBlock) {
 	}
 }
 
+const launchNotice = "Async agent launched"
+
 // splitTrailer parts an agent's answer from the "agentId: …" line that follows it.
 func splitTrailer(result string) (answer, agentID string) {
 	at := strings.LastIndex("\n"+result, "\nagentId: ")
 	if at < 0 {
 		return result, ""
 	}
-	for id := range strings.FieldsSeq(result[at+len("agentId: "):]) {
-		return result[:at], id
+	line, after, _ := strings.Cut(result[at+len("agentId: "):], "\n")
+	id, remark, _ := strings.Cut(strings.TrimSpace(line), " ")
+	// An answer may well hold such a line of its own, with more of the answer after it.
+	after = strings.TrimSpace(after)
+	if id == "" || !strings.HasPrefix(remark, "(") && after != "" && after[0] != '<' && !strings.HasPrefix(result, launchNotice) {
+		return result, ""
 	}
-	return result, ""
+	return result[:at], id
 }
 
 func (r *record) readTask(line gjson.Result) {

@@ -22,6 +22,9 @@ const (
 // Unknown JSON lines are passed over for this long in the hope of a known one.
 const maxUndecidedLines = 1000
 
+// A run in a pipe may follow this many lines of other output.
+const maxPreamble = 50
+
 var errUnknownJSON = errors.New("JSON lines of no known format: name their fields with --agent-field and --text-field")
 
 // detect decides on what has arrived so far, so that a pipe is never held up.
@@ -31,10 +34,12 @@ func detect(lines *lineReader) (format, error) {
 		if f, err := formatOf(lines.block); f != undecided || err != nil {
 			return f, err
 		}
-		if strings.Count(lines.block, "\n") > maxUndecidedLines {
+		// Every line of a known format has a type.
+		count, isTypeless := strings.Count(lines.block, "\n"), strings.Contains(lines.block, "{") && !strings.Contains(lines.block, `"type"`)
+		if count > maxUndecidedLines || isTypeless && count > maxPreamble {
 			return undecided, errUnknownJSON
 		}
-		if err := lines.fill(); errors.Is(err, io.EOF) && lines.final {
+		if err := lines.fill(); errors.Is(err, io.EOF) && (lines.final || isTypeless) {
 			if strings.TrimSpace(lines.block) == "" {
 				return plainLog, nil
 			}
@@ -52,15 +57,16 @@ func formatOf(block string) (format, error) {
 	case strings.HasPrefix(block, "\xff\xfe") || strings.HasPrefix(block, "\xfe\xff"):
 		return undecided, errors.New("saved as UTF-16: save it as UTF-8")
 	}
-	objects, others, named := 0, 0, 0
+	objects, others, named, opensDocument := 0, 0, 0, false
 	for line := range strings.Lines(block) {
 		switch line = strings.TrimSpace(line); {
 		case line == "":
 		case objects+others == 0 && (line == "{" || line == "["):
-			return dockerExport, nil
+			opensDocument = true
+			others++
 		case objects+others == 0 && strings.HasPrefix(line, "[{") && isExport(gjson.Get(line, "0")):
 			return dockerExport, nil
-		case line[0] == '{':
+		case line[0] == '{' && !opensDocument:
 			objects++
 			if f := formatOfLine(gjson.Parse(line)); f != undecided {
 				return f, nil
@@ -74,6 +80,9 @@ func formatOf(block string) (format, error) {
 		if named > 20 {
 			break
 		}
+	}
+	if opensDocument && named == 0 {
+		return dockerExport, nil
 	}
 	if named > 0 || others > objects {
 		return plainLog, nil
@@ -96,7 +105,7 @@ func formatOfLine(line gjson.Result) format {
 		return piSession
 	case kind == "agent_info", kind == "team_info", kind == "agent_choice", kind == "stream_started":
 		return dockerEvents
-	case kind == "system" && line.Get("subtype").Str == "init", has("parent_tool_use_id"), has("sessionId"), has("parentUuid"):
+	case kind == "system" && line.Get("subtype").Str == "init", has("parent_tool_use_id"), has("sessionId"), has("parentUuid"), kind == "file-history-snapshot":
 		return claudeSession
 	case (kind == "user" || kind == "assistant") && has("message.content"):
 		return claudeSession

@@ -26,11 +26,12 @@ const (
 const (
 	Meet  Kind = "meet" // comes before an agent's first event, and when its profile changes
 	Usage Kind = "usage"
+	Busy  Kind = "busy" // the agent has made a call that has yet to start anyone
 	Idle  Kind = "idle" // the agent has finished its turn
 )
 
 // IsShown reports whether the kind is part of the run's story.
-func (k Kind) IsShown() bool { return k != Meet && k != Usage && k != Idle }
+func (k Kind) IsShown() bool { return k != Meet && k != Usage && k != Busy && k != Idle }
 
 // Status is how a task stands.
 type Status string

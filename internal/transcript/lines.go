@@ -14,6 +14,7 @@ const (
 	MaxLine = 256 << 20
 
 	blockSize = 128 << 10
+	tailSize  = 256
 )
 
 var errLongLine = fmt.Errorf("a line is longer than the limit of %d MiB", MaxLine>>20)
@@ -27,8 +28,9 @@ type lineReader struct {
 	block      string // whole lines not yet taken
 	number     int    // of the last line taken
 	offset     int64
-	final      bool // the input will not grow, so its last line needs no line end
-	unfinished bool // the block is such a line
+	tail       []byte // the last bytes before offset
+	final      bool   // the input will not grow, so its last line needs no line end
+	unfinished bool   // the block is such a line
 }
 
 // fill reads on until it can add a whole line to the block.
@@ -48,6 +50,9 @@ func (l *lineReader) fill() error {
 		}
 		n, err := l.from.Read(l.partial[held:cap(l.partial)])
 		l.partial, l.offset = l.partial[:held+n], l.offset+int64(n)
+		if n > 0 && !l.final {
+			l.tail = append(l.tail[:0], l.partial[max(held, held+n-tailSize):]...)
+		}
 		end := bytes.LastIndexByte(l.partial[held:], '\n')
 		switch {
 		case end >= 0:
@@ -61,6 +66,13 @@ func (l *lineReader) fill() error {
 			return err
 		}
 	}
+}
+
+// goesOnIn reports whether a file still has what was read last, in its place.
+func (l *lineReader) goesOnIn(file io.ReaderAt) bool {
+	found := make([]byte, len(l.tail))
+	n, _ := file.ReadAt(found, l.offset-int64(len(found)))
+	return bytes.Equal(found[:n], l.tail)
 }
 
 func (l *lineReader) release(n int) {

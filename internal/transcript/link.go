@@ -2,82 +2,10 @@ package transcript
 
 import (
 	"cmp"
-	"errors"
-	"io"
 	"slices"
 	"strings"
+	"time"
 )
-
-// foresight is what a first pass over the lead's file learns early: a result
-// names its agent, and a letter its colour, only after the agent has spoken.
-type foresight struct {
-	agentOf             map[string]string // by call id
-	order               []string          // those agents, as they come
-	colors              map[string]string // by teammate's name
-	leadName, leadColor string
-	teammates           []string // as name@team
-	lines               int
-}
-
-func foresee(lead io.Reader, parse func(string) *record) (*foresight, error) {
-	f := &foresight{agentOf: map[string]string{}, colors: map[string]string{}}
-	lines := lineReader{from: lead, final: true}
-	for {
-		line, err := lines.next()
-		if errors.Is(err, io.EOF) {
-			return f, nil
-		} else if err != nil {
-			return nil, err
-		}
-		if !lines.unfinished {
-			f.lines++
-		}
-		if namesAnAgent(line) {
-			f.learn(parse(line))
-		}
-	}
-}
-
-// namesAnAgent spares parsing most lines, in two quick searches.
-func namesAnAgent(line string) bool {
-	for rest, found := line, true; found; {
-		if _, rest, found = strings.Cut(rest, "gent"); found && slices.ContainsFunc([]string{"Id", "_id", "Name", "Color"}, func(ending string) bool { return strings.HasPrefix(rest, ending) }) {
-			return true
-		}
-	}
-	return strings.Contains(line, `_id=\"`)
-}
-
-func (f *foresight) learn(r *record) {
-	if r == nil {
-		return // damaged, and reported in its turn
-	}
-	if !r.sidechain {
-		f.leadName, f.leadColor = keep(cmp.Or(r.leadName, f.leadName)), keep(cmp.Or(r.leadColor, f.leadColor))
-	}
-	for _, news := range r.reports {
-		if news.agentID == "" && news.content != nil {
-			content, _ := news.content()
-			_, news.agentID = splitTrailer(content)
-		}
-		if news.color != "" {
-			f.colors[keep(news.name)] = keep(news.color)
-		}
-		if strings.Contains(news.agentID, "@") {
-			f.teammates = append(f.teammates, strings.Clone(news.agentID))
-		} else if news.agentID != "" && news.callID != "" && f.agentOf[news.callID] == "" {
-			f.order = append(f.order, strings.Clone(news.agentID))
-			f.agentOf[strings.Clone(news.callID)] = f.order[len(f.order)-1]
-		}
-	}
-	for _, content := range r.texts {
-		if r.role == "user" && hasLetters(content) {
-			for _, l := range readLetters(content) {
-				f.colors[keep(l.from)] = keep(cmp.Or(f.colors[l.from], l.color))
-			}
-		}
-	}
-}
 
 // open notes a call that may start an agent. The agent joins only once there is
 // a sign of it, because a failed call adds nobody.
@@ -85,16 +13,22 @@ func (s *session) open(c *call) {
 	if s.calls[c.id] != nil {
 		return
 	}
-	s.calls[c.id], s.unlinked = c, append(s.unlinked, c)
+	s.calls[c.id], s.unlinked, c.brief = c, append(s.unlinked, c), keep(c.prompt)
 	if id := s.ahead.agentOf[c.id]; id != "" && s.files.catalog.has(id) {
 		s.confirm(c, id, nil)
 	} else if file := s.files.catalog.bestFor(c); file != nil {
 		s.confirm(c, file.id, nil)
+	} else {
+		s.emit(Event{Kind: Busy, Agent: c.parent.ID, Text: "calls " + cmp.Or(c.name, c.agentType, "an agent")})
 	}
 }
 
 // confirm starts the call's agent, if it has not started, and reads its files.
 func (s *session) confirm(c *call, id string, news *report) *agent {
+	if named := s.byID[id]; named != nil && named.call != nil && named.call != c && named.call.brief == c.brief && !named.call.returned && !named.status.isFinal() {
+		// A file was given to another call with this prompt.
+		s.trade(named, s.confirm(c, "", nil))
+	}
 	if c.agent == nil {
 		id = cmp.Or(id, s.ahead.agentOf[c.id], c.id)
 		if c.agent = s.byID[id]; c.agent == nil {
@@ -141,16 +75,65 @@ func (s *session) owner(file *childFile) *agent {
 		s.files.attach(a, file.id)
 		return a
 	}
-	if len(s.unlinked) > 0 {
-		if c := slices.MaxFunc(s.unlinked, func(a, b *call) int { return file.fit(a) - file.fit(b) }); file.fit(c) > 0 {
-			a := s.confirm(c, file.id, nil)
-			s.unlink(c)
-			return a
-		}
+	if calls := s.likeliestCalls(file); len(calls) > 0 {
+		a := s.confirm(calls[0], file.id, nil)
+		s.unlink(calls[0])
+		return a
 	}
 	a := s.stranger(Profile{ID: file.id, Name: file.name, Type: file.agentType, Description: file.description, Color: file.color})
 	s.files.attach(a, file.id)
 	return a
+}
+
+// likeliestCalls is the open calls that fit a file best, the earliest first.
+func (s *session) likeliestCalls(file *childFile) (calls []*call) {
+	surest := 1
+	for _, c := range s.unlinked {
+		if fit := file.fit(c); fit > surest {
+			calls, surest = []*call{c}, fit
+		} else if fit == surest {
+			calls = append(calls, c)
+		}
+	}
+	return calls
+}
+
+// linkPatience is how long a new file may wait to be linked for certain. It and
+// the lead's lines are written at nearly the same moment, in either order.
+const linkPatience = 2 * time.Second
+
+func (s *session) isWorthWaitingFor(file *childFile) bool {
+	if time.Since(file.appeared) > linkPatience || s.byID[file.id] != nil {
+		return false
+	}
+	file.readMeta()
+	return len(s.likeliestCalls(file)) != 1
+}
+
+// trade undoes a wrong guess between two calls with the same prompt: each agent
+// keeps its lines and colour, and takes the other's name.
+func (s *session) trade(a, b *agent) {
+	a.call, b.call = b.call, a.call
+	a.call.agent, b.call.agent = a, b
+	a.Name, b.Name, a.Type, b.Type, a.Description, b.Description = b.Name, a.Name, b.Type, a.Type, b.Description, a.Description
+	if len(b.sources) == 0 && !slices.Contains(s.unlinked, b.call) {
+		b.call.prompt, s.unlinked = a.call.prompt, append(s.unlinked, b.call) // its own file is yet to come
+	}
+	for _, traded := range []*agent{a, b} {
+		if traded.call.name != "" {
+			s.byName[traded.call.name] = traded
+		}
+		s.out.meet(traded.Profile)
+	}
+}
+
+// reportUnanswered shows the calls that a finished run never saw through.
+func (s *session) reportUnanswered() {
+	for _, c := range s.unlinked {
+		if c.agent == nil {
+			s.emit(Event{Kind: Tool, Agent: c.parent.ID, Tool: c.tool, Text: keep(cmp.Or(c.description, c.prompt))})
+		}
+	}
 }
 
 // stranger is an agent that no known call started.
@@ -169,15 +152,20 @@ func (f *childFile) fit(c *call) int {
 	switch {
 	case f.callID != "":
 		if f.callID == c.id {
-			return 4
+			return 6
 		}
 	case f.name != "" && f.name == c.name:
-		return 3
+		return 5
 	case c.prompt == "":
 	case strings.TrimSpace(f.prompt) == strings.TrimSpace(c.prompt):
-		return 2
+		if f.description != "" && f.description == c.description {
+			return 4
+		}
+		return 3
 	case hasLetters(f.prompt) && strings.Contains(f.prompt, c.prompt):
-		return 1
+		return 2
+	case f.prompt == "" && c.agent == nil && time.Since(f.appeared) < 2*linkPatience:
+		return 1 // it opens with no prompt, but came as the call was made
 	}
 	return 0
 }

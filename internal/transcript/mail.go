@@ -14,7 +14,7 @@ func (s *session) hear(a *agent, texts []string) {
 	for _, content := range texts {
 		isBrief := !a.briefed && a.call != nil
 		switch a.briefed = true; {
-		case isBrief:
+		case isBrief, a != s.lead && isInterruption(content):
 		case hasLetters(content):
 			for _, l := range readLetters(content) {
 				s.deliver(l, a)
@@ -25,6 +25,10 @@ func (s *session) hear(a *agent, texts []string) {
 			s.post(cmp.Or(s.byID[a.Parent], s.theLead()), a, content, -1)
 		}
 	}
+}
+
+func isInterruption(content string) bool {
+	return strings.HasPrefix(content, "[Request interrupted by user")
 }
 
 func (s *session) deliver(l letter, to *agent) {
@@ -47,9 +51,12 @@ func (s *session) deliver(l letter, to *agent) {
 		sender = s.stranger(Profile{ID: cmp.Or(l.from, "teammate"), Name: cmp.Or(l.from, "teammate"), Color: l.color})
 	}
 	s.revise(sender, &sender.Color, cmp.Or(sender.Color, l.color))
-	if kind == "idle_notification" {
+	switch {
+	case kind == "idle_notification":
 		s.emit(Event{Kind: Idle, Agent: sender.ID})
-	} else {
+	case strings.HasPrefix(kind, "shutdown_"):
+		s.post(sender, to, strings.TrimSpace("("+strings.ReplaceAll(kind, "_", " ")+") "+gjson.Get(l.body, "reason").Str), -1)
+	default:
 		s.post(sender, to, l.body, -1)
 	}
 }
@@ -76,13 +83,28 @@ func (s *session) post(from, to *agent, body string, side int) {
 	}
 }
 
+// broadcast shows a message to everyone once, and not again as each reads it.
+func (s *session) broadcast(from *agent, body string) {
+	for _, reader := range s.byName {
+		if reader != from && !reader.status.isFinal() {
+			s.mail[mail{from.ID, reader.ID, keep(body)}]++
+		}
+	}
+	s.emit(Event{Kind: Message, Agent: from.ID, Text: body})
+}
+
 // A letter is one teammate's message to another.
 type letter struct{ from, color, body string }
 
 const letterOpening = "<teammate-message "
 
+// hasLetters is false for a person who mentions one in the middle of a sentence.
 func hasLetters(content string) bool {
-	return strings.Contains(content, letterOpening) && strings.Contains(content, ` teammate_id="`)
+	if !strings.Contains(content, letterOpening) || !strings.Contains(content, ` teammate_id="`) {
+		return false
+	}
+	content = strings.TrimSpace(content)
+	return strings.Contains("\n"+content, "\n"+letterOpening) || strings.HasSuffix(content, "</teammate-message>")
 }
 
 func readLetters(content string) (letters []letter) {

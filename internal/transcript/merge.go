@@ -170,13 +170,18 @@ func (s *session) catchUp() {
 	for c := s.files.catalog; s.out.err == nil; {
 		for s.files.step(s.apply) {
 		}
-		if c == nil || len(c.arrivals) == 0 {
+		if c == nil {
 			return
 		}
-		if file := c.arrivals[0]; !file.taken {
+		ready := slices.IndexFunc(c.arrivals, func(f *childFile) bool { return f.taken || !s.isWorthWaitingFor(f) })
+		if ready < 0 {
+			return
+		}
+		file := c.arrivals[ready]
+		copy(c.arrivals[1:], c.arrivals[:ready])
+		if c.arrivals = c.arrivals[1:]; !file.taken {
 			s.owner(c.describe(file.id))
 		}
-		c.arrivals = c.arrivals[1:]
 	}
 }
 

@@ -1,6 +1,10 @@
 package transcript
 
-import "github.com/tidwall/gjson"
+import (
+	"cmp"
+
+	"github.com/tidwall/gjson"
+)
 
 // parsePi reads a line of a pi session, or of a pi-subagents output file.
 func parsePi(text string) *record {
@@ -24,6 +28,9 @@ func parsePi(text string) *record {
 	case "assistant":
 		r.role, r.model, r.tokens = role, message.Get("model").Str, int(message.Get("usage.totalTokens").Int())
 		r.endTurn, r.texts = message.Get("stopReason").Str == "stop", []string{textOf(content)}
+		if message.Get("stopReason").Str == "error" {
+			r.failure = cmp.Or(message.Get("errorMessage").Str, "error")
+		}
 		for _, block := range content.Array() {
 			if block.Get("type").Str == "toolCall" {
 				r.calls = append(r.calls, readCall(block.Get("id").Str, block.Get("name").Str, block.Get("arguments")))
@@ -42,6 +49,6 @@ func parsePi(text string) *record {
 
 func (r *record) readPiOutcome(data gjson.Result, resultKey string) {
 	if status := statusOf(data.Get("status").Str); status != "" {
-		r.reports = append(r.reports, report{agentID: data.Get("id").Str, status: status, content: said(data.Get(resultKey).Str)})
+		r.reports = append(r.reports, report{agentID: data.Get("id").Str, status: status, content: said(cmp.Or(data.Get("error").Str, data.Get(resultKey).Str))})
 	}
 }

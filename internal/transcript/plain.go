@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -45,6 +46,12 @@ func isName(name string) bool {
 	isTime := name != "" && unicode.IsDigit(rune(name[0])) && strings.Contains(name, ":")
 	return strings.ContainsFunc(name, unicode.IsLetter) && !strings.ContainsFunc(name, isOdd) && !isTime &&
 		name[0] != ' ' && name[0] != '#' && name[0] != '-' && strings.Count(name, " ") < maxWords
+}
+
+// isLogWord knows the words that open the lines of a stack trace or a logger.
+func isLogWord(name string) bool {
+	return strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception") ||
+		slices.Contains([]string{"trace", "debug", "info", "note", "warn", "warning", "error", "fatal", "panic"}, strings.ToLower(name))
 }
 
 // A plainDecoder reads a log. A line without a prefix continues the one before.
@@ -116,7 +123,7 @@ func (d *plainDecoder) attribute(line string) (prefixLength int) {
 	seen := &d.recent[hash]
 	if seen.prefix == "" || !strings.HasPrefix(line, seen.prefix) || !endsPrefix(line, len(seen.prefix)) {
 		name, length := splitPrefix(line)
-		if name == "" {
+		if name == "" || d.current != "" && line[length-1] != '|' && isLogWord(name) && !isLogWord(d.current) {
 			return 0
 		}
 		seen.prefix, seen.agent = strings.Clone(line[:length]), d.names.meet(d.out, name)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -97,7 +96,8 @@ func (r *reading) repeat(ctx context.Context, step func() error) error {
 	}
 }
 
-// await waits for a change. A log that was cut short or replaced starts again.
+// await waits for a change. A file that was rewritten or replaced is read from
+// its start, unless it goes on from what has been read.
 func (r *reading) await(ctx context.Context) (changed string, err error) {
 	if err := r.out.sink.CaughtUp(); err != nil {
 		return "", err
@@ -107,14 +107,26 @@ func (r *reading) await(ctx context.Context) (changed string, err error) {
 	}
 	was, wasErr := r.file.Stat()
 	now, nowErr := os.Stat(r.Path)
-	if wasErr == nil && nowErr == nil && now.Mode().IsRegular() && was.Size() <= r.lines.offset && (!os.SameFile(was, now) || now.Size() < r.lines.offset) {
-		if file, err := os.Open(r.Path); err == nil {
-			_ = r.file.Close()
-			r.opened, r.file = file, file
-			*r.lines = lineReader{from: file, beforeRead: r.lines.beforeRead}
-		}
+	if wasErr != nil || nowErr != nil || !now.Mode().IsRegular() {
+		return changed, nil
+	}
+	if isSame := os.SameFile(was, now); isSame && !r.lines.goesOnIn(r.file) || !isSame && was.Size() <= r.lines.offset {
+		r.reopen()
 	}
 	return changed, nil
+}
+
+func (r *reading) reopen() {
+	file, err := os.Open(r.Path)
+	if err != nil {
+		return // it is tried again at the next change
+	}
+	_ = r.file.Close()
+	r.opened, r.file, r.lines.from = file, file, file
+	if _, err := file.Seek(r.lines.offset, io.SeekStart); err != nil || !r.lines.goesOnIn(file) {
+		_, _ = file.Seek(0, io.SeekStart)
+		*r.lines = lineReader{from: file, beforeRead: r.lines.beforeRead}
+	}
 }
 
 var errDecided = errors.New("the format is known")
@@ -135,6 +147,10 @@ func (r *reading) run(ctx context.Context) error {
 	}); !errors.Is(err, errDecided) {
 		return err
 	}
+	return r.readAs(ctx, kind)
+}
+
+func (r *reading) readAs(ctx context.Context, kind format) error {
 	switch kind {
 	case claudeSession:
 		return r.readSession(ctx, kind, parseClaude)
@@ -147,16 +163,36 @@ func (r *reading) run(ctx context.Context) error {
 		defer decoder.flush()
 		return r.eachObject(ctx, decoder.decode)
 	default:
-		decoder := &plainDecoder{out: r.out, names: names{}}
-		if r.file != nil && r.follower == nil {
-			return decoder.decodeFile(r.lines)
-		}
-		return r.repeat(ctx, func() error {
-			block, err := nextCleanBlock(r.lines)
-			decoder.decode(block)
-			return err
-		})
+		return r.readLog(ctx)
 	}
+}
+
+// readLog reads a plain log. A live one may prove to be the preamble of a run.
+func (r *reading) readLog(ctx context.Context) error {
+	decoder := &plainDecoder{out: r.out, names: names{}}
+	if r.file != nil && r.follower == nil {
+		return decoder.decodeFile(r.lines)
+	}
+	kind := plainLog
+	err := r.repeat(ctx, func() error {
+		if r.lines.number < maxPreamble && r.lines.block == "" {
+			if err := r.lines.fill(); err != nil {
+				return err
+			}
+			if kind, _ = formatOf(r.lines.block); kind == claudeSession || kind == piSession || kind == dockerEvents {
+				return errDecided
+			}
+		}
+		block, err := nextCleanBlock(r.lines)
+		if decoder.decode(block); r.lines.number < maxPreamble {
+			r.lines.number += strings.Count(block, "\n")
+		}
+		return err
+	})
+	if errors.Is(err, errDecided) {
+		return r.readAs(ctx, kind)
+	}
+	return err
 }
 
 func (r *reading) eachObject(ctx context.Context, decode func(string)) error {
@@ -193,64 +229,4 @@ func (r *reading) readExport() error {
 			return err
 		}
 	}
-}
-
-func (r *reading) readSession(ctx context.Context, kind format, parse func(string) *record) (err error) {
-	lead := &source{path: r.Path, lines: r.lines}
-	files := &merger{out: r.out, parse: parse, final: r.lines.final, byPath: map[string]*source{}}
-	defer files.close()
-	ahead := &foresight{}
-	if r.file != nil {
-		if ahead, err = foresee(io.NewSectionReader(r.file, 0, 1<<62), parse); err != nil {
-			return err
-		}
-		files.catalog = r.newCatalog(kind, parse, ahead)
-		for _, id := range ahead.order {
-			if files.catalog.has(id) {
-				files.waiting = append(files.waiting, files.catalog.byKey[files.catalog.key(id)]...)
-			}
-		}
-		files.topUp(parse, files.final)
-	}
-	s := newSession(r.out, files, ahead)
-	for {
-		files.wake(lead)
-		s.catchUp()
-		if r.out.err != nil || r.follower == nil {
-			return r.out.err
-		}
-		changed := ""
-		if files.catalog == nil || !r.follower.watch(files.catalog.folders...) {
-			if changed, err = r.await(ctx); err != nil {
-				return err
-			}
-		}
-		s.notice(changed)
-	}
-}
-
-// newCatalog is nil for a sub-agent's own file, whose neighbours are not its children.
-func (r *reading) newCatalog(kind format, parse func(string) *record, ahead *foresight) *catalog {
-	path, err := filepath.Abs(r.Path)
-	if err != nil || strings.HasPrefix(filepath.Base(path), "agent-") {
-		return nil
-	}
-	c := &catalog{
-		lead: path, format: kind, parse: parse, sessionID: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)),
-		named: map[string]bool{}, teammates: map[string]bool{}, seen: map[string]bool{}, byKey: map[string][]*childFile{},
-	}
-	for line := range strings.Lines(r.lines.block) {
-		if id := gjson.Get(line, map[format]string{claudeSession: "sessionId", piSession: "id"}[kind]).Str; filepath.IsLocal(id) {
-			c.sessionID = strings.Clone(id)
-			break
-		}
-	}
-	for _, id := range ahead.agentOf {
-		c.named[c.key(id)] = true
-	}
-	for _, id := range ahead.teammates {
-		c.teammates[id] = true
-	}
-	c.scan()
-	return c
 }

@@ -25,6 +25,7 @@ type record struct {
 	model   string
 	tokens  int
 	endTurn bool
+	failure string // why the turn failed
 
 	// What the line says of the session's lead.
 	leadName, leadColor string
@@ -68,7 +69,9 @@ func readCall(id, tool string, input gjson.Result) toolCall {
 		call.to = cmp.Or(input.Get("to").Str, input.Get("recipient").Str, input.Get("agent_id").Str)
 		call.message = cmp.Or(input.Get("message").Str, input.Get("content").Str, input.Get("summary").Str)
 	}
-	call.summary = summarise(input)
+	if call.summary = summarise(input); call.to != "" && call.message != "" {
+		call.summary = keep(call.to + ": " + call.message)
+	}
 	return call
 }
 
@@ -80,15 +83,17 @@ func (r *record) readUserText(content string, injected bool) {
 	case hasLetters(content):
 		r.texts = append(r.texts, content)
 	case r.readNotices(content), injected:
-	case hasPrefix("<command-"):
+	case hasPrefix("<command-") && strings.Contains(content, "<command-name>"):
 		r.texts = append(r.texts, between(content, "command-name")+" "+between(content, "command-args"))
 	case hasPrefix("<bash-input>"):
 		r.texts = append(r.texts, "! "+between(content, "bash-input"))
 	case hasPrefix("<system-reminder>"):
-		const closing = "</system-reminder>"
-		if end := strings.LastIndex(content, closing); end >= 0 {
-			r.texts = append(r.texts, content[end+len(closing):])
+		var own strings.Builder
+		for _, part := range strings.Split(content, "</system-reminder>") {
+			outside, _, _ := strings.Cut(part, "<system-reminder>")
+			own.WriteString(outside)
 		}
+		r.texts = append(r.texts, own.String())
 	case hasPrefix("<local-command-"), hasPrefix("<bash-std"), hasPrefix("<ide_"):
 	default:
 		r.texts = append(r.texts, content)
@@ -101,7 +106,7 @@ func (r *record) readNotices(content string) (found bool) {
 		return false
 	}
 	for _, notice := range strings.Split("\n"+content, "\n<task-notification>")[1:] {
-		found = true
+		found = found || strings.Contains(notice, "</task-notification>")
 		if status := statusOf(between(notice, "status")); status != "" {
 			outcome := between(notice, "result")
 			if status != Done {

@@ -69,15 +69,21 @@ func RunsIn(folders ...string) (runs []Run) {
 		}
 	}
 	slices.SortStableFunc(runs, func(a, b Run) int { return b.Modified.Compare(a.Modified) })
-	// A sub-agent's or teammate's own session is often newer than its lead's.
-	if lead := slices.IndexFunc(runs, func(r Run) bool { return !r.isChild() }); lead > 0 {
+	// A sub-agent's or teammate's own session is often newer than its lead's, and
+	// so is one in which nothing was ever said.
+	if lead := slices.IndexFunc(runs, Run.isLead); lead > 0 {
 		runs = slices.Concat(runs[lead:lead+1], runs[:lead], runs[lead+1:])
 	}
 	return runs
 }
 
-func (r Run) isChild() bool {
-	return slices.ContainsFunc(head(r.Path, 6), func(text string) bool {
+func (r Run) isLead() bool {
+	const telling = 6
+	opening := head(r.Path, telling)
+	if len(opening) < telling && !strings.Contains(strings.Join(opening, ""), `"message"`) {
+		return false
+	}
+	return !slices.ContainsFunc(opening, func(text string) bool {
 		line := gjson.Parse(text)
 		return line.Get("teamName").Exists() && line.Get("agentName").Exists() ||
 			line.Get("type").Str == "session_info" && strings.Contains(line.Get("name").Str, "#")

@@ -34,13 +34,16 @@ type agent struct {
 	sources  []*source
 	status   Status
 	tokens   int
-	briefed  bool // its opening prompt has gone by
-	answered bool // the last that it did was to speak
+	briefed  bool   // its opening prompt has gone by
+	answered bool   // the last that it did was to speak
+	prodded  bool   // it has been written to since it ended
+	outcome  string // the start of what its last end reported
 }
 
 type call struct {
 	spawn
 	id, tool string
+	brief    string // the start of its prompt, which outlasts the rest
 	parent   *agent
 	returned bool
 	agent    *agent // nil until the call is seen to work
@@ -111,7 +114,12 @@ func (s *session) apply(r *record, from *source) {
 	for _, news := range r.reports {
 		s.report(news)
 	}
-	if r.endTurn && from.agent == nil && !r.sidechain {
+	switch {
+	case from.agent != nil || r.sidechain:
+	case r.failure != "":
+		s.theLead().status = Failed
+		s.emit(Event{Kind: End, Agent: s.lead.ID, Status: Failed, Text: keep(r.failure)})
+	case r.endTurn:
 		s.emit(Event{Kind: Idle, Agent: s.theLead().ID})
 	}
 }
@@ -155,7 +163,10 @@ func (s *session) speak(a *agent, r *record) {
 		case c.spawn != nil:
 			s.open(&call{spawn: *c.spawn, id: strings.Clone(c.id), tool: strings.Clone(c.tool), parent: a})
 		case reader != nil && c.message != "":
+			reader.prodded = reader.status.isFinal()
 			s.post(a, reader, c.message, 1)
+		case c.to == "*" && c.message != "":
+			s.broadcast(a, c.message)
 		default:
 			s.emit(Event{Kind: Tool, Agent: a.ID, Tool: c.tool, Text: c.summary})
 		}
@@ -195,7 +206,7 @@ func (s *session) report(news report) {
 			s.emit(Event{Kind: Tool, Agent: c.parent.ID, Tool: c.tool, Status: Failed, Text: keep(cmp.Or(between(content, "tool_use_error"), content))})
 			return
 		}
-		if news.status == "" && (c.background || strings.HasPrefix(content, "Async agent launched")) {
+		if news.status == "" && (c.background || strings.HasPrefix(content, launchNotice)) {
 			news.status = Running
 		}
 	}
@@ -206,6 +217,9 @@ func (s *session) report(news report) {
 	s.revise(a, &a.Color, news.color)
 	if failed {
 		news.status = Failed
+		if content, _ := news.content(); isInterruption(content) {
+			news.status = Stopped
+		}
 	}
 	news.status = cmp.Or(news.status, Done)
 	if a.call != nil && news.isResult {
@@ -232,6 +246,12 @@ func (s *session) end(a *agent, news report) {
 	if news.content != nil {
 		outcome, _ = news.content()
 	}
+	// With no lines of its own, only a new outcome shows that it was resumed.
+	if a.prodded && len(a.sources) == 0 && keep(outcome) != a.outcome {
+		a.prodded = false
+		s.start(a, Running)
+	}
+	a.outcome = cmp.Or(keep(outcome), a.outcome)
 	// Where the agent's own lines are missing, the report is all that it said.
 	if news.status == Done && !a.answered && outcome != "" {
 		a.answered = true

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 
@@ -33,6 +34,13 @@ func (m *model) useTheme(name string) {
 	th.ANSI = m.terminalTheme.ANSI
 	m.themeName = name
 	m.team.SetTheme(th)
+}
+
+func (m *model) followColors() tea.Cmd {
+	if m.team.Palette().Profile() < colorprofile.ANSI {
+		return nil
+	}
+	return tea.Batch(tea.Raw(ansi.SetModeLightDark), askColors())
 }
 
 // askColors asks for the background last: its reply says that all have come.

@@ -1,12 +1,9 @@
 package viewer
 
 import (
-	"slices"
 	"strings"
 
-	"charm.land/lipgloss/v2"
-	"github.com/charmbracelet/x/ansi"
-
+	"github.com/agenthue/agenthue/internal/draw"
 	"github.com/agenthue/agenthue/internal/story"
 	"github.com/agenthue/agenthue/palette"
 )
@@ -20,7 +17,8 @@ type feed struct {
 	query         string // in lower case
 	paused        bool   // else the window sticks to the end
 	top           position
-	match         int // the entry last found, or -1
+	left          map[int]position // where other tabs were paused
+	match         *position        // the line last found
 
 	drawn    map[int][]string
 	drawnFor drawing
@@ -41,6 +39,15 @@ type drawing struct {
 
 func (f *feed) length() int { return f.history.length(f.tab) }
 
+// show changes tab. Each keeps its place if it was paused.
+func (f *feed) show(tab int) {
+	if delete(f.left, f.tab); f.paused {
+		f.left[f.tab] = f.top
+	}
+	f.tab, f.match = tab, nil
+	f.top, f.paused = f.left[tab]
+}
+
 func (f *feed) lines(i int) []string {
 	const mostKept = 1000
 	if now := (drawing{f.tab, f.width, f.history.revision, f.query, f.history.cast.Palette()}); now != f.drawnFor || len(f.drawn) > mostKept {
@@ -56,14 +63,21 @@ func (f *feed) draw(i int) string {
 	const foldedTask = 3
 	e := f.history.at(f.tab, i)
 	step := f.history.step(e)
-	if int(e.to) != f.tab && !f.matches(e) {
+	if e.kind == logEntry {
+		return step.ViewLogLine(f.history.cast.Team, f.history.labelWidth, f.width)
+	}
+	if int(e.to) != f.tab && !f.says(e.text) {
 		step.MaxLines = foldedTask
 	}
 	var before *story.Step
 	if i > 0 {
 		before = f.history.step(f.history.at(f.tab, i-1))
 	}
-	return step.View(f.history.cast.Team, before, f.width)
+	view := step.View(f.history.cast.Team, before, f.width)
+	if e.kind == toolEntry && f.says(e.text) && !f.says(view) { // the match was cut off
+		view += "\n    " + strings.Join(draw.Wrap(e.text, f.width-4), "\n    ")
+	}
+	return view
 }
 
 // move goes by lines, up if negative, and stops at either end.
@@ -102,39 +116,4 @@ func (f *feed) view() []string {
 		visible = append(visible, lines[:min(len(lines), f.height-len(visible))]...)
 	}
 	return visible
-}
-
-func (f *feed) matches(e *entry) bool {
-	return f.query != "" && (strings.Contains(strings.ToLower(e.text), f.query) || strings.Contains(strings.ToLower(e.tool), f.query))
-}
-
-// find shows the next match in a direction, going round the ends.
-func (f *feed) find(direction int) bool {
-	n, from := f.length(), f.match
-	if from < 0 {
-		from = f.move(f.start(), f.height).entry
-	}
-	for step := 1; step <= n; step++ {
-		if i := ((from+step*direction)%n + n) % n; f.matches(f.history.at(f.tab, i)) {
-			line := slices.IndexFunc(f.lines(i), func(line string) bool { return strings.Contains(strings.ToLower(ansi.Strip(line)), f.query) })
-			f.match = i
-			f.goTo(f.move(position{i, max(line, 0)}, -f.height/3))
-			return true
-		}
-	}
-	return false
-}
-
-func (f *feed) highlight(lines []string) []string {
-	for i := 0; f.query != "" && i < len(lines); i++ {
-		var ranges []lipgloss.Range
-		parts, column := strings.Split(strings.ToLower(ansi.Strip(lines[i])), f.query), 0
-		for _, before := range parts[:len(parts)-1] {
-			start := column + ansi.StringWidth(before)
-			column = start + ansi.StringWidth(f.query)
-			ranges = append(ranges, lipgloss.NewRange(start, column, lipgloss.NewStyle().Reverse(true)))
-		}
-		lines[i] = lipgloss.StyleRanges(lines[i], ranges...)
-	}
-	return lines
 }

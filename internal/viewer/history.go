@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/agenthue/agenthue/internal/cast"
 	"github.com/agenthue/agenthue/internal/draw"
 	"github.com/agenthue/agenthue/internal/story"
@@ -29,6 +31,7 @@ const (
 	transferEntry
 	handoffEntry
 	endEntry
+	logEntry
 )
 
 // Tab 0 is everyone's. No entry belongs to it, so it also stands for the human.
@@ -49,7 +52,8 @@ type history struct {
 	speaker string
 	latest  time.Time
 
-	hasTasks bool // some agent has been given one
+	hasTasks   bool // some agent has been given one
+	labelWidth int  // the widest
 
 	// revision changes whenever an entry that was drawn may now look different.
 	revision int
@@ -91,7 +95,7 @@ func (h *history) meet(p *transcript.Profile) {
 	}
 	a := &h.agents[tab-1]
 	a.Parent, a.Type, a.Description, a.Model, a.Tags = p.Parent, p.Type, p.Description, p.Model, p.Tags
-	h.cast.Meet(p)
+	h.labelWidth = max(h.labelWidth, ansi.StringWidth(h.cast.Meet(p).Label()))
 	h.revision++
 }
 
@@ -104,6 +108,9 @@ func (h *history) add(e *transcript.Event) {
 		h.latest = e.Time
 	}
 	item := entry{text: e.Text, tool: e.Tool, agent: h.tabOf[e.Agent], to: h.tabOf[e.To], status: story.Status(e.Status)}
+	if e.Raw != "" {
+		item.kind = logEntry
+	}
 	if item.agent != human && !h.track(e, &item) {
 		return
 	}
@@ -129,6 +136,10 @@ func (h *history) track(e *transcript.Event, item *entry) bool {
 		return false
 	case transcript.Start, transcript.Idle:
 		h.setStatus(item.agent, item.status)
+		return false
+	case transcript.Busy:
+		a.Activity = e.Text
+		h.setStatus(item.agent, widget.Running)
 		return false
 	case transcript.End:
 		h.finish(item)
@@ -194,7 +205,7 @@ func (h *history) tick(sinceLatest time.Duration) {
 }
 
 func (h *history) step(e *entry) *story.Step {
-	kinds := [...]transcript.Kind{transcript.Message, transcript.Tool, transcript.Transfer, transcript.Handoff, transcript.End}
+	kinds := [...]transcript.Kind{transcript.Message, transcript.Tool, transcript.Transfer, transcript.Handoff, transcript.End, transcript.Message}
 	return &story.Step{Kind: kinds[e.kind], From: h.name(e.agent), To: h.name(e.to), Tool: e.tool, Text: e.text, Status: e.status, Outcome: e.tool}
 }
 

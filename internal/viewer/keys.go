@@ -6,6 +6,7 @@ import (
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/agenthue/agenthue/internal/text"
 )
@@ -41,12 +42,17 @@ func actions() []action {
 		bind("t", "t", "choose a theme", (*model).pickTheme),
 		bind("r", "r", "choose a run", (*model).pickRun),
 		bind("?", "?", "this help", func(m *model) { m.toggle(helpScreen) }),
-		bind("esc", "esc", "back, or clear the search", func(m *model) { m.screen, m.feed.query, m.notice = feedScreen, "", "" }),
+		bind("esc", "esc", "back, or clear the search", func(m *model) { m.screen, m.feed.query = feedScreen, "" }),
+		{key.NewBinding(key.WithKeys("ctrl+l"), key.WithHelp("ctrl+l", "draw the screen afresh")), func(*model) tea.Cmd { return tea.ClearScreen }},
+		{key.NewBinding(key.WithKeys("ctrl+z"), key.WithHelp("ctrl+z", "suspend")), func(*model) tea.Cmd {
+			return tea.Sequence(tea.Raw(ansi.ResetModeLightDark), tea.Suspend)
+		}},
 		{key.NewBinding(key.WithKeys("q"), key.WithHelp("q", "quit")), func(*model) tea.Cmd { return tea.Quit }},
 	}
 }
 
 func (m *model) press(pressed tea.KeyPressMsg) tea.Cmd {
+	m.notice = ""
 	switch {
 	case pressed.String() == "ctrl+c":
 		return tea.Quit
@@ -69,7 +75,7 @@ func (m *model) typeSearch(pressed tea.KeyPressMsg) {
 	case "esc":
 		m.screen = feedScreen
 	case "enter":
-		m.screen, m.feed.query, m.feed.match = feedScreen, strings.ToLower(m.typed), -1
+		m.screen, m.feed.query, m.feed.match = feedScreen, strings.ToLower(m.typed), nil
 		m.find(-1)
 	case "backspace":
 		_, size := utf8.DecodeLastRuneInString(m.typed)
@@ -82,7 +88,7 @@ func (m *model) typeSearch(pressed tea.KeyPressMsg) {
 }
 
 func (m *model) find(direction int) {
-	if m.notice = ""; m.feed.query != "" && !m.feed.find(direction) {
+	if m.feed.query != "" && !m.feed.find(direction) {
 		m.notice = "no match for " + m.feed.query
 	}
 }
@@ -98,7 +104,8 @@ func (m *model) showTab(tab int) {
 	tabs := m.history.tabs
 	tab = (tab + len(tabs)) % len(tabs)
 	tabs[tab].Attention = false
-	m.screen, m.feed.tab, m.feed.paused, m.feed.match = feedScreen, tab, false, -1
+	m.screen = feedScreen
+	m.feed.show(tab)
 }
 
 func (m *model) scroll(by int) {

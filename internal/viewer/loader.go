@@ -81,7 +81,9 @@ func (l *loader) Event(e *transcript.Event) error {
 	if kept.Text = strings.Clone(text.Clip(e.Text, longestText)); len(e.Text) > longestText {
 		kept.Text += fmt.Sprintf("\n[%d KiB more: agenthue cat shows it all]", (len(e.Text)-longestText)>>10+1)
 	}
-	kept.Tool, kept.Raw = strings.Clone(e.Tool), ""
+	if kept.Tool = strings.Clone(e.Tool); e.Raw != "" {
+		kept.Raw = "\n" // enough to know a log's line by, without holding on to its block
+	}
 	l.pending.events, l.bytes = append(l.pending.events, kept), l.bytes+len(kept.Text)
 	if len(l.pending.events) < l.size && l.bytes < batchBytes {
 		return nil

@@ -21,6 +21,7 @@ import (
 
 // Run is a run that can be opened.
 type Run struct {
+	Path   string // if it is a file
 	Title  func() string
 	Source Source
 }
@@ -81,7 +82,7 @@ type model struct {
 
 	loader            *loader
 	history           *history
-	title             string
+	title, path       string
 	loaded, ended     bool
 	damaged           int
 	failure           error     // why there is nothing to show
@@ -113,12 +114,7 @@ func newModel(ctx context.Context, options Options) *model {
 	return m
 }
 
-func (m *model) Init() tea.Cmd {
-	if m.team.Palette().Profile() < colorprofile.ANSI {
-		return m.loader.next
-	}
-	return tea.Batch(m.loader.next, tea.Raw(ansi.SetModeLightDark), askColors())
-}
+func (m *model) Init() tea.Cmd { return tea.Batch(m.loader.next, m.followColors()) }
 
 func (m *model) open(run Run) tea.Cmd {
 	if m.loader != nil {
@@ -126,7 +122,7 @@ func (m *model) open(run Run) tea.Cmd {
 		m.notice = ""
 	}
 	m.history = newHistory(cast.New(m.team, m.options.Declared))
-	m.feed = feed{history: m.history, match: -1}
+	m.feed, m.path = feed{history: m.history, left: map[int]position{}}, run.Path
 	m.title, m.loaded, m.ended, m.damaged, m.lastNews = run.Title(), false, false, 0, time.Time{}
 	m.loader = m.load(run.Source)
 	return m.loader.next
@@ -148,6 +144,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.width, m.height = msg.Width, msg.Height
 	case tea.KeyPressMsg:
 		cmd = m.press(msg)
+	case tea.ResumeMsg:
+		cmd = m.followColors()
 	case tea.PasteMsg:
 		m.typed += text.Line(msg.Content)
 	case tea.MouseMsg:

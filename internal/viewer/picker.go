@@ -93,7 +93,11 @@ func (m *model) pickRun() {
 		title: "Runs of this project", isWide: true, preview: func(int) {}, cancel: func() {},
 		choose: func(i int) tea.Cmd { return m.open(runs[i]) },
 	}
-	for _, run := range runs {
-		m.picker.items = append(m.picker.items, run.Title)
+	for i, run := range runs {
+		title := run.Title
+		if run.Path == m.path {
+			m.picker.cursor, title = i, func() string { return "(open) " + run.Title() }
+		}
+		m.picker.items = append(m.picker.items, title)
 	}
 }

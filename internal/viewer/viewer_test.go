@@ -80,6 +80,19 @@ func TestOnlyWhatIsOnScreenIsLaidOut(t *testing.T) {
 	}
 }
 
+func TestSearchStepsThroughOneLongMessage(t *testing.T) {
+	filler := strings.Repeat(`line\n`, 60)
+	m := loaded(t.Context(), Run{Title: func() string { return "" }, Source: func(ctx context.Context, sink transcript.Sink) error {
+		line := `{"who":"a","said":"needle 1\n` + filler + `needle 2\n` + filler + `needle 3\n` + filler + `"}`
+		return transcript.Read(ctx, transcript.Input{Stream: strings.NewReader(line), AgentField: "who", TextField: "said"}, sink)
+	}}, colorprofile.ASCII, 80, 24)
+	for _, step := range [][2]string{{"/needle\r", "3"}, {"n", "2"}, {"lh", "2"}, {"n", "2"}, {"n", "1"}, {"n", "3"}, {"N", "1"}} {
+		if screen := ansi.Strip(press(m, step[0])); !strings.Contains(screen, "needle "+step[1]) {
+			t.Fatalf("after %q, want match %s in:\n%s", step[0], step[1], screen)
+		}
+	}
+}
+
 func BenchmarkFrame(b *testing.B) {
 	for _, events := range []int{1000, 1000000} {
 		b.Run(strconv.Itoa(events), func(b *testing.B) {
