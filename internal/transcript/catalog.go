@@ -32,7 +32,7 @@ type catalog struct {
 	parse           func(string) *record
 	named           map[string]bool // agents that the lead's file names, by key
 	teammates       map[string]bool // as name@team
-	isLive          bool            // the files that were there at the start have been found
+	isLive          bool            // the run is being followed
 
 	seen     map[string]bool // by path, whether ours or not
 	byKey    map[string][]*childFile
@@ -144,7 +144,7 @@ func (c *catalog) add(file *childFile) {
 				file.prompt = strings.Clone(strings.Join(r.texts, "\n"))
 			}
 		}
-		if c.isLive {
+		if info, err := os.Stat(file.path); c.isLive && err == nil && time.Since(info.ModTime()) < linkPatience {
 			file.appeared, file.hasMeta = time.Now(), true // its meta file may yet come
 		}
 		file.readMeta()

@@ -66,7 +66,7 @@ func (r *reading) newCatalog(kind format, parse func(string) *record, ahead *for
 	for _, id := range ahead.teammates {
 		c.teammates[id] = true
 	}
+	c.isLive = r.follower != nil
 	c.scan()
-	c.isLive = true
 	return c
 }
