@@ -85,10 +85,7 @@ func Parse(data []byte) (*yaml.Node, error) {
 			if strings.Contains(load.Message, "depth") {
 				return nil, &Error{Line: load.Mark.Line, Cause: ErrTooDeep}
 			}
-			if strings.Contains(load.Message, "unknown anchor") {
-				load.Message += ": a value that starts with * needs quotes"
-			}
-			return nil, &Error{Line: load.Mark.Line, Cause: errors.New("invalid YAML: " + load.Message)}
+			return nil, &Error{Line: load.Mark.Line, Cause: errors.New("invalid YAML: " + load.Message + likelyCause(load, data))}
 		}
 		return nil, err
 	}
@@ -99,6 +96,25 @@ func Parse(data []byte) (*yaml.Node, error) {
 		return nil, &Error{Line: deep.Line, Cause: ErrTooDeep}
 	}
 	return document.Content[0], nil
+}
+
+// likelyCause names what the parser's message does not, and the eye may not see.
+func likelyCause(fault *yaml.LoadError, data []byte) string {
+	lines := bytes.SplitN(data, []byte("\n"), fault.Mark.Line+1)
+	if fault.Mark.Line < 1 || fault.Mark.Line > len(lines) {
+		return ""
+	}
+	switch line := string(lines[fault.Mark.Line-1]); {
+	case strings.Contains(fault.Message, "unknown anchor"):
+		return " (a value that starts with * needs quotes)"
+	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+		return " (indent with spaces, not tabs)"
+	case strings.HasPrefix(line, "```"):
+		return " (remove the Markdown fence)"
+	case bytes.Contains(data, []byte(":\u00a0")):
+		return " (a no-break space follows a colon: use a plain one)"
+	}
+	return ""
 }
 
 // ParseWhole is [Parse] for a file of settings, where a second document would be lost.
