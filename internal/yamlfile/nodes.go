@@ -31,13 +31,15 @@ func merged(node *yaml.Node) []*yaml.Node {
 	if !slices.ContainsFunc(node.Content, isMergeKey) {
 		return node.Content
 	}
-	const mostMaps, mostKeys = 16, 1000
+	const mostMaps = 16
+	room := 2 * 100 // for merged keys and values
 	var content []*yaml.Node
 	seen := map[string]bool{}
 	for maps, i := []*yaml.Node{node}, 0; i < len(maps); i++ {
 		pairs := maps[i].Content
 		if i > 0 {
-			pairs = pairs[:min(len(pairs), 2*mostKeys)]
+			pairs = pairs[:min(len(pairs), room)]
+			room -= len(pairs)
 		}
 		for pair := range slices.Chunk(pairs, 2) {
 			if key := pair[0]; isMergeKey(key) {
