@@ -57,23 +57,30 @@ func (t StatusTree) visible() (agents []Agent, adopted map[string]bool) {
 	}
 	slices.Sort(kept)
 	agents, adopted = make([]Agent, len(kept)), map[string]bool{}
-	hiddenParents := make(map[string]string, len(t.Agents)-len(kept))
-	for i := range t.Agents {
-		if _, isShown := slices.BinarySearch(kept, i); !isShown {
-			hiddenParents[t.Agents[i].Name] = t.Agents[i].Parent
-		}
-	}
+	isEnd := map[string]bool{"": true} // of the way up
 	for n, i := range kept {
-		agents[n] = t.Agents[i]
-		for range hiddenParents { // bounded, as parents may form a ring
-			above, isHidden := hiddenParents[agents[n].Parent]
-			if !isHidden {
-				break
+		agents[n], isEnd[t.Agents[i].Name] = t.Agents[i], true
+	}
+	const mostLevels = 8 // parents may form a ring
+	for n := range agents {
+		for a, level := &agents[n], 0; level < mostLevels && !isEnd[a.Parent]; level++ {
+			if parent := t.index(a.Parent); parent >= 0 {
+				a.Parent, adopted[a.Name] = t.Agents[parent].Parent, true
+			} else {
+				isEnd[a.Parent] = true
 			}
-			agents[n].Parent, adopted[agents[n].Name] = above, true
 		}
 	}
 	return agents, adopted
+}
+
+func (t StatusTree) index(name string) int {
+	for i := range t.Agents {
+		if t.Agents[i].Name == name {
+			return i
+		}
+	}
+	return -1
 }
 
 // A treeRow is an agent with the lines that lead to it, and on below it.

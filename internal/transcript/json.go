@@ -35,10 +35,12 @@ func textOf(content gjson.Result) string {
 // summarise folds a tool's input to a line: its most telling argument.
 func summarise(input gjson.Result) string {
 	const limit = 200
-	best, bestRank := input.Str, 0
-	input.ForEach(func(key, value gjson.Result) bool {
+	best, bestRank := input.Raw, 0
+	// The others are never unescaped: one may be a whole file.
+	s := newScanner(input.Raw)
+	s.fields(func(key string) {
 		rank := 1
-		switch key.Str {
+		switch key {
 		case "command", "cmd", "pattern", "query", "url":
 			rank = 4
 		case "file_path", "path", "subject", "skill":
@@ -46,12 +48,11 @@ func summarise(input gjson.Result) string {
 		case "description":
 			rank = 2
 		}
-		if value.Type == gjson.String && rank > bestRank {
-			best, bestRank = value.Str, rank
+		if raw := s.raw(); rank > bestRank && strings.HasPrefix(raw, `"`) {
+			best, bestRank = raw, rank
 		}
-		return bestRank < 4
 	})
-	return text.Line(text.Clip(best, limit))
+	return text.Line(text.Clip(gjson.Parse(best).Str, limit))
 }
 
 // between is the text inside the first <tag>…</tag>. The bodies are not valid XML.

@@ -65,6 +65,7 @@ func readCall(id, tool string, input gjson.Result) toolCall {
 			name: keep(input.Get("name").Str), agentType: keep(input.Get("subagent_type").Str), description: keep(input.Get("description").Str),
 			prompt: strings.Clone(input.Get("prompt").Str), background: input.Get("run_in_background").Bool(),
 		}
+		return call
 	case "SendMessage", "steer_subagent":
 		call.to = cmp.Or(input.Get("to").Str, input.Get("recipient").Str, input.Get("agent_id").Str)
 		call.message = cmp.Or(input.Get("message").Str, input.Get("content").Str, input.Get("summary").Str)
