@@ -81,7 +81,7 @@ func parse(place Place, data []byte) (*document, []*Agent, error) {
 		a.Host = guessHost(d.root)
 	}
 	if !a.isAgent() {
-		if d.flaw != nil && place.kind != looseFile {
+		if d.flaw != nil && !d.flaw.Loads && place.kind != looseFile {
 			return nil, nil, &yamlfile.Error{Line: d.flaw.Line, Cause: errors.New(d.flaw.Message)}
 		}
 		return nil, nil, nil

@@ -26,11 +26,17 @@ func (a *Agent) Refusal(color string) error {
 		return fmt.Errorf("a link shares it with %s, whose colours differ: give each host its own file", a.SharedWith.Title)
 	case a.Guessed:
 		return fmt.Errorf("its host is only guessed: say which with --host %s, or host: in .agenthue.yaml, for its folder", a.Host.Name)
-	case a.folderHost != nil && a.folderHost.strict && color != "" && !a.folderHost.Accepts(color):
-		return fmt.Errorf("it lies in %s's folder, and with %s %s: use --host %s only for that host's files",
-			a.folderHost.Title, color, a.folderHost.Penalty, a.Host.Name)
 	}
-	return a.Flaw.refusal()
+	return cmp.Or(a.Harm(color), a.Flaw.refusal())
+}
+
+// Harm is how a colour would break the host in whose folder the agent lies, or nil.
+func (a *Agent) Harm(color string) error {
+	if !a.IsMisplaced() || !a.folderHost.strict || !a.folderHost.Minds(color) {
+		return nil
+	}
+	return fmt.Errorf("it lies in %s's folder, and with %s %s: set the host to %s only for that host's files",
+		a.folderHost.Title, color, a.folderHost.Penalty, a.Host.Name)
 }
 
 func (f *Flaw) refusal() error {

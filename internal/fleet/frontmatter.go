@@ -148,11 +148,15 @@ func parseFrontmatter(data []byte) (*document, error) {
 
 func isFence(line []byte) bool { return string(bytes.TrimRight(line, " \t")) == "---" }
 
+func opensSample(line []byte) bool {
+	return bytes.HasPrefix(line, []byte("```")) || bytes.HasPrefix(line, []byte("~~~"))
+}
+
 // whyNoFrontmatter tells plain Markdown from a definition that opens wrongly.
 func (d *document) whyNoFrontmatter(line []byte) error {
 	const nearTheTop = 30
 	described := false
-	for more := true; more && len(d.lines) < nearTheTop && !bytes.HasPrefix(line, []byte("```")); line, more = d.nextLine() {
+	for more := true; more && len(d.lines) < nearTheTop && !opensSample(line); line, more = d.nextLine() {
 		if described && isFence(line) {
 			return &yamlfile.Error{Line: 1, Cause: errMisplaced}
 		}

@@ -145,6 +145,11 @@ func (h *Host) Accepts(value string) bool {
 	return slices.Contains(h.ColorNames, value)
 }
 
+// Minds reports whether a colour meant for another host would go wrong on this one.
+func (h *Host) Minds(value string) bool {
+	return value != "" && !h.Accepts(value) && (h.strict || h.HasColors())
+}
+
 // Accepted says which values the host takes.
 func (h *Host) Accepted() string {
 	names := strings.Join(h.ColorNames, ", ")

@@ -103,7 +103,7 @@ func (f folder) place(path, abs, resolved string) Place {
 	switch extension := filepath.Ext(name); {
 	case extension == ".yaml" || extension == ".yml":
 		p.kind, p.Host, p.Scope = teamFile, nil, abs
-	case extension != ".md" || strings.HasPrefix(name, "readme.") || name == "skill.md" ||
+	case extension != ".md" || strings.HasPrefix(name, "readme.") && name != "readme.agent.md" || name == "skill.md" ||
 		strings.HasSuffix(name, ".prompt.md") || strings.HasSuffix(name, ".instructions.md"):
 		p.kind = otherFile
 	case f.host != nil && f.host.hiddenBy != "" && strings.HasPrefix(name, f.host.hiddenBy):
@@ -150,8 +150,8 @@ func UserFolders(home, claudeConfig string) (roots []Root) {
 	return roots
 }
 
-// InAgentsFolder reports whether the file lies in a host's folder or one named agents.
-func (p Place) InAgentsFolder() bool { return p.kind > looseFile }
+// IsMisplaced reports whether the user gave the file another host than its folder's.
+func (p Place) IsMisplaced() bool { return p.folderHost != nil }
 
 // MayDefineAgents reports whether a search would read a file here.
 func (p Place) MayDefineAgents() bool { return p.kind != otherFile }

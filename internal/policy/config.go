@@ -26,6 +26,8 @@ const (
 	// DefaultPreset applies where no rule does.
 	DefaultPreset = "distinct"
 
+	otherConfigName = ".agenthue.yml"
+
 	configVersion = "1"
 	maxRules      = 1000
 )

@@ -83,7 +83,7 @@ func (c *configs) at(dir string) *Config {
 }
 
 func configsIn(dir string) (paths []string) {
-	for _, name := range []string{ConfigName, ".agenthue.yml"} {
+	for _, name := range []string{ConfigName, otherConfigName} {
 		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
 			paths = append(paths, filepath.Join(dir, name))
 		}
@@ -98,6 +98,22 @@ func (c *configs) defaultRoots() []fleet.Root {
 		return c.rootsOfConfig(config)
 	}
 	return []fleet.Root{{Path: "."}}
+}
+
+// projectPaths is where to look when the working folder has no agents. It never
+// leads out of the repository, nor, for a new agent, past the hosts' own folders.
+func (c *configs) projectPaths() (paths []string) {
+	project, config := projectRoot(c.here), c.at(c.here)
+	switch {
+	case project == c.here || len(config.paths) > 0:
+	case c.mayBeEmpty:
+		for _, root := range fleet.ProjectFolders(project) {
+			paths = append(paths, displayPath(root.Path))
+		}
+	case config.Dir == project:
+		paths = []string{displayPath(project)}
+	}
+	return paths
 }
 
 // rootsOf is the path itself, unless it is a config's own folder, which stands

@@ -51,7 +51,7 @@ func (v *Verdict) IsValid() bool { return v.judge().Accepts(v.Color.Value) && v.
 
 // judge is the agent's host or, if that is content, one that shares the file.
 func (v *Verdict) judge() *fleet.Host {
-	if v.SharedWith != nil && v.Host.Accepts(v.Color.Value) {
+	if v.SharedWith != nil && v.Host.Accepts(v.Color.Value) && v.SharedWith.Minds(v.Color.Value) {
 		return v.SharedWith
 	}
 	return v.Host

@@ -58,7 +58,9 @@ func (r *Repair) run(dryRun bool) {
 	case dryRun:
 		r.Before, r.After = before, after
 		if target, err := filepath.EvalSymlinks(r.Path); err == nil {
-			r.Target = target
+			if r.Target = target; filepath.IsAbs(target) && !filepath.IsAbs(r.Path) {
+				r.Target = displayPath(target)
+			}
 		}
 	default:
 		r.Failed = fleet.Replace(first.Real, before, after)

@@ -8,14 +8,15 @@ import (
 	"github.com/agenthue/agenthue/internal/fleet"
 )
 
+// quickSearch bounds a search that nobody asked for, which must not wait on a huge tree.
+const quickSearch = 3000
+
 // DeclaredColors maps agents' names to their pinned or declared colours. With no
 // paths it takes the project around the working folder; fallback counts last.
 func DeclaredColors(paths []string, fallback []fleet.Root) (map[string]string, error) {
 	options := Options{Paths: paths, Extra: fallback}
 	if here, err := os.Getwd(); err == nil && len(paths) == 0 {
-		// Showing a run must not wait on a search of a huge tree.
-		const quickSearch = 3000
-		root := projectRoot(here)
+		root := projectRoot(here, ".claude", ".opencode", ".pi")
 		options = Options{Paths: []string{root}, Extra: append(fleet.ProjectFolders(root), fallback...), budget: quickSearch}
 	}
 	s, err := NewSurvey(options)
@@ -34,11 +35,12 @@ func DeclaredColors(paths []string, fallback []fleet.Root) (map[string]string, e
 	return colors, nil
 }
 
-// projectRoot is the nearest folder upwards that looks like a project's top, or dir.
-func projectRoot(dir string) string {
+// projectRoot is the nearest folder upwards, short of the home folder, with a
+// config, a repository or another sign of a project's top. Failing that, it is dir.
+func projectRoot(dir string, signs ...string) string {
 	home, _ := os.UserHomeDir()
 	for at := dir; at != home && at != filepath.Dir(at); at = filepath.Dir(at) {
-		for _, sign := range []string{ConfigName, ".git", ".claude", ".opencode", ".pi"} {
+		for _, sign := range append(signs, ConfigName, otherConfigName, ".git") {
 			if _, err := os.Lstat(filepath.Join(at, sign)); err == nil {
 				return at
 			}

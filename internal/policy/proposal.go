@@ -39,23 +39,14 @@ func (s *Survey) Home(name, hostName, dir string) (host *fleet.Host, path string
 	if neighbour := s.inLargestScope(host); neighbour != nil && dir == "" {
 		host, dir = neighbour.Host, displayPath(neighbour.Scope)
 	}
-	if folder := config.firstFolder(); dir == "" && folder != "" {
-		if place, _ := fleet.Locate(filepath.Join(folder, name+".md"), nil); host == nil || place.Host == nil || place.Host == host {
-			host, dir = cmp.Or(host, place.Host), folder
-		}
-	}
 	if host == nil {
-		host, _ = fleet.HostNamed("claude")
+		host = config.firstHost()
 	}
 	if host.UsesTeamFiles() {
 		return nil, "", fmt.Errorf("%s agents are entries in a team file: add this one there", host.Title)
 	}
 	if dir == "" {
-		dir = displayPath(filepath.Join(config.Dir, host.Folders[0]))
-	}
-	abs, _ := filepath.Abs(dir)
-	if other := fleet.OtherLoader(config.Dir, abs, host); other != nil {
-		return nil, "", fmt.Errorf("a link shares %s between %s and %s, whose colours differ: give each host its own folder", dir, host.Title, other.Title)
+		dir = displayPath(config.folderFor(host, projectRoot(s.configs.here)))
 	}
 	path = filepath.Join(dir, name+host.Suffix)
 	if _, err := os.Lstat(path); err == nil {
@@ -64,21 +55,54 @@ func (s *Survey) Home(name, hostName, dir string) (host *fleet.Host, path string
 	return host, path, nil
 }
 
-// firstFolder is the first of the config's paths that names a folder outright, or "".
-func (c *Config) firstFolder() string {
+// namedFolders are the config's paths that are no globs. They may not exist yet.
+func (c *Config) namedFolders() (folders []fleet.Root) {
 	for _, path := range c.paths {
-		if !hasWildcard(path) && !filepath.IsAbs(path) && !slices.Contains([]string{".md", ".yaml", ".yml"}, filepath.Ext(path)) && filepath.Clean(path) != "." {
-			return displayPath(filepath.Join(c.Dir, path))
+		if !hasWildcard(path) && !filepath.IsAbs(path) {
+			folders = append(folders, fleet.Root{Path: filepath.Join(c.Dir, path)})
 		}
 	}
-	return ""
+	return folders
+}
+
+func hostOf(folder fleet.Root) *fleet.Host {
+	place, _ := fleet.Locate(filepath.Join(folder.Path, "agent.md"), nil)
+	return place.Host
+}
+
+// firstHost is the host for a fleet that has no agents yet.
+func (c *Config) firstHost() *fleet.Host {
+	for _, folder := range c.namedFolders() {
+		if host := hostOf(folder); host != nil {
+			return host
+		}
+	}
+	claude, _ := fleet.HostNamed("claude")
+	return claude
+}
+
+// folderFor is where a host's first agent goes: its usual folder, unless the
+// config's paths leave that out and name another for it.
+func (c *Config) folderFor(host *fleet.Host, project string) string {
+	usual, named := filepath.Join(project, host.Folders[0]), c.namedFolders()
+	if covers(named, usual) {
+		return usual
+	}
+	for _, folder := range named {
+		info, err := os.Stat(folder.Path)
+		isForAgents := filepath.Base(folder.Path) == "agents" || err == nil && info.IsDir()
+		if own := hostOf(folder); own == host || own == nil && host == c.host && isForAgents {
+			return folder.Path
+		}
+	}
+	return usual
 }
 
 // inLargestScope is an agent from where most of the host's are; of any host if it is nil.
 func (s *Survey) inLargestScope(host *fleet.Host) (best *Verdict) {
 	sizes := map[string]int{}
 	for _, v := range s.Verdicts {
-		if v.Host.UsesTeamFiles() || v.Exempt || host != nil && v.Host != host {
+		if v.Host.UsesTeamFiles() || v.Exempt || v.IsMisplaced() || host != nil && v.Host != host {
 			continue
 		}
 		if sizes[v.Scope]++; best == nil || sizes[v.Scope] > sizes[best.Scope] {
@@ -120,10 +144,13 @@ func (s *Survey) Propose(draft fleet.Draft, host *fleet.Host, path string) (*Pro
 	p.Exempt = false // it gets a colour all the same
 	decide(append(slices.Clone(s.Verdicts), p.Verdict), s.options.Theme)
 	roots, _ := config.roots()
-	if folder := config.firstFolder(); folder != "" {
-		roots = append(roots, fleet.Root{Path: folder})
+	p.isFound = covers(append(roots, config.namedFolders()...), abs)
+	if other := fleet.OtherLoader(projectRoot(s.configs.here), filepath.Dir(abs), host); other != nil && other.Minds(p.Expected) {
+		return nil, fmt.Errorf("%s also loads %s, and would not accept %s there: give each host its own folder", other.Title, filepath.Dir(path), p.Expected)
 	}
-	p.isFound = covers(roots, abs)
+	if err := p.Harm(p.Expected); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
 	return p, nil
 }
 

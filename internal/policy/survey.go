@@ -78,10 +78,10 @@ func NewSurvey(options Options) (*Survey, error) {
 	if err = errors.Join(configs.err, err); err != nil {
 		return nil, err
 	}
-	// From a folder with no agents, the fleet is the one that its config governs.
-	if config := configs.at(configs.here); len(found.Agents)+len(found.Unreadable)+len(options.Paths)+len(config.paths) == 0 && config.Dir != configs.here {
-		options.Paths = []string{displayPath(config.Dir)}
-		return NewSurvey(options)
+	if len(found.Agents)+len(found.Unreadable)+len(options.Paths) == 0 {
+		if options.Paths = configs.projectPaths(); len(options.Paths) > 0 {
+			return NewSurvey(options)
+		}
 	}
 	s.Unreadable, s.LeftOut = slices.DeleteFunc(found.Unreadable, s.isExemptFile), found.LeftOut
 	for _, a := range found.Agents {
@@ -91,13 +91,13 @@ func NewSurvey(options Options) (*Survey, error) {
 	return s, nil
 }
 
-// withNeighbours adds the rest of each agents folder that the survey covers only
-// in part, so that a file gets the same colour alone as with its fleet.
+// withNeighbours adds the rest of each folder that the survey covers only in
+// part, so that a file named alone is not given its neighbour's colour.
 func (s *Survey) withNeighbours() []*Verdict {
 	var partly []fleet.Root
 	seen := map[string]bool{}
 	for _, v := range s.Verdicts {
-		if v.InAgentsFolder() && !seen[v.Scope] && !v.IsValid() && v.wanted() == "" {
+		if v.Host.HasColors() && !seen[v.Scope] && !v.IsValid() && v.wanted() == "" {
 			if seen[v.Scope] = true; !covers(s.roots, v.Scope) {
 				partly = append(partly, fleet.Root{Path: v.Scope})
 			}
@@ -106,7 +106,7 @@ func (s *Survey) withNeighbours() []*Verdict {
 	if len(partly) == 0 {
 		return s.Verdicts
 	}
-	around, err := fleet.Find(partly, fleet.Search{HostFor: s.configs.hostFor})
+	around, err := fleet.Find(partly, fleet.Search{All: true, Budget: quickSearch, HostFor: s.configs.hostFor})
 	if err != nil {
 		return s.Verdicts
 	}
