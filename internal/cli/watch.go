@@ -61,7 +61,8 @@ func (a *app) watch(ctx context.Context, flags *runFlags, args []string, demo bo
 		if in.Stream != nil && term.IsTerminal(os.Stdin.Fd()) {
 			return errors.New("nothing is piped in, and the keyboard is for keys: name a file")
 		}
-		options.Run = viewer.Run{Path: in.Path, Title: func() string { return filepath.Base(in.Path) }, Source: sourceOf(in)}
+		path, _ := filepath.Abs(in.Path)
+		options.Run = viewer.Run{Path: path, Title: func() string { return filepath.Base(in.Path) }, Source: sourceOf(in)}
 		if len(args) == 0 && in.Stream == nil {
 			options.Run.Title = func() string { return "(r for other runs) " + transcript.Run{Path: in.Path}.Title() }
 		}

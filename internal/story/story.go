@@ -4,6 +4,8 @@ package story
 import (
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/internal/draw"
 	"github.com/agenthue/agenthue/internal/transcript"
@@ -59,7 +61,10 @@ func (s *Step) ViewLogLine(team *agenthue.Team, labelWidth, width int) string {
 	name, bar := strings.Repeat(" ", column), "│"
 	if s.From != "" {
 		id := team.Identity(s.From)
-		name, bar = draw.Pad(id.Render(draw.Label(id, column)), column), id.Render(bar)
+		if name = draw.Label(id, column); name != id.Label() {
+			name = id.Mark() + draw.Label(id, column-ansi.StringWidth(id.Mark())) // cut short, two may read alike
+		}
+		name, bar = draw.Pad(id.Render(name), column), id.Render(bar)
 	}
 	lines := draw.Wrap(s.Text, width-column-3)
 	for i, line := range lines {

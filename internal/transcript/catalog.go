@@ -19,6 +19,7 @@ type childFile struct {
 	path, id       string
 	taken, hasMeta bool
 	ahead          *prefetched
+	began          time.Time // on the run's clock
 	appeared       time.Time // if that was while the run was being followed
 
 	// From its meta file and first line, to link it to a call.
@@ -140,7 +141,8 @@ func (c *catalog) add(file *childFile) {
 			return // still empty: it can be linked once it has a line
 		}
 		for _, line := range slices.Backward(opening) {
-			if r := c.parse(line); r.role == "user" && len(r.texts) > 0 {
+			r := c.parse(line)
+			if file.began = r.at; r.role == "user" && len(r.texts) > 0 {
 				file.prompt = strings.Clone(strings.Join(r.texts, "\n"))
 			}
 		}

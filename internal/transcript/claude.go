@@ -194,7 +194,8 @@ func splitTrailer(result string) (answer, agentID string) {
 	id, remark, _ := strings.Cut(strings.TrimSpace(line), " ")
 	// An answer may well hold such a line of its own, with more of the answer after it.
 	after = strings.TrimSpace(after)
-	if id == "" || !strings.HasPrefix(remark, "(") && after != "" && after[0] != '<' && !strings.HasPrefix(result, launchNotice) {
+	isTrailer := after == "" || after[0] == '<' || strings.Contains(remark, "this agent") || strings.HasPrefix(result, launchNotice)
+	if id == "" || !isTrailer {
 		return result, ""
 	}
 	return result[:at], id

@@ -31,7 +31,7 @@ var errUnknownJSON = errors.New("JSON lines of no known format: name their field
 // It consumes nothing.
 func detect(lines *lineReader) (format, error) {
 	for {
-		if f, err := formatOf(lines.block); f != undecided || err != nil {
+		if f, err := formatOf(lines.block, false); f != undecided || err != nil {
 			return f, err
 		}
 		// Every line of a known format has a type.
@@ -50,14 +50,16 @@ func detect(lines *lineReader) (format, error) {
 	}
 }
 
-func formatOf(block string) (format, error) {
+// formatOf asks for surer signs of a run if the block is inLog.
+func formatOf(block string, inLog bool) (format, error) {
 	switch {
 	case strings.HasPrefix(block, "SQLite format 3"):
 		return undecided, errors.New("this is an SQLite store: use docker-agent's run --json, or a session that /eval saved")
 	case strings.HasPrefix(block, "\xff\xfe") || strings.HasPrefix(block, "\xfe\xff"):
 		return undecided, errors.New("saved as UTF-16: save it as UTF-8")
 	}
-	objects, others, named, opensDocument := 0, 0, 0, false
+	const enough = 20
+	objects, others, named, opensDocument, known := 0, 0, 0, false, undecided
 	for line := range strings.Lines(block) {
 		switch line = strings.TrimSpace(line); {
 		case line == "":
@@ -67,9 +69,8 @@ func formatOf(block string) (format, error) {
 		case objects+others == 0 && strings.HasPrefix(line, "[{") && isExport(gjson.Get(line, "0")):
 			return dockerExport, nil
 		case line[0] == '{' && !opensDocument:
-			objects++
-			if f := formatOfLine(gjson.Parse(line)); f != undecided {
-				return f, nil
+			if objects++; known == undecided {
+				known = formatOfLine(gjson.Parse(line), inLog || named > 0)
 			}
 		default:
 			others++
@@ -77,14 +78,16 @@ func formatOf(block string) (format, error) {
 				named++
 			}
 		}
-		if named > 20 {
+		if named > enough || known != undecided && objects > enough {
 			break
 		}
 	}
-	if opensDocument && named == 0 {
+	switch {
+	case known != undecided && objects >= named: // a log may quote a line of a run
+		return known, nil
+	case opensDocument && named == 0:
 		return dockerExport, nil
-	}
-	if named > 0 || others > objects {
+	case named > 0 || others > objects:
 		return plainLog, nil
 	}
 	return undecided, nil
@@ -94,7 +97,7 @@ func isExport(session gjson.Result) bool {
 	return session.Get("id").Exists() && session.Get("messages").IsArray()
 }
 
-func formatOfLine(line gjson.Result) format {
+func formatOfLine(line gjson.Result, inLog bool) format {
 	has := func(key string) bool { return line.Get(key).Exists() }
 	switch kind := line.Get("type").Str; {
 	case kind == "":
@@ -105,7 +108,7 @@ func formatOfLine(line gjson.Result) format {
 		return piSession
 	case kind == "agent_info", kind == "team_info", kind == "agent_choice", kind == "stream_started":
 		return dockerEvents
-	case kind == "system" && line.Get("subtype").Str == "init", has("parent_tool_use_id"), has("sessionId"), has("parentUuid"), kind == "file-history-snapshot":
+	case kind == "system" && line.Get("subtype").Str == "init", has("parent_tool_use_id"), has("sessionId") && !inLog, has("parentUuid"), kind == "file-history-snapshot":
 		return claudeSession
 	case (kind == "user" || kind == "assistant") && has("message.content"):
 		return claudeSession

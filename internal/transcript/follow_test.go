@@ -82,6 +82,9 @@ func TestFollowingARewrittenLog(t *testing.T) {
 	if got := await("more"); strings.Count(got, "longer") != 1 {
 		t.Errorf("a copy was read again:\n%s", got)
 	}
+	appendTo(t, path+".new", "c | a longer first line\nb | more\n")
+	_ = os.Rename(path+".new", path)
+	await("message c")
 }
 
 func TestAChildsFileMayComeBeforeItsCall(t *testing.T) {
@@ -112,6 +115,22 @@ func TestAWrongGuessBetweenEqualPromptsIsUndone(t *testing.T) {
 	}
 	appendTo(t, filepath.Join(dir, "s/subagents/agent-a2.jsonl"), fmt.Sprintf(childLine+childLine, "user", "look", "assistant", "the other"))
 	if got := await("the other"); !strings.Contains(got, "meet t2 name=scout") || !strings.HasSuffix(got, "message t2 the other\n") {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestAFileWithNoPromptGoesToTheCallBeforeIt(t *testing.T) {
+	dir := t.TempDir()
+	at := func(second int, line string) string {
+		return fmt.Sprintf(`{"timestamp":"2026-01-01T00:00:0%dZ","sessionId":"s",`, second) + line[1:]
+	}
+	lead := filepath.Join(dir, "s.jsonl")
+	appendTo(t, lead, fmt.Sprintf(humanLine, "hello")+at(2, callLine))
+	await := follow(t, lead)
+	await("hello")
+	appendTo(t, filepath.Join(dir, "agent-warm.jsonl"), at(1, fmt.Sprintf(childLine, "assistant", "ready")))
+	appendTo(t, filepath.Join(dir, "agent-a1.jsonl"), at(3, fmt.Sprintf(childLine, "assistant", "found")))
+	if got := await("found"); !strings.Contains(got, "meet a1 name=scout") {
 		t.Errorf("got:\n%s", got)
 	}
 }

@@ -14,7 +14,7 @@ const (
 	MaxLine = 256 << 20
 
 	blockSize = 128 << 10
-	tailSize  = 256
+	tailSize  = 4 << 10
 )
 
 var errLongLine = fmt.Errorf("a line is longer than the limit of %d MiB", MaxLine>>20)
@@ -51,7 +51,8 @@ func (l *lineReader) fill() error {
 		n, err := l.from.Read(l.partial[held:cap(l.partial)])
 		l.partial, l.offset = l.partial[:held+n], l.offset+int64(n)
 		if n > 0 && !l.final {
-			l.tail = append(l.tail[:0], l.partial[max(held, held+n-tailSize):]...)
+			l.tail = append(l.tail, l.partial[max(held, held+n-tailSize):]...)
+			l.tail = l.tail[max(0, len(l.tail)-tailSize):]
 		}
 		end := bytes.LastIndexByte(l.partial[held:], '\n')
 		switch {

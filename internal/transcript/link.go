@@ -13,7 +13,7 @@ func (s *session) open(c *call) {
 	if s.calls[c.id] != nil {
 		return
 	}
-	s.calls[c.id], s.unlinked, c.brief = c, append(s.unlinked, c), keep(c.prompt)
+	s.calls[c.id], s.unlinked, c.brief, c.made = c, append(s.unlinked, c), keep(c.prompt), s.now
 	if id := s.ahead.agentOf[c.id]; id != "" && s.files.catalog.has(id) {
 		s.confirm(c, id, nil)
 	} else if file := s.files.catalog.bestFor(c); file != nil {
@@ -152,20 +152,23 @@ func (f *childFile) fit(c *call) int {
 	switch {
 	case f.callID != "":
 		if f.callID == c.id {
-			return 6
+			return 7
 		}
 	case f.name != "" && f.name == c.name:
-		return 5
+		return 6
 	case c.prompt == "":
 	case strings.TrimSpace(f.prompt) == strings.TrimSpace(c.prompt):
-		if f.description != "" && f.description == c.description {
-			return 4
+		fit := 3
+		for _, detail := range [...][2]string{{f.description, c.description}, {f.agentType, c.agentType}} {
+			if detail[0] != "" && detail[0] == detail[1] {
+				fit++
+			}
 		}
-		return 3
+		return fit
 	case hasLetters(f.prompt) && strings.Contains(f.prompt, c.prompt):
 		return 2
-	case f.prompt == "" && c.agent == nil && time.Since(f.appeared) < 2*linkPatience:
-		return 1 // it opens with no prompt, but came as the call was made
+	case f.prompt == "" && c.agent == nil && !f.appeared.IsZero() && f.began.After(c.made):
+		return 1 // it opens with no prompt, but began while the call was open
 	}
 	return 0
 }

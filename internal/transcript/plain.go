@@ -28,7 +28,7 @@ func splitPrefix(line string) (name string, length int) {
 			return "", 0
 		}
 	}
-	if !endsPrefix(line, length) || !isName(name) {
+	if !endsPrefix(line, length) || !isName(name) || line[length-1] != '|' && isLogWord(name) {
 		return "", 0
 	}
 	return name, length
@@ -51,7 +51,8 @@ func isName(name string) bool {
 // isLogWord knows the words that open the lines of a stack trace or a logger.
 func isLogWord(name string) bool {
 	return strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception") ||
-		slices.Contains([]string{"trace", "debug", "info", "note", "warn", "warning", "error", "fatal", "panic"}, strings.ToLower(name))
+		slices.Contains([]string{"TRACE", "DEBUG", "INFO"}, name) || // in lower case, these may well be agents
+		slices.Contains([]string{"note", "warn", "warning", "error", "fatal", "panic"}, strings.ToLower(name))
 }
 
 // A plainDecoder reads a log. A line without a prefix continues the one before.
@@ -123,7 +124,7 @@ func (d *plainDecoder) attribute(line string) (prefixLength int) {
 	seen := &d.recent[hash]
 	if seen.prefix == "" || !strings.HasPrefix(line, seen.prefix) || !endsPrefix(line, len(seen.prefix)) {
 		name, length := splitPrefix(line)
-		if name == "" || d.current != "" && line[length-1] != '|' && isLogWord(name) && !isLogWord(d.current) {
+		if name == "" {
 			return 0
 		}
 		seen.prefix, seen.agent = strings.Clone(line[:length]), d.names.meet(d.out, name)

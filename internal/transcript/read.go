@@ -179,7 +179,7 @@ func (r *reading) readLog(ctx context.Context) error {
 			if err := r.lines.fill(); err != nil {
 				return err
 			}
-			if kind, _ = formatOf(r.lines.block); kind == claudeSession || kind == piSession || kind == dockerEvents {
+			if kind, _ = formatOf(r.lines.block, true); kind == claudeSession || kind == piSession || kind == dockerEvents {
 				return errDecided
 			}
 		}

@@ -78,9 +78,8 @@ func RunsIn(folders ...string) (runs []Run) {
 }
 
 func (r Run) isLead() bool {
-	const telling = 6
-	opening := head(r.Path, telling)
-	if len(opening) < telling && !strings.Contains(strings.Join(opening, ""), `"message"`) {
+	opening := head(r.Path, openingLines)
+	if len(opening) < openingLines && firstWords(opening, "user")+firstWords(opening, "assistant") == "" {
 		return false
 	}
 	return !slices.ContainsFunc(opening, func(text string) bool {
@@ -92,14 +91,21 @@ func (r Run) isLead() bool {
 
 // Title is the first thing that the human said, or else the file's name.
 func (r Run) Title() string {
-	for _, line := range head(r.Path, 30) {
+	return cmp.Or(firstWords(head(r.Path, openingLines), "user"), keep(filepath.Base(r.Path)))
+}
+
+// openingLines is enough of a run to see what it is.
+const openingLines = 30
+
+func firstWords(lines []string, role string) string {
+	for _, line := range lines {
 		for _, parsed := range []*record{parseClaude(line), parsePi(line)} {
-			if title := keep(strings.Join(parsed.texts, " ")); parsed.role == "user" && title != "" {
-				return title
+			if words := keep(strings.Join(parsed.texts, " ")); parsed.role == role && words != "" {
+				return words
 			}
 		}
 	}
-	return keep(filepath.Base(r.Path))
+	return ""
 }
 
 // Locate turns a folder into the run that it belongs to, or the latest in it.

@@ -44,6 +44,7 @@ type call struct {
 	spawn
 	id, tool string
 	brief    string // the start of its prompt, which outlasts the rest
+	made     time.Time
 	parent   *agent
 	returned bool
 	agent    *agent // nil until the call is seen to work

@@ -150,6 +150,7 @@ func TestRealRuns(t *testing.T) {
 func TestPrefixes(t *testing.T) {
 	for line, want := range map[string]string{
 		"web-1   | up": "web-1", "Code Reviewer | ok": "Code Reviewer", "[代理] ok": "代理", "[a b]": "a b", "root: ok": "root", "root:": "root",
+		"debug: x": "debug", "error | x": "error", "[INFO] x": "", "ValueError: x": "", "warning: x": "",
 		"http://x": "", "Note that: x": "", "[12:30:01] x": "", "[2026-01-01T10:00:00Z] x": "", "| a | b": "", "a|b": "", "[x](y)": "", "12: x": "", "  a: b": "",
 	} {
 		if got, _ := splitPrefix(line); got != want {
@@ -165,6 +166,18 @@ func TestARunMayFollowOtherOutputInAPipe(t *testing.T) {
 	}
 	if got := read(t, Input{Stream: strings.NewReader("{\n  \"cfg\": 1\n}\nweb | hi\n")}).String(); !strings.HasSuffix(got, "message web hi\n") {
 		t.Errorf("a log that opens with JSON gave:\n%s", got)
+	}
+}
+
+func TestALogMayQuoteJSON(t *testing.T) {
+	const quoted = `{"type":"request","sessionId":"abc"}` + "\n"
+	for _, pipe := range []io.Reader{
+		strings.NewReader(quoted + "web | one\nweb | two\n"),
+		io.MultiReader(strings.NewReader("web | one\n"), strings.NewReader(quoted), strings.NewReader("web | two\n")),
+	} {
+		if got := read(t, Input{Stream: pipe}).String(); !strings.HasSuffix(got, "message web two\n") {
+			t.Errorf("got:\n%s", got)
+		}
 	}
 }
 
@@ -218,8 +231,9 @@ func TestProjectRuns(t *testing.T) {
 		appendTo(t, path, fmt.Sprintf(humanLine, filepath.Base(path)))
 		_ = os.Chtimes(path, time.Time{}, time.Now().Add(-time.Duration(age)*time.Hour))
 	}
+	appendTo(t, claude+"/silent.jsonl", fmt.Sprintf(humanLine, "<local-command-stdout>"))
 	runs := ProjectRuns(filepath.Join(project, "src"), home, "")
-	if len(runs) != 2 || runs[0].Title() != "new.jsonl" || claudeSlug("/a.b/é_🤖") != "-a-b-----" || piSlug("/a/b") != "--a-b--" {
+	if len(runs) != 3 || runs[0].Title() != "new.jsonl" || claudeSlug("/a.b/é_🤖") != "-a-b-----" || piSlug("/a/b") != "--a-b--" {
 		t.Errorf("got %v", runs)
 	}
 }

@@ -25,7 +25,7 @@ func (f *feed) find(direction int) bool {
 	for step := 0; step <= n && n > 0; step++ {
 		i := ((from.entry+step*direction)%n + n) % n
 		e := f.history.at(f.tab, i)
-		isSaid := f.says(e.text) || f.says(e.tool)
+		isSaid := f.says(e.text) || f.says(e.tool) || e.kind == logEntry && named[e.agent]
 		if !isSaid && !named[e.agent] && !named[e.to] || step == 0 && from.entry == n {
 			continue
 		}
