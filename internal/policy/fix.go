@@ -57,12 +57,22 @@ func (r *Repair) run(dryRun bool) {
 		r.Refused = err
 	case dryRun:
 		r.Before, r.After = before, after
-		if target, err := filepath.EvalSymlinks(r.Path); err == nil {
-			if r.Target = target; filepath.IsAbs(target) && !filepath.IsAbs(r.Path) {
-				r.Target = displayPath(target)
-			}
+		if first.Real != first.Abs {
+			r.Target = linkTarget(r.Path)
 		}
 	default:
 		r.Failed = fleet.Replace(first.Real, before, after)
 	}
+}
+
+// linkTarget is where a path leads, as relative as the path is.
+func linkTarget(path string) string {
+	target, err := filepath.EvalSymlinks(path)
+	switch {
+	case err != nil:
+		return path
+	case filepath.IsAbs(target) && !filepath.IsAbs(path):
+		return displayPath(target)
+	}
+	return target
 }
