@@ -140,7 +140,8 @@ func (r *roster) withFreeColor(slot int) int {
 	if p.Profile() != colorprofile.ANSI || isFree(slot) {
 		return slot
 	}
-	for other := range len(p.Theme().ANSI) {
+	const ansiColors = 16
+	for other := range ansiColors {
 		if isFree(other) && r.slots.isOpen(other) {
 			return other
 		}

@@ -1,10 +1,8 @@
 package palette
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -118,17 +116,22 @@ func (s *space) admitted(c colormath.RGB) colormath.RGB {
 func (s *space) nearestInHue(c colormath.RGB) Ink {
 	const freeDegrees, perDegree = 10, 2
 	target := newPoint(direct(c))
-	cost := func(p point) float64 {
-		distance := cie.Distance(&target.views[0], &p.views[0])
+	best, least := Ink{}, math.Inf(1)
+	for i := range s.choices {
+		p := &s.choices[i]
+		cost := cie.Distance(&target.views[0], &p.views[0])
 		switch {
 		case isGrey(&target):
-			return distance
 		case p.R == p.G && p.G == p.B:
-			return distance + anyHue
+			cost += anyHue
+		default:
+			cost += cie.Mul(perDegree, max(0, hueGap(p.Hue(), c.Hue())-freeDegrees))
 		}
-		return distance + cie.Mul(perDegree, max(0, hueGap(p.Hue(), c.Hue())-freeDegrees))
+		if cost < least {
+			best, least = p.Ink, cost
+		}
 	}
-	return slices.MinFunc(s.choices, func(a, b point) int { return cmp.Compare(cost(a), cost(b)) }).Ink
+	return best
 }
 
 // draw picks a colour at random, of a hue within the limits.

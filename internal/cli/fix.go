@@ -107,7 +107,7 @@ func (a *app) printChange(ink ink, v *policy.Verdict) {
 // printDiff keeps every byte for a pipe, so that the patch applies. A terminal
 // gets it without control characters.
 func (a *app) printDiff(ink ink, r *policy.Repair) {
-	path := text.Line(strings.TrimPrefix(filepath.ToSlash(r.Target), "/"))
+	path := text.Line(strings.TrimPrefix(filepath.ToSlash(r.Target()), "/"))
 	if strings.Contains(path, " ") {
 		path += "\t" // or patch would end the name at the space
 	}

@@ -70,9 +70,10 @@ func parse(place Place, data []byte) (*document, []*Agent, error) {
 		return parseTeam(place, data)
 	}
 	d, err := parseFrontmatter(data)
-	if errors.Is(err, errNoFrontmatter) || errors.Is(err, errMisplaced) && place.kind == looseFile || err != nil && place.kind == looseFile && bytes.HasPrefix(data, []byte("---")) && !bytes.Contains(data, []byte("name:")) {
-		return nil, nil, nil
-	} else if err != nil {
+	if err != nil {
+		if isOtherMarkdown(place, data, err) {
+			err = nil
+		}
 		return nil, nil, err
 	}
 	a := newAgent(place, d, d.root)
@@ -88,6 +89,16 @@ func parse(place Place, data []byte) (*document, []*Agent, error) {
 	}
 	a.Name = a.hostName()
 	return d, []*Agent{a}, nil
+}
+
+// isOtherMarkdown reports whether a file that cannot be read as a definition was
+// never meant as one.
+func isOtherMarkdown(place Place, data []byte, fault error) bool {
+	if errors.Is(fault, errNoFrontmatter) {
+		return true
+	}
+	isNameless := bytes.HasPrefix(data, []byte("---")) && !bytes.Contains(data, []byte("name:"))
+	return place.kind == looseFile && (errors.Is(fault, errMisplaced) || isNameless)
 }
 
 func newAgent(place Place, d *document, fields *yaml.Node) *Agent {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/agenthue/agenthue/internal/fleet"
 )
@@ -20,14 +21,16 @@ type configs struct {
 	host     *fleet.Host
 	err      error
 
-	mayBeEmpty bool // a config's paths need not exist yet
+	forNew  bool          // as in Options
+	project func() string // the top of the project around here
 }
 
 func newConfigs(options Options) (c *configs, err error) {
-	c = &configs{byDir: map[string]*Config{}, mayBeEmpty: options.ForNew}
+	c = &configs{byDir: map[string]*Config{}, forNew: options.ForNew}
 	if c.here, err = os.Getwd(); err != nil {
 		return nil, err
 	}
+	c.project = sync.OnceValue(func() string { return projectRoot(c.here) })
 	if options.Host != "" {
 		if c.host, err = fleet.HostNamed(options.Host); err != nil {
 			return nil, err
@@ -43,7 +46,7 @@ func newConfigs(options Options) (c *configs, err error) {
 	}
 	c.defaults.Dir = c.here
 	if options.ForNew {
-		c.defaults.Dir = projectRoot(c.here)
+		c.defaults.Dir = c.project()
 	}
 	c.complete(c.defaults)
 	return c, nil
@@ -103,10 +106,10 @@ func (c *configs) defaultRoots() []fleet.Root {
 // projectPaths is where to look when the working folder has no agents. It never
 // leads out of the repository, nor, for a new agent, past the hosts' own folders.
 func (c *configs) projectPaths() (paths []string) {
-	project, config := projectRoot(c.here), c.at(c.here)
+	project, config := c.project(), c.at(c.here)
 	switch {
 	case project == c.here || len(config.paths) > 0:
-	case c.mayBeEmpty:
+	case c.forNew:
 		for _, root := range fleet.ProjectFolders(project) {
 			paths = append(paths, displayPath(root.Path))
 		}
@@ -129,7 +132,7 @@ func (c *configs) rootsOf(path string) []fleet.Root {
 
 func (c *configs) rootsOfConfig(config *Config) []fleet.Root {
 	roots, err := config.roots()
-	if !c.mayBeEmpty {
+	if !c.forNew { // the first agent may be what makes the path
 		c.err = errors.Join(c.err, err)
 	}
 	return roots

@@ -10,7 +10,6 @@ import (
 // Repair is the changes to one file, and how they went.
 type Repair struct {
 	Path          string
-	Target        string // where the bytes are: Path, unless a link leads elsewhere
 	Verdicts      []*Verdict
 	Before, After []byte // kept only by a dry run
 
@@ -28,7 +27,7 @@ func (s *Survey) Fix(dryRun bool, progress func(total int)) []*Repair {
 			continue
 		}
 		if len(repairs) == 0 || repairs[len(repairs)-1].Path != v.Path {
-			repairs = append(repairs, &Repair{Path: v.Path, Target: v.Path})
+			repairs = append(repairs, &Repair{Path: v.Path})
 		}
 		last := repairs[len(repairs)-1]
 		last.Verdicts, agents = append(last.Verdicts, v), append(agents, v.Agent)
@@ -57,21 +56,22 @@ func (r *Repair) run(dryRun bool) {
 		r.Refused = err
 	case dryRun:
 		r.Before, r.After = before, after
-		if first.Real != first.Abs {
-			r.Target = linkTarget(r.Path)
-		}
 	default:
 		r.Failed = fleet.Replace(first.Real, before, after)
 	}
 }
 
-// linkTarget is where a path leads, as relative as the path is.
-func linkTarget(path string) string {
-	target, err := filepath.EvalSymlinks(path)
+// Target is where the bytes are: Path, unless a link leads elsewhere. It is as
+// relative as Path is.
+func (r *Repair) Target() string {
+	if first := r.Verdicts[0]; first.Real == first.Abs {
+		return r.Path
+	}
+	target, err := filepath.EvalSymlinks(r.Path)
 	switch {
 	case err != nil:
-		return path
-	case filepath.IsAbs(target) && !filepath.IsAbs(path):
+		return r.Path
+	case filepath.IsAbs(target) && !filepath.IsAbs(r.Path):
 		return displayPath(target)
 	}
 	return target

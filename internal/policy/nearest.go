@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -53,15 +52,21 @@ func nearestAccepted(h *fleet.Host, color string) string {
 
 // asHex reads the other ways in which web pages write a colour.
 func asHex(word string) string {
-	var c colormath.RGB
-	channels, isRGB := strings.CutPrefix(strings.NewReplacer("rgba", "rgb", ",", " ", ")", " ").Replace(word), "rgb(")
-	if _, err := fmt.Sscan(channels, &c.R, &c.G, &c.B); isRGB && err == nil {
-		return c.String()
-	}
-	if strings.HasPrefix(word, "#") && len(word) == len("#rrggbbaa") {
+	switch {
+	case strings.HasPrefix(word, "rgb(") || strings.HasPrefix(word, "rgba("):
+		var c colormath.RGB
+		_, channels, _ := strings.Cut(word, "(")
+		if _, err := fmt.Sscan(strings.NewReplacer(",", " ", ")", " ").Replace(channels), &c.R, &c.G, &c.B); err == nil {
+			return c.String()
+		}
+	case strings.HasPrefix(word, "#") && len(word) == len("#rrggbbaa"):
 		return word[:len("#rrggbb")]
+	case word == "emerald": // Tailwind's, as is sky
+		return "#10b981"
+	case word == "sky":
+		return "#0ea5e9"
 	}
-	return cmp.Or(map[string]string{"emerald": "#10b981", "sky": "#0ea5e9"}[word], word) // Tailwind's
+	return word
 }
 
 // misspeltName finds the colour in "gren" or "deep-purple".

@@ -20,7 +20,7 @@ type childFile struct {
 	taken, hasMeta bool
 	ahead          *prefetched
 	began          time.Time // on the run's clock
-	appeared       time.Time // if that was while the run was being followed
+	appeared       time.Time // on ours, if it was new while the run was being followed
 
 	// From its meta file and first line, to link it to a call.
 	callID, name, agentType, description, model, color, prompt string
@@ -146,13 +146,18 @@ func (c *catalog) add(file *childFile) {
 				file.prompt = strings.Clone(strings.Join(r.texts, "\n"))
 			}
 		}
-		if info, err := os.Stat(file.path); c.isLive && err == nil && time.Since(info.ModTime()) < linkPatience {
+		if c.isLive && isFresh(file.path) {
 			file.appeared, file.hasMeta = time.Now(), true // its meta file may yet come
 		}
 		file.readMeta()
 		c.unnamed = append(c.unnamed, file)
 	}
 	c.seen[file.path], c.byKey[key], c.arrivals = true, append(c.byKey[key], file), append(c.arrivals, file)
+}
+
+func isFresh(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && time.Since(info.ModTime()) < linkPatience
 }
 
 // addIf decides on a file's first lines, once it has some.

@@ -70,8 +70,10 @@ func readCall(id, tool string, input gjson.Result) toolCall {
 		call.to = cmp.Or(input.Get("to").Str, input.Get("recipient").Str, input.Get("agent_id").Str)
 		call.message = cmp.Or(input.Get("message").Str, input.Get("content").Str, input.Get("summary").Str)
 	}
-	if call.summary = summarise(input); call.to != "" && call.message != "" {
+	if call.to != "" && call.message != "" {
 		call.summary = keep(call.to + ": " + call.message)
+	} else {
+		call.summary = summarise(input)
 	}
 	return call
 }

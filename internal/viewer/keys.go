@@ -17,10 +17,11 @@ type action struct {
 }
 
 func bind(keys, shown, help string, do func(*model)) action {
-	return action{
-		key.NewBinding(key.WithKeys(strings.Fields(keys)...), key.WithHelp(shown, help)),
-		func(m *model) tea.Cmd { do(m); return nil },
-	}
+	return bindCmd(keys, shown, help, func(m *model) tea.Cmd { do(m); return nil })
+}
+
+func bindCmd(keys, shown, help string, do func(*model) tea.Cmd) action {
+	return action{key.NewBinding(key.WithKeys(strings.Fields(keys)...), key.WithHelp(shown, help)), do}
 }
 
 func actions() []action {
@@ -43,11 +44,9 @@ func actions() []action {
 		bind("r", "r", "choose a run", (*model).pickRun),
 		bind("?", "?", "this help", func(m *model) { m.toggle(helpScreen) }),
 		bind("esc", "esc", "back, or clear the search", func(m *model) { m.screen, m.feed.query = feedScreen, "" }),
-		{key.NewBinding(key.WithKeys("ctrl+l"), key.WithHelp("ctrl+l", "draw the screen afresh")), func(*model) tea.Cmd { return tea.ClearScreen }},
-		{key.NewBinding(key.WithKeys("ctrl+z"), key.WithHelp("ctrl+z", "suspend")), func(*model) tea.Cmd {
-			return tea.Sequence(tea.Raw(ansi.ResetModeLightDark), tea.Suspend)
-		}},
-		{key.NewBinding(key.WithKeys("q"), key.WithHelp("q", "quit")), func(*model) tea.Cmd { return tea.Quit }},
+		bindCmd("ctrl+l", "ctrl+l", "draw the screen afresh", func(*model) tea.Cmd { return tea.ClearScreen }),
+		bindCmd("ctrl+z", "ctrl+z", "suspend", func(*model) tea.Cmd { return tea.Sequence(tea.Raw(ansi.ResetModeLightDark), tea.Suspend) }),
+		bindCmd("q", "q", "quit", func(*model) tea.Cmd { return tea.Quit }),
 	}
 }
 
