@@ -22,6 +22,6 @@ archives:
       - docs/*
       - {src: manuals/completions/*, dst: completions}
       - {src: manuals/man/*, dst: man}
-      - {src: internal/config/agenthue.schema.json, strip_parent: true}
+      - {src: internal/fleet/config/agenthue.schema.json, strip_parent: true}
 changelog:
   disable: true

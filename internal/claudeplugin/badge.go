@@ -9,8 +9,8 @@ import (
 
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/colormath"
-	"github.com/agenthue/agenthue/internal/claudetheme"
 	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/host/claudetheme"
 	"github.com/agenthue/agenthue/palette"
 )
 

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agenthue/agenthue"
-	"github.com/agenthue/agenthue/internal/finding"
-	"github.com/agenthue/agenthue/internal/legend"
-	"github.com/agenthue/agenthue/internal/policy"
-	"github.com/agenthue/agenthue/internal/roster"
+	"github.com/agenthue/agenthue/internal/fleet/finding"
+	"github.com/agenthue/agenthue/internal/fleet/policy"
+	"github.com/agenthue/agenthue/internal/fleet/print/legend"
+	"github.com/agenthue/agenthue/internal/fleet/print/roster"
 	"github.com/agenthue/agenthue/palette"
 	"github.com/agenthue/agenthue/theme"
 )

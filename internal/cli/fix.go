@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agenthue/agenthue/internal/finding"
-	"github.com/agenthue/agenthue/internal/policy"
+	"github.com/agenthue/agenthue/internal/fleet/finding"
+	"github.com/agenthue/agenthue/internal/fleet/policy"
 	"github.com/agenthue/agenthue/internal/text"
 )
 

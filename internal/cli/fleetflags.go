@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agenthue/agenthue/internal/config"
-	"github.com/agenthue/agenthue/internal/finding"
+	"github.com/agenthue/agenthue/internal/fleet/config"
+	"github.com/agenthue/agenthue/internal/fleet/finding"
+	"github.com/agenthue/agenthue/internal/fleet/policy"
 	"github.com/agenthue/agenthue/internal/host"
-	"github.com/agenthue/agenthue/internal/policy"
 	"github.com/agenthue/agenthue/internal/text"
 	"github.com/agenthue/agenthue/theme"
 )

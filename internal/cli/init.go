@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/agenthue/agenthue/internal/config"
+	"github.com/agenthue/agenthue/internal/fleet/config"
 	"github.com/agenthue/agenthue/internal/text"
 )
 

@@ -10,9 +10,9 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"github.com/agenthue/agenthue/internal/finding"
+	"github.com/agenthue/agenthue/internal/fleet/finding"
+	"github.com/agenthue/agenthue/internal/fleet/policy"
 	"github.com/agenthue/agenthue/internal/host"
-	"github.com/agenthue/agenthue/internal/policy"
 	"github.com/agenthue/agenthue/internal/text"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agenthue/agenthue"
-	"github.com/agenthue/agenthue/internal/policy"
+	"github.com/agenthue/agenthue/internal/fleet/policy"
 	"github.com/agenthue/agenthue/internal/runs"
 	"github.com/agenthue/agenthue/internal/runteam"
 	"github.com/agenthue/agenthue/internal/transcript"

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/agenthue/agenthue/internal/definition"
 	"github.com/agenthue/agenthue/internal/fileio"
+	"github.com/agenthue/agenthue/internal/fleet/definition"
 	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/host/value"
 	"github.com/agenthue/agenthue/internal/parallel"
-	"github.com/agenthue/agenthue/internal/value"
 )
 
 // Agent is a definition at its place.

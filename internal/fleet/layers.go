@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/agenthue/agenthue/internal/definition"
+	"github.com/agenthue/agenthue/internal/fleet/definition"
 	"github.com/agenthue/agenthue/internal/host"
-	"github.com/agenthue/agenthue/internal/value"
+	"github.com/agenthue/agenthue/internal/host/value"
 )
 
 // mergeLayers makes one agent of the definitions that a host lays over each other:

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agenthue/agenthue/internal/definition"
+	"github.com/agenthue/agenthue/internal/fleet/definition"
 	"github.com/agenthue/agenthue/internal/host"
 )
 

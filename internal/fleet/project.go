@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/agenthue/agenthue/internal/definition"
 	"github.com/agenthue/agenthue/internal/fileio"
+	"github.com/agenthue/agenthue/internal/fleet/definition"
 	"github.com/agenthue/agenthue/internal/host"
 )
 

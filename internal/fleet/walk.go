@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agenthue/agenthue/internal/definition"
 	"github.com/agenthue/agenthue/internal/fileio"
+	"github.com/agenthue/agenthue/internal/fleet/definition"
 	"github.com/agenthue/agenthue/internal/host"
 )
 

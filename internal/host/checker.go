@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/agenthue/agenthue/internal/value"
+	"github.com/agenthue/agenthue/internal/host/value"
 )
 
 // A checker keeps the first fault in a definition's fields.

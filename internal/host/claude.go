@@ -10,8 +10,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/agenthue/agenthue/internal/jsyaml"
-	"github.com/agenthue/agenthue/internal/value"
+	"github.com/agenthue/agenthue/internal/host/jsyaml"
+	"github.com/agenthue/agenthue/internal/host/value"
 )
 
 // Claude is Claude Code.

@@ -3,7 +3,7 @@ package host
 import (
 	"strings"
 
-	"github.com/agenthue/agenthue/internal/value"
+	"github.com/agenthue/agenthue/internal/host/value"
 )
 
 // Codex is OpenAI's Codex.

@@ -1,6 +1,6 @@
 package host
 
-import "github.com/agenthue/agenthue/internal/value"
+import "github.com/agenthue/agenthue/internal/host/value"
 
 // DockerAgent is docker-agent, once named cagent.
 var DockerAgent = &Host{

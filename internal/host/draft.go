@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agenthue/agenthue/internal/host/value"
 	"github.com/agenthue/agenthue/internal/text"
-	"github.com/agenthue/agenthue/internal/value"
 )
 
 // Draft is a definition yet to be written.

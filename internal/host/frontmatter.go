@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/agenthue/agenthue/internal/fileio"
-	"github.com/agenthue/agenthue/internal/jsyaml"
-	"github.com/agenthue/agenthue/internal/value"
+	"github.com/agenthue/agenthue/internal/host/jsyaml"
+	"github.com/agenthue/agenthue/internal/host/value"
 )
 
 const fence = "---"

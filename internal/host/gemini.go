@@ -3,8 +3,8 @@ package host
 import (
 	"strings"
 
+	"github.com/agenthue/agenthue/internal/host/value"
 	"github.com/agenthue/agenthue/internal/text"
-	"github.com/agenthue/agenthue/internal/value"
 )
 
 // Gemini is Gemini CLI.

@@ -7,8 +7,8 @@ package host
 import (
 	"strings"
 
+	"github.com/agenthue/agenthue/internal/host/value"
 	"github.com/agenthue/agenthue/internal/text"
-	"github.com/agenthue/agenthue/internal/value"
 )
 
 // Host is one program. Its fields are never changed.

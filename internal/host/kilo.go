@@ -3,7 +3,7 @@ package host
 import (
 	"slices"
 
-	"github.com/agenthue/agenthue/internal/value"
+	"github.com/agenthue/agenthue/internal/host/value"
 )
 
 // Kilo is Kilo Code, which is built on opencode and shares most of its rules.

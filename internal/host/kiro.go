@@ -3,7 +3,7 @@ package host
 import (
 	"slices"
 
-	"github.com/agenthue/agenthue/internal/value"
+	"github.com/agenthue/agenthue/internal/host/value"
 )
 
 // Kiro is Kiro. Its editor reads Markdown, and its command line JSON.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agenthue/agenthue/internal/value"
+	"github.com/agenthue/agenthue/internal/host/value"
 )
 
 // BundleAgents is the folder of agents in a plugin or an extension, and the usual

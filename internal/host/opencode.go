@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agenthue/agenthue/internal/jsyaml"
-	"github.com/agenthue/agenthue/internal/value"
+	"github.com/agenthue/agenthue/internal/host/jsyaml"
+	"github.com/agenthue/agenthue/internal/host/value"
 )
 
 // Opencode is opencode.

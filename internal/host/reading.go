@@ -1,8 +1,8 @@
 package host
 
 import (
-	"github.com/agenthue/agenthue/internal/jsyaml"
-	"github.com/agenthue/agenthue/internal/value"
+	"github.com/agenthue/agenthue/internal/host/jsyaml"
+	"github.com/agenthue/agenthue/internal/host/value"
 )
 
 // Outcome is what a host does with a definition.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agenthue/agenthue/internal/value"
+	"github.com/agenthue/agenthue/internal/host/value"
 )
 
 // The abilities that tools give, as a config names them.

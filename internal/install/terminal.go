@@ -7,8 +7,8 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/agenthue/agenthue/colormath"
-	"github.com/agenthue/agenthue/internal/claudetheme"
 	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/host/claudetheme"
 	"github.com/agenthue/agenthue/theme"
 )
 

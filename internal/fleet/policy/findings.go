@@ -1,0 +1,205 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agenthue/agenthue/internal/fileio"
+	"github.com/agenthue/agenthue/internal/fleet"
+	"github.com/agenthue/agenthue/internal/fleet/definition"
+	"github.com/agenthue/agenthue/internal/fleet/finding"
+	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/text"
+)
+
+// Findings lists everything wrong with the fleet and its configs, by file and line.
+func (r *Result) Findings() []finding.Finding {
+	findings := slices.Grow(slices.Concat(r.configFindings(), r.FileFindings(), r.SharedColors()), len(r.Verdicts))
+	duplicates := r.Duplicates()
+	for _, v := range r.Verdicts {
+		if v.Exempt {
+			continue
+		}
+		if v.Code != "" {
+			findings = append(findings, v.colorFinding())
+		}
+		findings = append(findings, v.LoadFindings()...)
+		if fault := v.Tools.Fault; fault != nil && v.Outcome == host.Loads {
+			message := fmt.Sprintf("%s misreads the tools of %q: %s", v.titleOf(&v.View), v.Name, fault.Text)
+			findings = append(findings, v.findingAt(fault.Line, finding.UnreadableTools, finding.Warning, message))
+		}
+		if first := duplicates[v]; first != nil {
+			findings = append(findings, v.findingAt(v.Line, finding.DuplicateName, finding.Warning,
+				fmt.Sprintf("%q is also the name in %s, and %s uses only one of them", v.Name, first.Path, v.titleOf(&v.View))))
+		}
+	}
+	return inFileOrder(slices.DeleteFunc(findings, isOff))
+}
+
+// inFileOrder sorts indexes, as a stable sort would move each large finding many times.
+func inFileOrder(findings []finding.Finding) []finding.Finding {
+	order, sorted := make([]int, len(findings)), slices.Clone(findings)
+	for i := range findings {
+		order[i], findings[i].Line = i, max(findings[i].Line, 1)
+	}
+	slices.SortFunc(order, func(a, b int) int {
+		return cmp.Or(strings.Compare(findings[a].Path, findings[b].Path), findings[a].Line-findings[b].Line, a-b)
+	})
+	for to, from := range order {
+		sorted[to] = findings[from]
+	}
+	return sorted
+}
+
+func isOff(f finding.Finding) bool { return f.Severity == finding.Off }
+
+// FileFindings are about the files that gave no agent. One for a whole file has line 0.
+func (r *Result) FileFindings() (findings []finding.Finding) {
+	add := func(faults []*fileio.Error, usual finding.Severity) {
+		for _, fault := range faults {
+			abs, _ := filepath.Abs(fault.Path)
+			c := r.configs.At(filepath.Dir(abs))
+			name, _, _ := strings.Cut(filepath.Base(abs), ".") // the best guess at its agent's
+			if !exempts(c, &subject{name: name, path: c.Relative(abs)}) {
+				findings = append(findings, finding.Finding{
+					Path: fault.Path, Line: fault.Line, Column: 1, Message: fault.Cause.Error(),
+					Code: finding.Unreadable, Severity: c.Severity(finding.Unreadable, usual),
+				})
+			}
+		}
+	}
+	add(r.fleet.Unreadable, finding.Error)
+	add(r.fleet.Unlisted, finding.Warning)
+	return slices.DeleteFunc(findings, isOff)
+}
+
+// LoadFindings say which hosts do not load the definition, or misread it.
+func (v *Verdict) LoadFindings() (findings []finding.Finding) {
+	add := func(view *definition.View) {
+		if view.Fault == nil || v.Exempt || view.Outcome == host.TurnedOff {
+			return
+		}
+		severity, message := finding.Error, view.Fault.Text
+		switch {
+		case view.Outcome == host.Loads:
+			severity = finding.Warning
+		case view.Outcome == host.Stops && !v.Soft:
+			message = v.titleOf(view) + " will not start: " + message
+		default:
+			message = v.titleOf(view) + " skips this agent: " + message
+		}
+		// What one host demands of a field is no error until that host is known.
+		if v.Guessed && !view.HasBadSyntax() {
+			severity = finding.Warning
+		}
+		findings = append(findings, v.findingAt(view.Fault.Line, finding.Unreadable, severity, message))
+	}
+	add(&v.View)
+	for i := range v.Others {
+		add(&v.Others[i])
+	}
+	return slices.DeleteFunc(findings, isOff)
+}
+
+// Duplicates maps each agent that repeats a name in its team to the first of that name.
+func (r *Result) Duplicates() map[*Verdict]*Verdict {
+	type identity struct {
+		team fleet.Team
+		name string
+	}
+	duplicates, first := map[*Verdict]*Verdict{}, make(map[identity]*Verdict, len(r.Verdicts))
+	for _, v := range r.Verdicts {
+		switch id := (identity{v.Team(), v.Name}); {
+		case v.IsOverlaid:
+		case first[id] != nil:
+			duplicates[v] = first[id]
+		default:
+			first[id] = v
+		}
+	}
+	return duplicates
+}
+
+func (v *Verdict) findingAt(line int, code finding.Code, usual finding.Severity, message string) finding.Finding {
+	return finding.Finding{
+		Path: v.Path, Line: cmp.Or(line, v.Line), Column: 1, Agent: v.Name,
+		Code: code, Severity: v.Config.Severity(code, usual), Message: message,
+	}
+}
+
+func (v *Verdict) findingAtColor(code finding.Code, usual finding.Severity) finding.Finding {
+	f := v.findingAt(v.Color.Line, code, usual, "")
+	f.Column, f.Source, f.Declared = max(v.Color.Column, 1), v.Color.Source, finding.Optional(v.Color.Value)
+	return f
+}
+
+func (v *Verdict) colorFinding() finding.Finding {
+	f := v.findingAtColor(v.Code, finding.Error)
+	f.Expected, f.Rule = finding.Optional(v.Expected), v.RuleName()
+	declared := text.Clip(v.Color.Value, 60)
+	var remedy string
+	switch other := v.rejectingView(); {
+	case v.SharedWith != nil && (other != nil || v.SharedWith.Colors.Rejects(v.Expected)):
+		remedy, f.Expected = "give "+v.Host.Title+" and "+v.SharedWith.Title+" each their own file", nil
+	case other != nil || v.checkFolderHost(v.Expected) != nil:
+		remedy, f.Expected = "set the host to "+v.Host.Name+" only for that host's files", nil
+	case v.Code == finding.UnsupportedColor:
+		remedy = "remove it"
+	default:
+		remedy = "expected " + v.Why()
+	}
+	switch {
+	case v.Code == finding.MissingColor && declared == "":
+		f.Message = fmt.Sprintf("%q has no colour; %s", v.Name, remedy)
+	case v.Code == finding.WrongColor:
+		f.Message = fmt.Sprintf("%q is %s; %s", v.Name, declared, remedy)
+	case v.Code == finding.UnsupportedColor:
+		f.Message = fmt.Sprintf("%q has a colour, but %s; %s", v.Name, v.Objection(), remedy)
+	case declared == "":
+		f.Message = fmt.Sprintf("%q has an empty colour, and %s; %s", v.Name, v.Objection(), remedy)
+	default:
+		f.Message = fmt.Sprintf("%q has colour %q, but %s; %s", v.Name, declared, v.Objection(), remedy)
+	}
+	return f
+}
+
+// Tally is how many agents declare one valid colour.
+type Tally struct {
+	Color  string `json:"color"`
+	Agents int    `json:"agents"`
+}
+
+// Tallies counts the valid declared colours, the most used first, and lists the
+// names that the fleet's hosts take but no agent has.
+func (r *Result) Tallies() (used []Tally, unused []string) {
+	counts, hosts := map[string]int{}, []*host.Host{}
+	for _, v := range r.Verdicts {
+		if v.IsValid() {
+			counts[strings.ToLower(v.Color.Value)]++
+		}
+		if !slices.Contains(hosts, v.Host) {
+			hosts = append(hosts, v.Host)
+		}
+	}
+	unused = []string{}
+	for _, h := range hosts {
+		for _, name := range h.Colors.Names {
+			if _, isColor := meaning(name); isColor && counts[name] == 0 && !slices.Contains(unused, name) {
+				unused = append(unused, name)
+			}
+		}
+	}
+	return mostUsedFirst(counts), unused
+}
+
+func mostUsedFirst(counts map[string]int) []Tally {
+	tallies := make([]Tally, 0, len(counts))
+	for color, agents := range counts {
+		tallies = append(tallies, Tally{color, agents})
+	}
+	slices.SortFunc(tallies, func(a, b Tally) int { return cmp.Or(b.Agents-a.Agents, cmp.Compare(a.Color, b.Color)) })
+	return tallies
+}
