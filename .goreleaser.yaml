@@ -2,7 +2,7 @@ version: 2
 project_name: agenthue
 before:
   hooks:
-    - go run ./internal/tools/manuals manuals
+    - go run ./internal/testkit/tools/manuals manuals
 builds:
   - main: ./cmd/agenthue
     env: [CGO_ENABLED=0]

@@ -16,8 +16,8 @@ import (
 
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/colormath"
-	"github.com/agenthue/agenthue/internal/corpus"
-	"github.com/agenthue/agenthue/internal/property"
+	"github.com/agenthue/agenthue/internal/testkit/corpus"
+	"github.com/agenthue/agenthue/internal/testkit/property"
 	"github.com/agenthue/agenthue/palette"
 	"github.com/agenthue/agenthue/theme"
 )

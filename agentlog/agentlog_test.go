@@ -22,7 +22,7 @@ import (
 
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/agentlog"
-	"github.com/agenthue/agenthue/internal/property"
+	"github.com/agenthue/agenthue/internal/testkit/property"
 )
 
 func plainTeam() *agenthue.Team { return agenthue.NewTeam(agenthue.WithProfile(colorprofile.NoTTY)) }

@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agenthue/agenthue/colormath"
-	"github.com/agenthue/agenthue/internal/property"
+	"github.com/agenthue/agenthue/internal/testkit/property"
 )
 
 func hex(s string) colormath.RGB {

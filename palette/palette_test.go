@@ -12,7 +12,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/agenthue/agenthue/colormath"
-	"github.com/agenthue/agenthue/internal/corpus"
+	"github.com/agenthue/agenthue/internal/testkit/corpus"
 	"github.com/agenthue/agenthue/palette"
 	"github.com/agenthue/agenthue/theme"
 )

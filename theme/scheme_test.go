@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agenthue/agenthue/internal/corpus"
+	"github.com/agenthue/agenthue/internal/testkit/corpus"
 	"github.com/agenthue/agenthue/theme"
 )
 

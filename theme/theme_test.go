@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/agenthue/agenthue/colormath"
-	"github.com/agenthue/agenthue/internal/corpus"
+	"github.com/agenthue/agenthue/internal/testkit/corpus"
 	"github.com/agenthue/agenthue/theme"
 )
 

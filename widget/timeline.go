@@ -10,7 +10,7 @@ import (
 
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/internal/draw"
-	"github.com/agenthue/agenthue/internal/timeaxis"
+	"github.com/agenthue/agenthue/internal/draw/timeaxis"
 )
 
 // Timeline draws a lane for each agent, over a time axis.

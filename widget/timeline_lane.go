@@ -9,7 +9,7 @@ import (
 
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/internal/draw"
-	"github.com/agenthue/agenthue/internal/timeaxis"
+	"github.com/agenthue/agenthue/internal/draw/timeaxis"
 	"github.com/agenthue/agenthue/palette"
 )
 

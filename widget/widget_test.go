@@ -17,7 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agenthue/agenthue"
-	"github.com/agenthue/agenthue/internal/property"
+	"github.com/agenthue/agenthue/internal/testkit/property"
 	"github.com/agenthue/agenthue/theme"
 	"github.com/agenthue/agenthue/widget"
 )

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agenthue/agenthue/internal/claudeplugin"
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/install"
+	"github.com/agenthue/agenthue/internal/install/claudeplugin"
 )
 
 func (a *app) claudePluginCommand() *cobra.Command {

@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agenthue/agenthue/internal/host"
-	"github.com/agenthue/agenthue/internal/property"
+	"github.com/agenthue/agenthue/internal/testkit/property"
 )
 
 func scratchHome(t *testing.T) host.Env {

@@ -12,10 +12,10 @@ import (
 
 	"github.com/charmbracelet/colorprofile"
 
-	"github.com/agenthue/agenthue/internal/claudeplugin"
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/host/claudetheme"
+	"github.com/agenthue/agenthue/internal/install/claudeplugin"
 	"github.com/agenthue/agenthue/internal/jsonedit"
 	"github.com/agenthue/agenthue/palette"
 )

@@ -12,8 +12,8 @@ import (
 	"github.com/agenthue/agenthue/colormath"
 	"github.com/agenthue/agenthue/internal/fleet"
 	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/install/nudge"
 	"github.com/agenthue/agenthue/internal/jsonedit"
-	"github.com/agenthue/agenthue/internal/nudge"
 	"github.com/agenthue/agenthue/palette"
 	"github.com/agenthue/agenthue/theme"
 )

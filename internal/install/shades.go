@@ -9,7 +9,7 @@ import (
 	"github.com/agenthue/agenthue/colormath"
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/host/claudetheme"
-	"github.com/agenthue/agenthue/internal/nudge"
+	"github.com/agenthue/agenthue/internal/install/nudge"
 	"github.com/agenthue/agenthue/palette"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/agenthue/agenthue/internal/property"
+	"github.com/agenthue/agenthue/internal/testkit/property"
 )
 
 func must(d Document, err error) Document {

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/agenthue/agenthue/internal/runs"
+	"github.com/agenthue/agenthue/internal/testkit/runtest"
 	"github.com/agenthue/agenthue/internal/transcript"
-	"github.com/agenthue/agenthue/internal/transcript/transcripttest"
 )
 
 // A machine is a scratch folder with projects and hosts' records. Each run that
@@ -36,7 +36,7 @@ func (m *machine) env(name string) string { return m.vars[name] }
 
 func (m *machine) write(path string, lines ...string) {
 	path = filepath.Join(m.root, path)
-	transcripttest.Append(m, path, strings.Join(lines, "\n")+"\n")
+	runtest.Append(m, path, strings.Join(lines, "\n")+"\n")
 	m.runs++
 	_ = os.Chtimes(path, time.Time{}, time.Now().Add(time.Duration(m.runs-1000)*time.Minute))
 }

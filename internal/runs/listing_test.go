@@ -11,8 +11,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/agenthue/agenthue/internal/runs"
+	"github.com/agenthue/agenthue/internal/testkit/runtest"
 	"github.com/agenthue/agenthue/internal/transcript"
-	"github.com/agenthue/agenthue/internal/transcript/transcripttest"
 )
 
 func TestListsAProjectsRunsWhereAVariableSays(t *testing.T) {
@@ -39,9 +39,9 @@ func TestListsAProjectsRunsWhereAVariableSays(t *testing.T) {
 			to := strings.NewReplacer("HASH", fmt.Sprintf("%x", sha256.Sum256([]byte(project))), "SLUG", transcript.Slug(project)).Replace(c.to)
 			for _, file := range archive.Files {
 				content := strings.ReplaceAll(string(file.Data), `"/shop"`, fmt.Sprintf("%q", project))
-				transcripttest.Append(t, filepath.Join(moved, strings.Replace(file.Name, c.from, to, 1)), content)
+				runtest.Append(t, filepath.Join(moved, strings.Replace(file.Name, c.from, to, 1)), content)
 			}
-			transcripttest.Append(t, filepath.Join(moved, ".gemini/tmp/shop/.project_root"), project)
+			runtest.Append(t, filepath.Join(moved, ".gemini/tmp/shop/.project_root"), project)
 			env := func(name string) string { return map[string]string{c.variable: moved}[name] }
 			var got []string
 			for run := range runs.OfProject(project, env) {

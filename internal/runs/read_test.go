@@ -13,8 +13,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/agenthue/agenthue/internal/runs"
+	"github.com/agenthue/agenthue/internal/testkit/runtest"
 	"github.com/agenthue/agenthue/internal/transcript"
-	"github.com/agenthue/agenthue/internal/transcript/transcripttest"
 )
 
 const runLine = `{"type":"user","sessionId":"s","message":{"content":"%s"}}` + "\n"
@@ -88,7 +88,7 @@ func TestSlowPipes(t *testing.T) {
 					message, _, _ = strings.Cut(message, ": say")
 					return message
 				}
-				request := transcripttest.In("/nowhere", "")
+				request := runtest.In("/nowhere", "")
 				request.Path, request.Stream, request.Warn = "pipe", from, func(warning string) { l.note("warning: " + gist(warning)) }
 				if err := runs.Read(t.Context(), request, l); err != nil {
 					l.note("error: " + gist(err.Error()))
@@ -104,13 +104,13 @@ func TestSlowPipes(t *testing.T) {
 }
 
 func TestARunMayFollowALongLogInAFile(t *testing.T) {
-	request := transcripttest.In(t.TempDir(), "log")
-	transcripttest.Append(t, request.Path, strings.Repeat("[setup] step\n", 300)+said("a", "b"))
-	l := transcripttest.Read(t, request)
+	request := runtest.In(t.TempDir(), "log")
+	runtest.Append(t, request.Path, strings.Repeat("[setup] step\n", 300)+said("a", "b"))
+	l := runtest.Read(t, request)
 	if got := l.String(); strings.Count(got, "message setup text=step") != 300 || !strings.HasSuffix(got, "message text=a\nmessage text=b\n") {
 		t.Errorf("got:\n%s", got)
 	}
-	transcripttest.CheckOrigins(t, l)
+	runtest.CheckOrigins(t, l)
 }
 
 type endless byte
@@ -127,7 +127,7 @@ func TestHugeLines(t *testing.T) {
 		t.Skip("hundreds of megabytes")
 	}
 	opening, closing, _ := strings.Cut(runLine, "%s")
-	request, sizes := transcripttest.In(t.TempDir(), "pipe"), &sizes{}
+	request, sizes := runtest.In(t.TempDir(), "pipe"), &sizes{}
 	request.Stream = io.MultiReader(strings.NewReader(opening), io.LimitReader(endless('x'), 65<<20), strings.NewReader(closing),
 		strings.NewReader(`{"a":`), io.LimitReader(endless('['), 20<<20), strings.NewReader("\n"), endless('x'))
 	err := runs.Read(t.Context(), request, sizes)
@@ -158,9 +158,9 @@ func FuzzRead(f *testing.F) {
 		return unicode.IsControl(r) && r != '\n' && r != '\t' || r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
 	}
 	f.Fuzz(func(t *testing.T, input []byte) {
-		request, joined := transcripttest.In("/nowhere", "pipe"), map[string]bool{"": true}
+		request, joined := runtest.In("/nowhere", "pipe"), map[string]bool{"": true}
 		request.Stream = strings.NewReader(string(input))
-		for _, e := range transcripttest.Read(t, request).Events {
+		for _, e := range runtest.Read(t, request).Events {
 			joined[e.Agent] = joined[e.Agent] || e.Kind == transcript.Join
 			if !joined[e.Agent] || !joined[e.To] {
 				t.Fatalf("nobody introduced %+v", e)

@@ -11,8 +11,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/agenthue/agenthue/internal/corpus"
-	"github.com/agenthue/agenthue/internal/transcript/transcripttest"
+	"github.com/agenthue/agenthue/internal/testkit/corpus"
+	"github.com/agenthue/agenthue/internal/testkit/runtest"
 )
 
 func TestRecordingsReadTheSameLive(t *testing.T) {
@@ -30,7 +30,7 @@ func TestRecordingsReadTheSameLive(t *testing.T) {
 		if inside, _ := filepath.Glob(filepath.Join(lead, "*.jsonl")); len(inside) > 0 {
 			lead = inside[0]
 		}
-		t.Run(name, func(t *testing.T) { transcripttest.Replay(t, filesOf(t, root, lead)) })
+		t.Run(name, func(t *testing.T) { runtest.Replay(t, filesOf(t, root, lead)) })
 	}
 }
 

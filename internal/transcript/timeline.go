@@ -5,7 +5,7 @@ import (
 	"sort"
 	"time"
 
-	"github.com/agenthue/agenthue/internal/timeaxis"
+	"github.com/agenthue/agenthue/internal/draw/timeaxis"
 )
 
 // Timeline is when each agent of a run worked, and what happened meanwhile. Its

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agenthue/agenthue/internal/timeaxis"
+	"github.com/agenthue/agenthue/internal/draw/timeaxis"
 	"github.com/agenthue/agenthue/internal/transcript"
 )
 

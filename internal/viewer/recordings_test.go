@@ -9,8 +9,8 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/agenthue/agenthue/internal/corpus"
 	"github.com/agenthue/agenthue/internal/runs"
+	"github.com/agenthue/agenthue/internal/testkit/corpus"
 	"github.com/agenthue/agenthue/internal/transcript"
 	"github.com/agenthue/agenthue/internal/viewer/live"
 )

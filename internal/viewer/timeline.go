@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/agenthue/agenthue/internal/draw"
+	"github.com/agenthue/agenthue/internal/draw/timeaxis"
 	"github.com/agenthue/agenthue/internal/render"
-	"github.com/agenthue/agenthue/internal/timeaxis"
 	"github.com/agenthue/agenthue/internal/viewer/live"
 	"github.com/agenthue/agenthue/widget"
 )

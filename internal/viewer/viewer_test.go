@@ -16,7 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agenthue/agenthue"
-	"github.com/agenthue/agenthue/internal/property"
+	"github.com/agenthue/agenthue/internal/testkit/property"
 	"github.com/agenthue/agenthue/internal/transcript"
 	"github.com/agenthue/agenthue/internal/viewer/live"
 	"github.com/agenthue/agenthue/theme"

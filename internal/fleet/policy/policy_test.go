@@ -9,11 +9,11 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/agenthue/agenthue/internal/corpus"
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/fleet/config"
 	"github.com/agenthue/agenthue/internal/fleet/finding"
 	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/testkit/corpus"
 )
 
 func mustCheck(t *testing.T, options Options) *Result {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/agenthue/agenthue/internal/draw/timeaxis"
 	"github.com/agenthue/agenthue/internal/render/report"
-	"github.com/agenthue/agenthue/internal/timeaxis"
 	"github.com/agenthue/agenthue/internal/transcript"
 )
 

@@ -15,9 +15,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agenthue/agenthue"
-	"github.com/agenthue/agenthue/internal/property"
 	"github.com/agenthue/agenthue/internal/render/report"
 	"github.com/agenthue/agenthue/internal/runteam"
+	"github.com/agenthue/agenthue/internal/testkit/property"
 	"github.com/agenthue/agenthue/internal/transcript"
 )
 

@@ -10,11 +10,11 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/tidwall/gjson"
 
-	"github.com/agenthue/agenthue/internal/corpus"
 	"github.com/agenthue/agenthue/internal/runs"
+	"github.com/agenthue/agenthue/internal/testkit/corpus"
+	"github.com/agenthue/agenthue/internal/testkit/runtest"
+	"github.com/agenthue/agenthue/internal/testkit/storetest"
 	"github.com/agenthue/agenthue/internal/transcript"
-	"github.com/agenthue/agenthue/internal/transcript/store/storetest"
-	"github.com/agenthue/agenthue/internal/transcript/transcripttest"
 )
 
 const (
@@ -75,15 +75,15 @@ func TestStoresReadAsSavedSessions(t *testing.T) {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		for schema, writes := range map[string][]string{itemSchema: rowWrites(saved, ""), listSchema: listWrites(saved)} {
 			finished, live := storetest.Replay(t, schema, writes, rng)
-			transcripttest.Equal(t, "finished, in "+schema, finished, want)
-			transcripttest.Equal(t, "live, in "+schema, live, want)
+			runtest.Equal(t, "finished, in "+schema, finished, want)
+			runtest.Equal(t, "live, in "+schema, live, want)
 		}
 	}
 }
 
 func TestLatestRunIsTheLastSpokenIn(t *testing.T) {
 	saved, _ := savedFixture(t)
-	request := transcripttest.In(t.TempDir(), "home/.cagent/session.db")
+	request := runtest.In(t.TempDir(), "home/.cagent/session.db")
 	w := storetest.New(t, request.Path, itemSchema)
 	w.Do(rowWrites(saved, "")...)
 	w.Do("INSERT INTO sessions VALUES ('later', '2026-01-01T00:00:01Z', '/other', NULL), ('empty', '2026-01-02T00:00:00Z', '/other', NULL)",
@@ -98,18 +98,18 @@ func TestLatestRunIsTheLastSpokenIn(t *testing.T) {
 		t.Errorf("%q, want %q", got, want)
 	}
 	request.ID = "later"
-	if got := transcripttest.Read(t, request).String(); !strings.Contains(got, "text=Later.\ndamaged session.db:") {
+	if got := runtest.Read(t, request).String(); !strings.Contains(got, "text=Later.\ndamaged session.db:") {
 		t.Error(got)
 	}
 }
 
 func TestRecordings(t *testing.T) {
 	for _, name := range []string{"events.jsonl", "session.json"} {
-		request := transcripttest.In(t.TempDir(), "")
+		request := runtest.In(t.TempDir(), "")
 		request.Path = corpus.Path(t, "transcripts/docker-agent/"+name)
 		var state transcript.State
 		kinds := map[transcript.Kind]int{}
-		for _, e := range transcripttest.Read(t, request).Events {
+		for _, e := range runtest.Read(t, request).Events {
 			if kinds[e.Kind]++; state.Apply(&e) == nil && e.Agent != "" || e.Kind == transcript.End && e.Status != transcript.Done {
 				t.Errorf("%s: %+v", name, e)
 			}

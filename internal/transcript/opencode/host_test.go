@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agenthue/agenthue/internal/transcript/store/storetest"
+	"github.com/agenthue/agenthue/internal/testkit/storetest"
 )
 
 const schema = `

@@ -14,12 +14,12 @@ import (
 	"time"
 
 	"github.com/agenthue/agenthue/internal/runs"
+	"github.com/agenthue/agenthue/internal/testkit/runtest"
+	"github.com/agenthue/agenthue/internal/testkit/storetest"
 	"github.com/agenthue/agenthue/internal/transcript"
-	"github.com/agenthue/agenthue/internal/transcript/store/storetest"
-	"github.com/agenthue/agenthue/internal/transcript/transcripttest"
 )
 
-func TestFixtures(t *testing.T) { transcripttest.Fixtures(t) }
+func TestFixtures(t *testing.T) { runtest.Fixtures(t) }
 
 const lead = "ses_lead"
 
@@ -124,7 +124,7 @@ func TestCallsWaitForTheTextBeforeThem(t *testing.T) {
 }
 
 // doingsOf is what an agent says, and the tasks that it gives.
-func doingsOf(l *transcripttest.Log, agent string) (texts []string) {
+func doingsOf(l *runtest.Log, agent string) (texts []string) {
 	for _, e := range l.Events {
 		if e.Agent == agent && (e.Kind == transcript.Message || e.Kind == transcript.Transfer) {
 			texts = append(texts, e.Text)
@@ -137,7 +137,7 @@ func newHost() *host { return &host{rng: rand.New(rand.NewPCG(1, 1))} }
 
 // An untilEqual sink ends a follower once it has had all of a run.
 type untilEqual struct {
-	transcripttest.Log
+	runtest.Log
 	want   string
 	cancel func()
 }
@@ -151,9 +151,9 @@ func (s *untilEqual) CaughtUp() error {
 
 func TestFollowWhileWritten(t *testing.T) {
 	all := timed(team(newHost()))
-	whole := transcripttest.In(t.TempDir(), "whole.db")
+	whole := runtest.In(t.TempDir(), "whole.db")
 	storetest.New(t, whole.Path, schema).Do(all...)
-	request := transcripttest.In(t.TempDir(), "live.db")
+	request := runtest.In(t.TempDir(), "live.db")
 	w := storetest.New(t, request.Path, schema)
 	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 	defer cancel()
@@ -165,7 +165,7 @@ func TestFollowWhileWritten(t *testing.T) {
 			time.Sleep(time.Millisecond)
 		}
 	}()
-	sink := &untilEqual{want: transcripttest.Read(t, whole).Accounts(false), cancel: cancel}
+	sink := &untilEqual{want: runtest.Read(t, whole).Accounts(false), cancel: cancel}
 	request.Follow = true
 	err := runs.Read(ctx, request, sink)
 	if <-written; sink.Accounts(false) != sink.want {
@@ -173,7 +173,7 @@ func TestFollowWhileWritten(t *testing.T) {
 	}
 }
 
-func outline(l *transcripttest.Log) (said []string) {
+func outline(l *runtest.Log) (said []string) {
 	for _, e := range l.Events {
 		if e.Kind == transcript.Message || e.Kind == transcript.Rewind {
 			said = append(said, e.Text)
@@ -187,15 +187,15 @@ func TestRevertIsMarkedOnce(t *testing.T) {
 	all := timed(slices.Concat(h.begin(), h.reply(lead, "One.", stops), h.ask(lead, "build", text("Wrong.")), h.reply(lead, "Two.", stops),
 		revert(lead, 2), h.ask(lead, "build", text("Right.")), h.reply(lead, "Three.", stops)))
 	pending := 1 + slices.IndexFunc(all, func(write string) bool { return strings.Contains(write, "SET revert") })
-	request := transcripttest.In(t.TempDir(), "s.db")
+	request := runtest.In(t.TempDir(), "s.db")
 	w := storetest.New(t, request.Path, schema)
 	w.Do(all[:pending]...)
-	before := transcripttest.Read(t, request)
-	live := transcripttest.Follow(t, request, []transcripttest.Write{{Do: func() string { w.Do(all[pending:]...); return w.Path }}}, h.rng)
-	for want, got := range map[string]*transcripttest.Log{
+	before := runtest.Read(t, request)
+	live := runtest.Follow(t, request, []runtest.Write{{Do: func() string { w.Do(all[pending:]...); return w.Path }}}, h.rng)
+	for want, got := range map[string]*runtest.Log{
 		"[Go. One. Wrong. Two. rewound]":               before,
 		"[Go. One. Wrong. Two. rewound Right. Three.]": live,
-		"[Go. One. rewound Right. Three.]":             transcripttest.Read(t, request),
+		"[Go. One. rewound Right. Three.]":             runtest.Read(t, request),
 	} {
 		if fmt.Sprint(outline(got)) != want {
 			t.Errorf("%v, want %s", outline(got), want)
@@ -205,7 +205,7 @@ func TestRevertIsMarkedOnce(t *testing.T) {
 
 func TestFindingRuns(t *testing.T) {
 	h, dir := newHost(), t.TempDir()
-	request := transcripttest.In(dir, "home/.local/share/opencode/opencode.db")
+	request := runtest.In(dir, "home/.local/share/opencode/opencode.db")
 	project := filepath.Join(dir, "project")
 	w := storetest.New(t, request.Path, schema)
 	w.Do(timed(slices.Concat(team(h), writes{"UPDATE session SET directory = " + storetest.Quote(filepath.ToSlash(project))},
@@ -229,8 +229,8 @@ func TestFindingRuns(t *testing.T) {
 	}
 	w.Do(`UPDATE part SET data = '{"type":' WHERE data LIKE '%Twins.%'`)
 	for id, want := range map[string]string{"": "text=/tidy", lead: "damaged opencode.db:2 not a JSON object", "ses_none": "no session with that id"} {
-		if request.ID = id; !strings.Contains(transcripttest.Read(t, request).String(), want) {
-			t.Errorf("%q lacks %q:\n%s", id, want, transcripttest.Read(t, request))
+		if request.ID = id; !strings.Contains(runtest.Read(t, request).String(), want) {
+			t.Errorf("%q lacks %q:\n%s", id, want, runtest.Read(t, request))
 		}
 	}
 }

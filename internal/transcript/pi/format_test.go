@@ -3,7 +3,7 @@ package pi_test
 import (
 	"testing"
 
-	"github.com/agenthue/agenthue/internal/transcript/transcripttest"
+	"github.com/agenthue/agenthue/internal/testkit/runtest"
 )
 
-func TestFixtures(t *testing.T) { transcripttest.Fixtures(t) }
+func TestFixtures(t *testing.T) { runtest.Fixtures(t) }

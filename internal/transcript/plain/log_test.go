@@ -7,12 +7,12 @@ import (
 	"testing"
 
 	"github.com/agenthue/agenthue/internal/runs"
+	"github.com/agenthue/agenthue/internal/testkit/runtest"
 	"github.com/agenthue/agenthue/internal/transcript"
-	"github.com/agenthue/agenthue/internal/transcript/transcripttest"
 )
 
 func read(t *testing.T, request runs.Request) (messages []transcript.Event) {
-	for _, e := range transcripttest.Read(t, request).Events {
+	for _, e := range runtest.Read(t, request).Events {
 		if e.Kind == transcript.Message {
 			messages = append(messages, e)
 		}
@@ -188,8 +188,8 @@ func TestLogs(t *testing.T) {
 					}
 				}
 			}
-			whole, request := strings.Join(lines, ""), transcripttest.In(t.TempDir(), "log")
-			transcripttest.Append(t, request.Path, "\ufeff"+strings.ReplaceAll(whole, "\n", "\r\n"))
+			whole, request := strings.Join(lines, ""), runtest.In(t.TempDir(), "log")
+			runtest.Append(t, request.Path, "\ufeff"+strings.ReplaceAll(whole, "\n", "\r\n"))
 			check("from a file", read(t, request))
 			check("from a pipe", read(t, runs.Request{Stream: strings.NewReader(whole)}))
 			if name != "JSON in a log" { // its first line cannot be told from a run's until the next has come
@@ -202,10 +202,10 @@ func TestLogs(t *testing.T) {
 // followSlowly has the reader decide on each line before it sees the next.
 func followSlowly(t *testing.T, lines []string) []transcript.Event {
 	path := filepath.Join(t.TempDir(), "log")
-	transcripttest.Append(t, path, "")
+	runtest.Append(t, path, "")
 	var steps []func()
 	for _, line := range lines {
-		steps = append(steps, func() { transcripttest.Append(t, path, line) })
+		steps = append(steps, func() { runtest.Append(t, path, line) })
 	}
 	return follow(t, path, steps...)
 }
@@ -271,6 +271,6 @@ func TestFields(t *testing.T) {
 	} {
 		request := runs.Request{Path: "pipe", Stream: strings.NewReader(lines)}
 		request.AgentField, request.TextField = agentField, "say"
-		transcripttest.Equal(t, agentField, transcripttest.Read(t, request), want)
+		runtest.Equal(t, agentField, runtest.Read(t, request), want)
 	}
 }

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/agenthue/agenthue/internal/runs"
+	"github.com/agenthue/agenthue/internal/testkit/runtest"
 	"github.com/agenthue/agenthue/internal/transcript"
-	"github.com/agenthue/agenthue/internal/transcript/transcripttest"
 )
 
 // neverSuspends is a source of numbers that has the follower wake after every write.
@@ -23,11 +23,11 @@ func (neverSuspends) Uint64() uint64 { return 1<<64 - 1 }
 
 // follow takes a step each time that the follower has caught up.
 func follow(t *testing.T, path string, steps ...func()) (messages []transcript.Event) {
-	var writes []transcripttest.Write
+	var writes []runtest.Write
 	for _, step := range steps {
-		writes = append(writes, transcripttest.Write{After: time.Minute, Do: func() string { step(); return path }})
+		writes = append(writes, runtest.Write{After: time.Minute, Do: func() string { step(); return path }})
 	}
-	for _, e := range transcripttest.Follow(t, runs.Request{Path: path}, writes, rand.New(neverSuspends{})).Events {
+	for _, e := range runtest.Follow(t, runs.Request{Path: path}, writes, rand.New(neverSuspends{})).Events {
 		if e.Kind == transcript.Message {
 			messages = append(messages, e)
 		}
@@ -47,9 +47,9 @@ func newRotator(t *testing.T) *rotator {
 		t.Skip("an open file cannot be renamed")
 	}
 	r := &rotator{t: t, path: filepath.Join(t.TempDir(), "app.log")}
-	transcripttest.Append(t, r.path, "")
-	transcripttest.Append(t, r.path+".1", "old | from before\n")
-	transcripttest.Append(t, strings.Replace(r.path, ".log", "-2.log", 1), "other | another's\n")
+	runtest.Append(t, r.path, "")
+	runtest.Append(t, r.path+".1", "old | from before\n")
+	runtest.Append(t, strings.Replace(r.path, ".log", "-2.log", 1), "other | another's\n")
 	return r
 }
 
@@ -61,7 +61,7 @@ func (r *rotator) must(err error) {
 
 func (r *rotator) writeTo(path, said string) {
 	r.written = append(r.written, said)
-	transcripttest.Append(r.t, path, "a | "+said+"\n")
+	runtest.Append(r.t, path, "a | "+said+"\n")
 }
 
 func (r *rotator) shift() {
@@ -90,7 +90,7 @@ func (r *rotator) do(letters string) {
 		case 'r', 'm': // rename, with or without a new file
 			r.shift()
 			if r.must(os.Rename(r.path, r.path+".1")); letter == 'r' {
-				transcripttest.Append(r.t, r.path, "")
+				runtest.Append(r.t, r.path, "")
 			}
 		case 'd': // rename by date
 			r.must(os.Rename(r.path, strings.Replace(r.path, ".log", fmt.Sprintf("-2026-01-%02d.log", len(r.written)), 1)))
@@ -165,13 +165,13 @@ func TestARewrittenLogIsReadAgainOnlyIfItDiffers(t *testing.T) {
 	r := newRotator(t)
 	replace := func(content string) func() {
 		return func() {
-			transcripttest.Append(t, r.path+".new", content)
+			runtest.Append(t, r.path+".new", content)
 			r.must(os.Rename(r.path+".new", r.path))
 		}
 	}
 	var got string
 	for _, e := range follow(t, r.path,
-		func() { transcripttest.Append(t, r.path, "a | 1\na | half") },
+		func() { runtest.Append(t, r.path, "a | 1\na | half") },
 		func() { r.must(os.WriteFile(r.path, []byte("b | a longer first line\n"), 0o600)) },
 		replace("b | a longer first line\nb | more\n"),
 		replace("c | a longer first line\nb | more\n"),

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agenthue/agenthue/internal/testkit/storetest"
 	"github.com/agenthue/agenthue/internal/transcript/store"
-	"github.com/agenthue/agenthue/internal/transcript/store/storetest"
 )
 
 const schema = "CREATE TABLE t (word); INSERT INTO t VALUES ('a'), ('b')"

@@ -15,7 +15,7 @@ import (
 
 	"github.com/agenthue/agenthue/colormath"
 	"github.com/agenthue/agenthue/internal/host"
-	"github.com/agenthue/agenthue/internal/hosttest"
+	"github.com/agenthue/agenthue/internal/testkit/hosttest"
 	"github.com/agenthue/agenthue/palette"
 )
 

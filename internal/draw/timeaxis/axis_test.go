@@ -7,8 +7,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/agenthue/agenthue/internal/property"
-	"github.com/agenthue/agenthue/internal/timeaxis"
+	"github.com/agenthue/agenthue/internal/draw/timeaxis"
+	"github.com/agenthue/agenthue/internal/testkit/property"
 )
 
 var noon = time.Date(2026, 3, 9, 12, 0, 0, 0, time.UTC)

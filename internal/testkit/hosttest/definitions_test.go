@@ -18,8 +18,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/tidwall/gjson"
 
-	"github.com/agenthue/agenthue/internal/corpus"
-	"github.com/agenthue/agenthue/internal/hosttest"
+	"github.com/agenthue/agenthue/internal/testkit/corpus"
+	"github.com/agenthue/agenthue/internal/testkit/hosttest"
 )
 
 var mutationSeed = flag.Uint64("mutation-seed", 1, "which mixes of mutations to try")

@@ -1,6 +1,6 @@
-// Package transcripttest holds every format to the same tests: golden events,
+// Package runtest holds every format to the same tests: golden events,
 // files as people save them, and live reading that equals finished reading.
-package transcripttest
+package runtest
 
 import (
 	"fmt"

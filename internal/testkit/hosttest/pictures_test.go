@@ -11,10 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agenthue/agenthue/internal/hosttest"
+	"github.com/agenthue/agenthue/internal/testkit/hosttest"
 )
 
-var screens = flag.String("screens", "", "save the hosts' screens in this `folder`, for internal/tools/screenshot")
+var screens = flag.String("screens", "", "save the hosts' screens in this `folder`, for internal/testkit/tools/screenshot")
 
 // keepScreen saves a screen under its test's name, if -screens asks for that.
 func keepScreen(t *testing.T, screen *hosttest.Screen) {

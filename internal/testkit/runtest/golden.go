@@ -1,4 +1,4 @@
-package transcripttest
+package runtest
 
 import (
 	"flag"

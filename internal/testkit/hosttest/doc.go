@@ -5,5 +5,5 @@
 // installs the hosts and moves the tests into a network namespace that has only
 // loopback. The tests are behind a build tag:
 //
-//	go test -tags hosts -count=1 ./internal/hosttest
+//	go test -tags hosts -count=1 ./internal/testkit/hosttest
 package hosttest

@@ -8,7 +8,7 @@ import (
 	"maps"
 	"testing"
 
-	"github.com/agenthue/agenthue/internal/hosttest"
+	"github.com/agenthue/agenthue/internal/testkit/hosttest"
 )
 
 // claudeWorld has the agents "architect", which is purple, and "builder", which is green.

@@ -13,7 +13,7 @@ import (
 
 	_ "modernc.org/sqlite" // the driver
 
-	"github.com/agenthue/agenthue/internal/transcript/transcripttest"
+	"github.com/agenthue/agenthue/internal/testkit/runtest"
 )
 
 // A Writer is a host that has its store open, in WAL mode, until the test ends.
@@ -54,21 +54,21 @@ func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", "''"
 
 // Replay follows a store while its statements are run, a few at a time, and then
 // reads it afresh. Each agent must get the same words and endings from both.
-func Replay(t *testing.T, schema string, statements []string, rng *rand.Rand) (finished, live *transcripttest.Log) {
+func Replay(t *testing.T, schema string, statements []string, rng *rand.Rand) (finished, live *runtest.Log) {
 	t.Helper()
-	request := transcripttest.In(t.TempDir(), "store.db")
+	request := runtest.In(t.TempDir(), "store.db")
 	w := New(t, request.Path, schema)
-	var writes []transcripttest.Write
+	var writes []runtest.Write
 	for _, statement := range statements {
 		pause := time.Duration(rng.IntN(3)) * 100 * time.Millisecond
-		writes = append(writes, transcripttest.Write{After: pause, Do: func() string { w.Do(statement); return w.Path + "-wal" }})
+		writes = append(writes, runtest.Write{After: pause, Do: func() string { w.Do(statement); return w.Path + "-wal" }})
 	}
-	live = transcripttest.Follow(t, request, writes, rng)
+	live = runtest.Follow(t, request, writes, rng)
 	_ = w.Close()
-	finished = transcripttest.Read(t, request)
+	finished = runtest.Read(t, request)
 	if got, want := live.Accounts(false), finished.Accounts(false); got != want {
 		t.Fatalf("live:\n%s\n%s\nfinished:\n%s\n%s", got, live, want, finished)
 	}
-	transcripttest.CheckOrigins(t, finished)
+	runtest.CheckOrigins(t, finished)
 	return finished, live
 }

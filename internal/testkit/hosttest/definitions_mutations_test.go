@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agenthue/agenthue/internal/hosttest"
+	"github.com/agenthue/agenthue/internal/testkit/hosttest"
 )
 
 // A mutation is one slip or habit of those who write definitions.

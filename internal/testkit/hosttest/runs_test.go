@@ -13,7 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/agenthue/agenthue/internal/hosttest"
+	"github.com/agenthue/agenthue/internal/testkit/hosttest"
 )
 
 type (

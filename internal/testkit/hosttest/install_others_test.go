@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/agenthue/agenthue/internal/hosttest"
+	"github.com/agenthue/agenthue/internal/testkit/hosttest"
 )
 
 // opencodeColors starts opencode, and returns the colour in which it draws Build and Plan in its prompt.

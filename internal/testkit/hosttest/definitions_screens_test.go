@@ -11,7 +11,7 @@ import (
 
 	"github.com/agenthue/agenthue/colormath"
 	"github.com/agenthue/agenthue/internal/host"
-	"github.com/agenthue/agenthue/internal/hosttest"
+	"github.com/agenthue/agenthue/internal/testkit/hosttest"
 )
 
 // fixFleet writes agents whose colours the host would not show, fixes them, and

@@ -5,7 +5,7 @@ package hosttest_test
 import (
 	"testing"
 
-	"github.com/agenthue/agenthue/internal/hosttest"
+	"github.com/agenthue/agenthue/internal/testkit/hosttest"
 )
 
 // delegation is a lead that starts two agents of one type at once, then one that starts another, then one that fails.

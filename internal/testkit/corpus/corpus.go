@@ -15,7 +15,7 @@ import (
 func Path(t testing.TB, name string) string {
 	t.Helper()
 	_, here, _, _ := runtime.Caller(0)
-	root := cmp.Or(os.Getenv("AGENTHUE_CORPUS"), filepath.Join(here, "../../../../shared/data"))
+	root := cmp.Or(os.Getenv("AGENTHUE_CORPUS"), filepath.Join(here, "../../../../../shared/data"))
 	path := filepath.Join(root, name)
 	if _, err := os.Stat(path); err != nil {
 		t.Skipf("the test corpus has no %s", name)
