@@ -23,7 +23,7 @@ linters:
     presets:
       - std-error-handling
     rules:
-      # The methods of transcript.Sink and tea.Model are described by their interfaces.
+      # The methods of run.Sink and tea.Model are described by their interfaces.
       - {linters: [revive], path: internal/, text: "exported method .* should have comment"}
 formatters:
   enable:

@@ -36,7 +36,7 @@ func (c *commands) watch() {
 	}
 	c.watchAll()
 
-	output := must(exec.Command("go", "test", "-C", "..", "-run", "^$", "-bench", "Frame", "./internal/viewer").Output())
+	output := must(exec.Command("go", "test", "-C", "..", "-run", "^$", "-bench", "Frame", "./internal/view/watch").Output())
 	frames := regexp.MustCompile(`(\d+) ns/op`).FindAllSubmatch(output, 2)
 	frame := func(i int) time.Duration { return must(time.ParseDuration(string(frames[i][1]) + "ns")) }
 	within("a frame at 1,000,000 events", frame(1), "at 1,000", frame(0), 1.2)

@@ -3,5 +3,5 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { files: ["internal/render/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["internal/view/**/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
 ];

@@ -8,10 +8,10 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"github.com/agenthue/agenthue/internal/render"
-	"github.com/agenthue/agenthue/internal/runs"
-	"github.com/agenthue/agenthue/internal/runteam"
+	"github.com/agenthue/agenthue/internal/run/find"
+	"github.com/agenthue/agenthue/internal/run/runteam"
 	"github.com/agenthue/agenthue/internal/text"
+	"github.com/agenthue/agenthue/internal/view/render"
 )
 
 type catFlags struct {
@@ -76,7 +76,7 @@ func (a *app) cat(ctx context.Context, flags *catFlags, args []string) error {
 		go onceUnread(a.Stdout, stop)
 	}
 	request.Warn = func(warning string) { a.warn("%s", warning) }
-	err = runs.Read(ctx, request, p)
+	err = find.Read(ctx, request, p)
 	damage.finish()
 	if ctx.Err() != nil {
 		return nil

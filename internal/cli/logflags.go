@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agenthue/agenthue/internal/transcript/plain"
+	"github.com/agenthue/agenthue/internal/run/format/plain"
 )
 
 // logFlags say where the names are in a log that is no host's.

@@ -10,10 +10,10 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"github.com/agenthue/agenthue/internal/render/page"
-	"github.com/agenthue/agenthue/internal/render/report"
-	"github.com/agenthue/agenthue/internal/runs"
-	"github.com/agenthue/agenthue/internal/runteam"
+	"github.com/agenthue/agenthue/internal/run/find"
+	"github.com/agenthue/agenthue/internal/run/runteam"
+	"github.com/agenthue/agenthue/internal/view/page"
+	"github.com/agenthue/agenthue/internal/view/report"
 )
 
 type reportFlags struct {
@@ -72,10 +72,10 @@ func (a *app) report(ctx context.Context, flags *reportFlags, args []string) err
 		r.OnEvent = conversation.Add
 	}
 	source := sourceOf(request, run, nil)
-	if process, ok := runs.Processes(a.env)[source.ProcessKey()]; ok {
+	if process, ok := find.Processes(a.env)[source.ProcessKey()]; ok {
 		r.Process = &process
 	}
-	err = runs.Read(ctx, request, r)
+	err = find.Read(ctx, request, r)
 	damage.finish()
 	if err != nil {
 		return err

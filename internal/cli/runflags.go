@@ -10,9 +10,9 @@ import (
 
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/internal/fleet/policy"
-	"github.com/agenthue/agenthue/internal/runs"
-	"github.com/agenthue/agenthue/internal/runteam"
-	"github.com/agenthue/agenthue/internal/transcript"
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/find"
+	"github.com/agenthue/agenthue/internal/run/runteam"
 	"github.com/agenthue/agenthue/theme"
 )
 
@@ -35,8 +35,8 @@ func (f *runFlags) addTo(cmd *cobra.Command) {
 
 // request is the run that args name: with none, what is piped in, or else the
 // project's latest. run is set if it was found among the hosts' own.
-func (f *runFlags) request(p *Process, args []string) (r runs.Request, run transcript.Run, err error) {
-	r = runs.Request{Env: p.env}
+func (f *runFlags) request(p *Process, args []string) (r find.Request, run run.Run, err error) {
+	r = find.Request{Env: p.env}
 	if r.Options, err = f.options(); err != nil {
 		return r, run, err
 	}
@@ -44,7 +44,7 @@ func (f *runFlags) request(p *Process, args []string) (r runs.Request, run trans
 	isPiped := stdin != nil && stdin.Mode()&os.ModeCharDevice == 0
 	switch {
 	case len(args) > 0 && args[0] != "-":
-		run, err = runs.Locate(args[0], p.env)
+		run, err = find.Locate(args[0], p.env)
 	case len(args) > 0 || isPiped:
 		run.Path, r.Stream = "standard input", p.Stdin
 	default:
@@ -54,15 +54,15 @@ func (f *runFlags) request(p *Process, args []string) (r runs.Request, run trans
 	return r, run, errors.Join(err, f.assign.check())
 }
 
-func latestRun(env func(string) string) (transcript.Run, error) {
+func latestRun(env func(string) string) (run.Run, error) {
 	here, err := os.Getwd()
 	if err != nil {
-		return transcript.Run{}, err
+		return run.Run{}, err
 	}
-	for run := range runs.OfProject(here, env) {
+	for run := range find.OfProject(here, env) {
 		return run, nil
 	}
-	return transcript.Run{}, fmt.Errorf("found no run of this project: see %q, name a file, pipe one in, or try %q", "agenthue runs --all", "agenthue watch --demo")
+	return run.Run{}, fmt.Errorf("found no run of this project: see %q, name a file, pipe one in, or try %q", "agenthue runs --all", "agenthue watch --demo")
 }
 
 // newTeam is a team in which instances of one type differ.

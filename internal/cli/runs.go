@@ -9,8 +9,8 @@ import (
 
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/internal/host"
-	"github.com/agenthue/agenthue/internal/render"
-	"github.com/agenthue/agenthue/internal/runs"
+	"github.com/agenthue/agenthue/internal/run/find"
+	"github.com/agenthue/agenthue/internal/view/render"
 )
 
 func (a *app) runsCommand() *cobra.Command {
@@ -39,11 +39,11 @@ func (a *app) runs(all bool, most int) error {
 	if err != nil && !all {
 		return err
 	}
-	found := runs.OfProject(here, a.env)
+	found := find.OfProject(here, a.env)
 	if all {
-		found = runs.All(a.env)
+		found = find.All(a.env)
 	}
-	listed := runs.First(most, found)
+	listed := find.First(most, found)
 	if a.format == "json" {
 		return a.printJSON(render.RunsJSON(listed))
 	}

@@ -14,10 +14,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agenthue/agenthue"
-	"github.com/agenthue/agenthue/internal/runs"
-	"github.com/agenthue/agenthue/internal/transcript"
-	"github.com/agenthue/agenthue/internal/viewer"
-	"github.com/agenthue/agenthue/internal/viewer/live"
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/find"
+	"github.com/agenthue/agenthue/internal/run/live"
+	"github.com/agenthue/agenthue/internal/view/watch"
 	"github.com/agenthue/agenthue/theme"
 )
 
@@ -61,10 +61,10 @@ func (a *app) watch(ctx context.Context, flags *watchFlags, args []string) error
 		default: // there is room to show only one
 		}
 	}
-	options := viewer.Options{
+	options := watch.Options{
 		Env: a.env, Warnings: warnings, ShowsTimes: flags.times, Bell: flags.bell, Notifies: flags.notify,
-		Open: func(run transcript.Run) live.Source {
-			return sourceOf(runs.Request{Path: run.Path, ID: run.ID, Env: a.env}, run, warn)
+		Open: func(run run.Run) live.Source {
+			return sourceOf(find.Request{Path: run.Path, ID: run.ID, Env: a.env}, run, warn)
 		},
 	}
 	if err := a.chooseRun(flags, &options, args, warn); err != nil {
@@ -80,16 +80,16 @@ func (a *app) watch(ctx context.Context, flags *watchFlags, args []string) error
 	tuneCollector()
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
-	return viewer.Watch(ctx, a.Stdout, options)
+	return watch.Watch(ctx, a.Stdout, options)
 }
 
-func (a *app) chooseRun(f *watchFlags, options *viewer.Options, args []string, warn func(string)) (err error) {
+func (a *app) chooseRun(f *watchFlags, options *watch.Options, args []string, warn func(string)) (err error) {
 	var source live.Source
 	switch {
 	case (f.demo || f.all) && len(args) > 0:
 		return errors.New("--all and --demo take no run: leave out the flag or " + args[0])
 	case f.demo:
-		source = viewer.Demo(time.Now(), time.Second/10)
+		source = watch.Demo(time.Now(), time.Second/10)
 		options.Source = &source
 		return nil
 	case !f.all:
@@ -107,18 +107,18 @@ func (a *app) chooseRun(f *watchFlags, options *viewer.Options, args []string, w
 	return err
 }
 
-func sourceOf(request runs.Request, run transcript.Run, warn func(string)) live.Source {
+func sourceOf(request find.Request, recording run.Run, warn func(string)) live.Source {
 	request.Follow, request.Warn = true, warn
-	source := live.Source{Run: run, IsPipe: true, Read: func(ctx context.Context, sink transcript.Sink) error { return runs.Read(ctx, request, sink) }}
+	source := live.Source{Run: recording, IsPipe: true, Read: func(ctx context.Context, sink run.Sink) error { return find.Read(ctx, request, sink) }}
 	if info, err := os.Stat(request.Path); request.Stream == nil && err == nil {
 		source.Path, _ = filepath.Abs(request.Path)
-		source.Updated, source.IsPipe = cmp.Or(run.Updated, info.ModTime()), !info.Mode().IsRegular()
+		source.Updated, source.IsPipe = cmp.Or(recording.Updated, info.ModTime()), !info.Mode().IsRegular()
 	}
 	return source
 }
 
 // chooseColors does not ask the terminal: the viewer does, and need not wait for the answer.
-func (a *app) chooseColors(options *viewer.Options) (err error) {
+func (a *app) chooseColors(options *watch.Options) (err error) {
 	options.Profile = a.profile()
 	options.Theme, err = a.givenTheme(theme.Default())
 	override := func(th theme.Theme) theme.Theme {

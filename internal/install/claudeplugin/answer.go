@@ -12,9 +12,9 @@ import (
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/internal/here"
 	"github.com/agenthue/agenthue/internal/host"
-	"github.com/agenthue/agenthue/internal/runs"
-	"github.com/agenthue/agenthue/internal/runteam"
-	"github.com/agenthue/agenthue/internal/transcript"
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/find"
+	"github.com/agenthue/agenthue/internal/run/runteam"
 )
 
 // The host shows an agent a moment before it writes the call that started it.
@@ -52,17 +52,17 @@ func (q Question) Answer(ctx context.Context, team *agenthue.Team, fleetOf func(
 	slices.SortStableFunc(q.Agents, func(a, b LiveAgent) int { return cmp.Compare(a.Started, b.Started) })
 	s := q.readSession(ctx, team, fleetOf, env)
 	// Agents that are still not on disk join as the reader will have them join: after the lead and the rest.
-	if s.Agent(transcript.LeadID) == nil {
-		s.join(transcript.Profile{ID: transcript.LeadID, Name: transcript.LeadID})
+	if s.Agent(run.LeadID) == nil {
+		s.join(run.Profile{ID: run.LeadID, Name: run.LeadID})
 	}
 	for _, live := range q.Agents {
 		if s.idOf(live) == "" {
-			s.join(transcript.Profile{ID: live.ID, Type: live.Type, Name: live.Name})
+			s.join(run.Profile{ID: live.ID, Type: live.Type, Name: live.Name})
 		}
 		s.aliases[live.ID] = s.idOf(live)
 	}
 	badges := map[string]Badge{}
-	agents := slices.DeleteFunc(team.Members(), func(id agenthue.Identity) bool { return id.Name() == transcript.LeadID })
+	agents := slices.DeleteFunc(team.Members(), func(id agenthue.Identity) bool { return id.Name() == run.LeadID })
 	for _, id := range agents {
 		badges[id.Name()] = newBadge(id, agents)
 	}
@@ -85,7 +85,7 @@ func (q Question) readSession(ctx context.Context, team *agenthue.Team, fleetOf 
 			return fleet()
 		})}
 		// A session may keep no transcript, and its live agents still get colours.
-		_ = runs.Read(ctx, runs.Request{Path: q.Transcript, Env: env}, s)
+		_ = find.Read(ctx, find.Request{Path: q.Transcript, Env: env}, s)
 		// An agent's own file can come before its call, and it is the call that fixes its place.
 		called := slices.Collect(maps.Values(s.aliases))
 		isAwaited := func(live LiveAgent) bool {
@@ -103,15 +103,15 @@ type session struct {
 	aliases map[string]string
 }
 
-func (s *session) Event(e *transcript.Event) error {
-	if e.Kind == transcript.Transfer && e.Call != "" {
+func (s *session) Event(e *run.Event) error {
+	if e.Kind == run.Transfer && e.Call != "" {
 		s.aliases[strings.Clone(e.Call)] = strings.Clone(e.To)
 	}
 	return s.Run.Event(e)
 }
 
-func (s *session) join(p transcript.Profile) {
-	s.Apply(&transcript.Event{Kind: transcript.Join, Agent: p.ID, Profile: &p})
+func (s *session) join(p run.Profile) {
+	s.Apply(&run.Event{Kind: run.Join, Agent: p.ID, Profile: &p})
 }
 
 // idOf is the run's id for a live agent, or "" if the run lacks it.

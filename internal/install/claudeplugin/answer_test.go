@@ -9,7 +9,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/agenthue/agenthue"
-	"github.com/agenthue/agenthue/internal/runteam"
+	"github.com/agenthue/agenthue/internal/run/runteam"
 )
 
 const (

@@ -12,8 +12,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/agenthue/agenthue/internal/runs"
-	"github.com/agenthue/agenthue/internal/transcript"
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/find"
 )
 
 var update = flag.Bool("update", false, "rewrite the events that fixtures must give")
@@ -74,16 +74,16 @@ func realName(name string) string {
 }
 
 // In is a request for a file in a scratch folder, which holds "home" and "tmp".
-func In(dir, name string) runs.Request {
+func In(dir, name string) find.Request {
 	env := map[string]string{"HOME": filepath.Join(dir, "home"), "USERPROFILE": filepath.Join(dir, "home"), "TMPDIR": filepath.Join(dir, "tmp")}
-	return runs.Request{Path: filepath.Join(dir, name), Env: func(name string) string { return env[name] }}
+	return find.Request{Path: filepath.Join(dir, name), Env: func(name string) string { return env[name] }}
 }
 
 // Read reads a run. An error is the log's last line.
-func Read(t *testing.T, request runs.Request) *Log {
+func Read(t *testing.T, request find.Request) *Log {
 	t.Helper()
 	l := &Log{}
-	if err := runs.Read(t.Context(), request, l); err != nil {
+	if err := find.Read(t.Context(), request, l); err != nil {
 		l.lines = append(l.lines, "error"+strings.TrimPrefix(err.Error(), request.Path))
 	}
 	return l
@@ -106,9 +106,9 @@ func CheckOrigins(t *testing.T, l *Log) {
 		}
 		want := e.Text
 		switch e.Kind {
-		case transcript.Tool:
+		case run.Tool:
 			want = e.Input
-		case transcript.Result:
+		case run.Result:
 			want = e.Output.Text()
 		}
 		if got, err := e.Origin.Body(); got != want || err != nil {

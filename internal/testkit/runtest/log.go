@@ -9,18 +9,18 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agenthue/agenthue/internal/transcript"
+	"github.com/agenthue/agenthue/internal/run"
 )
 
 // Log is a sink that keeps all that it gets.
 type Log struct {
-	Events []transcript.Event
+	Events []run.Event
 	lines  []string
 }
 
-func (l *Log) Event(e *transcript.Event) error {
+func (l *Log) Event(e *run.Event) error {
 	l.Events = append(l.Events, *e)
-	if e.Kind != transcript.Busy { // it depends on how far a reader can look ahead
+	if e.Kind != run.Busy { // it depends on how far a reader can look ahead
 		l.lines = append(l.lines, describe(e))
 	}
 	return nil
@@ -35,7 +35,7 @@ func (l *Log) CaughtUp() error { return nil }
 // String has a line for each event, with every field that is set.
 func (l *Log) String() string { return strings.Join(l.lines, "\n") + "\n" }
 
-func describe(e *transcript.Event) string {
+func describe(e *run.Event) string {
 	line := strings.TrimSpace(string(e.Kind) + " " + e.Agent)
 	if e.To != "" {
 		line += ">" + e.To
@@ -46,7 +46,7 @@ func describe(e *transcript.Event) string {
 	rest := *e
 	rest.Raw = strings.TrimSuffix(e.Raw, "\n")
 	// Origins are tested by reading them.
-	rest.Kind, rest.Agent, rest.To, rest.Time, rest.Origin = "", "", "", time.Time{}, transcript.Origin{}
+	rest.Kind, rest.Agent, rest.To, rest.Time, rest.Origin = "", "", "", time.Time{}, run.Origin{}
 	rest.Profile = nil
 	if e.Profile != nil {
 		profile := *e.Profile

@@ -18,8 +18,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/agenthue/agenthue/internal/runs"
-	"github.com/agenthue/agenthue/internal/transcript"
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/find"
 )
 
 // A Write is one change to a run on disk, which a follower may see a while after
@@ -31,16 +31,16 @@ type Write struct {
 
 // Follow reads a run live, on a clock of its own. Each time that the reader
 // waits, some more of the writes are made.
-func Follow(t *testing.T, request runs.Request, writes []Write, rng *rand.Rand) *Log {
+func Follow(t *testing.T, request find.Request, writes []Write, rng *rand.Rand) *Log {
 	t.Helper()
 	return follow(t, request, &replayer{writes: writes, rng: rng, now: time.Now()})
 }
 
-func follow(t *testing.T, request runs.Request, r *replayer) *Log {
+func follow(t *testing.T, request find.Request, r *replayer) *Log {
 	t.Helper()
 	l := &Log{}
 	request.Follow, request.Watcher = true, r
-	if err := runs.Read(t.Context(), request, l); !errors.Is(err, errOver) {
+	if err := find.Read(t.Context(), request, l); !errors.Is(err, errOver) {
 		t.Fatalf("following ended with %v", err)
 	}
 	return l
@@ -180,7 +180,7 @@ func linesOf(path, content string) (lines []fileLine) {
 	}
 	for text := range strings.Lines(content) {
 		for _, match := range stamp.FindAllStringSubmatch(text, -1) {
-			if stamped := transcript.ParseTime(match[1]); stamped.After(at) {
+			if stamped := run.ParseTime(match[1]); stamped.After(at) {
 				at = stamped
 			}
 		}
@@ -193,20 +193,20 @@ func linesOf(path, content string) (lines []fileLine) {
 // swap ids and numbers, so agents go by what they are. If isLoose, only each
 // one's words, in any order, and its last ending count.
 func (l *Log) Accounts(isLoose bool) string {
-	var state transcript.State
-	words, ends, told := map[string][]string{}, map[string][]transcript.Status{}, map[string][]string{}
+	var state run.State
+	words, ends, told := map[string][]string{}, map[string][]run.Status{}, map[string][]string{}
 	for _, e := range l.Events {
 		state.Apply(&e)
 		switch {
-		case e.Kind == transcript.End:
+		case e.Kind == run.End:
 			ends[e.Agent] = append(ends[e.Agent], e.Status)
-		case e.Kind == transcript.Message && e.To == "":
+		case e.Kind == run.Message && e.To == "":
 			words[e.Agent] = append(words[e.Agent], e.Text)
-		case e.Kind == transcript.Message || e.Kind == transcript.Transfer:
+		case e.Kind == run.Message || e.Kind == run.Transfer:
 			told[e.To] = append(told[e.To], e.Text)
 		}
 	}
-	who := func(a *transcript.Agent) string {
+	who := func(a *run.Agent) string {
 		if a == nil {
 			return "nobody"
 		}

@@ -1,0 +1,43 @@
+package run
+
+import (
+	"strings"
+
+	"github.com/agenthue/agenthue/internal/text"
+)
+
+// An Emitter cleans events on their way to a sink. It keeps the first error, so
+// that a format need not check each call.
+type Emitter struct {
+	Sink  Sink
+	Err   error
+	event Event
+}
+
+// Emit sends an event, unless it is a message with nothing in it.
+func (e *Emitter) Emit(event Event) {
+	event.Text, event.Tool = CleanText(event.Text), text.Line(event.Tool)
+	if event.Kind == Result && event.Status != Done && event.Text == "" {
+		event.Text = event.Output.Text()
+	}
+	if e.Err == nil && (event.Kind != Message || event.Text != "") {
+		e.event = event
+		e.Err = e.Sink.Event(&e.event)
+	}
+}
+
+// Join introduces an agent, or tells of a change in its profile.
+func (e *Emitter) Join(p Profile) {
+	for _, field := range []*string{&p.Name, &p.Type, &p.Description, &p.Model, &p.Color} {
+		*field = Brief(*field)
+	}
+	p.ID, p.Parent = strings.Clone(p.ID), strings.Clone(p.Parent)
+	p.Worktree = strings.Clone(text.Line(p.Worktree))
+	e.Emit(Event{Kind: Join, Agent: p.ID, Profile: &p})
+}
+
+// CleanText is s as an event's Text holds it.
+func CleanText(s string) string { return strings.TrimSpace(text.Clean(s)) }
+
+// Brief is a short, clean line that does not keep the rest of s in memory.
+func Brief(s string) string { return strings.Clone(text.Line(text.Clip(s, 300))) }

@@ -1,0 +1,133 @@
+// Package run defines the events of a run, the interface that each
+// host's format implements, and the state that the events add up to.
+package run
+
+import "time"
+
+// Kind is what an event reports.
+type Kind string
+
+// What happens in a run.
+const (
+	Message  Kind = "message"  // somebody said Text, to To or to nobody in particular
+	Tool     Kind = "tool"     // Agent called Tool; Text sums up its Input
+	Result   Kind = "result"   // a call returned Output; Text is that too, if it failed
+	Error    Kind = "error"    // the model or the host failed Agent
+	Transfer Kind = "transfer" // Agent gives To a task, and will get its outcome
+	Handoff  Kind = "handoff"  // Agent passes the conversation to To for good
+	Start    Kind = "start"
+	End      Kind = "end"    // To is who gave the task
+	Rewind   Kind = "rewind" // the human went back, and abandoned the turns before this
+)
+
+// What a view needs to know besides.
+const (
+	Join    Kind = "join"    // comes before an agent's first event, and when its profile changes
+	Folder  Kind = "folder"  // Text is the folder that the run works in; it comes before any Join, if known by then
+	Usage   Kind = "usage"   // the tokens of a reply
+	Busy    Kind = "busy"    // the agent is at work on Text, with nothing to show yet
+	TurnEnd Kind = "turnend" // the agent has finished its turn, and stays for another
+)
+
+// IsShown reports whether the kind is printed when a run is.
+func (k Kind) IsShown() bool {
+	return k != Join && k != Folder && k != Usage && k != Busy && k != TurnEnd
+}
+
+// Status is how an agent or a call stands.
+type Status string
+
+// The statuses.
+const (
+	Queued  Status = "queued"
+	Running Status = "running"
+	Waiting Status = "waiting" // for the human
+	Idle    Status = "idle"
+	Done    Status = "done"
+	Failed  Status = "failed"
+	Stopped Status = "stopped"
+)
+
+// IsFinal reports whether the status is a way to end.
+func (s Status) IsFinal() bool { return s == Done || s == Failed || s == Stopped }
+
+// LeadID is the id of a session's main agent.
+const LeadID = "lead"
+
+// Event is one step of a run. Text and Tool are safe to print. Any of its
+// strings may be part of a much larger one: clone what you keep.
+type Event struct {
+	Kind      Kind
+	Agent, To string // ids; an empty Agent is the human
+	Text      string
+	Time      time.Time // zero if the run has none
+	Status    Status
+	Profile   *Profile // of a Join
+
+	Call   string // pairs a Tool with its Result; a Transfer or a Message has it if a call made it
+	Tool   string
+	Input  string // a call's arguments, as JSON
+	Output Content
+	Origin Origin
+
+	Tokens   Tokens // used by this reply, to be added up
+	Context  int    // the size of the agent's context now, in tokens
+	ToolUses int    // so far, as the host counts them for an agent whose own lines are missing
+
+	// In a plain log, Raw is the whole line with its line end. Its first Prefix
+	// bytes name the agent, but for the first NameAt, which may hold a time.
+	Raw            string
+	Prefix, NameAt int
+}
+
+// Profile is what a run says of an agent.
+type Profile struct {
+	ID, Name, Type, Description, Model, Color, Parent string
+	Worktree                                          string // where it works, if not in the run's folder
+	IsBackground                                      bool
+}
+
+// Tokens counts what a model read and wrote. Input leaves out what the cache
+// counts hold, and Output includes reasoning.
+type Tokens struct{ Input, Output, CacheRead, CacheWrite int }
+
+// Total is the sum of the four counts.
+func (t Tokens) Total() int { return t.Input + t.Output + t.CacheRead + t.CacheWrite }
+
+// Plus adds two counts.
+func (t Tokens) Plus(u Tokens) Tokens {
+	return Tokens{t.Input + u.Input, t.Output + u.Output, t.CacheRead + u.CacheRead, t.CacheWrite + u.CacheWrite}
+}
+
+// Beyond is by how much each of t's counts exceeds u's.
+func (t Tokens) Beyond(u Tokens) Tokens {
+	return Tokens{max(t.Input-u.Input, 0), max(t.Output-u.Output, 0), max(t.CacheRead-u.CacheRead, 0), max(t.CacheWrite-u.CacheWrite, 0)}
+}
+
+// Origin says where an event's body is stored, so that a view need not keep it.
+// The body is a Tool's Input, a Result's Output as text, or else the Text.
+type Origin struct {
+	Store Store // nil if the body cannot be read again, as from a pipe
+	At    int64
+	Part  uint32
+}
+
+// Store reads bodies again, on any goroutine and also after the run was read.
+type Store interface {
+	Body(at int64, part uint32) (string, error)
+}
+
+// Body reads the body again. The origin must have a store.
+func (o Origin) Body() (string, error) { return o.Store.Body(o.At, o.Part) }
+
+// Sink receives a run.
+type Sink interface {
+	// Event must not keep the pointer.
+	Event(*Event) error
+
+	// Damaged reports a line or a row that was skipped.
+	Damaged(path string, line int, cause string)
+
+	// CaughtUp is called before any wait for more input, and at the end.
+	CaughtUp() error
+}

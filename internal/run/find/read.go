@@ -1,0 +1,86 @@
+package find
+
+import (
+	"context"
+	"io"
+	"os"
+
+	"github.com/agenthue/agenthue/internal/fileio"
+	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/format/lines"
+	"github.com/agenthue/agenthue/internal/run/format/plain"
+)
+
+// Request says what to read, and how.
+type Request struct {
+	Path   string    // a file, or a name for Stream
+	ID     string    // which run of a store; empty for its latest
+	Stream io.Reader // read instead of Path, if set
+	Env    host.Env
+
+	Follow  bool          // wait for the run to go on
+	Watcher lines.Watcher // for Follow; nil is the system's
+
+	plain.Options
+}
+
+// Read sends a run's events to sink until it ends, ctx ends or sink fails.
+// Cancelling does not interrupt a read of a stream.
+func Read(ctx context.Context, r Request, sink run.Sink) error {
+	counted := &counter{Sink: sink}
+	err := r.read(ctx, &run.Emitter{Sink: counted}, &counted.shown)
+	if flushErr := sink.CaughtUp(); err == nil { // what was read before a fault is still shown
+		return flushErr
+	}
+	return fileio.Wrap(r.Path, err)
+}
+
+func (r *Request) read(ctx context.Context, out *run.Emitter, shown *int) error {
+	in := &run.Input{Path: r.Path, ID: r.ID, Env: r.Env, Lines: lines.NewPipeReader(r.Stream)}
+	if r.Stream == nil {
+		file, err := os.Open(r.Path)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		info, err := file.Stat()
+		in.IsFile = err == nil && info.Mode().IsRegular()
+		switch {
+		case !in.IsFile:
+			in.Lines = lines.NewPipeReader(file)
+		case !r.Follow:
+			in.Lines = lines.NewReader(file)
+		default:
+			in.Lines, in.Watcher = lines.Follow(file), r.Watcher
+			defer in.Lines.Close()
+			if in.Watcher == nil {
+				watcher := lines.NewWatcher()
+				defer watcher.Close()
+				in.Watcher = watcher
+			}
+			in.WatchOwnFolder()
+		}
+	}
+	if r.AgentField != "" {
+		return plain.ReadFields(ctx, in, r.Options, out)
+	}
+	reading := &reading{in: in, out: out, shown: shown, warn: r.Warn, log: plain.NewLog(r.Options, out)}
+	if r.Prefix != nil {
+		return reading.readWithPrefix(ctx)
+	}
+	return reading.read(ctx)
+}
+
+// A counter counts the events that are shown.
+type counter struct {
+	run.Sink
+	shown int
+}
+
+func (c *counter) Event(e *run.Event) error {
+	if c.shown == 0 && e.Kind.IsShown() {
+		c.shown++
+	}
+	return c.Sink.Event(e)
+}

@@ -1,0 +1,132 @@
+package find
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/format/plain"
+)
+
+// A reading is of an input that may change between a log and a run in its first
+// lines: a run can have a preamble, and a log can quote a run.
+type reading struct {
+	in    *run.Input
+	out   *run.Emitter
+	log   *plain.Log
+	warn  func(string)
+	shown *int
+
+	logLines  int // how many have been searched for a run's
+	quoteLine int // the number among them of the last that was taken for a quotation
+	hadRun    bool
+}
+
+var (
+	errIsLog    = errors.New("the run has turned out to be a log")
+	errMayBeRun = errors.New("a line of the log may begin a run")
+)
+
+func (r *reading) readWithPrefix(ctx context.Context) error {
+	if r.in.IsFile && isStore(r.in.Path) {
+		return errors.New("an SQLite store has no lines for --prefix")
+	}
+	return r.endLog(r.log.Read(ctx, r.in))
+}
+
+func (r *reading) read(ctx context.Context) error {
+	format, err := r.detect(ctx)
+	if format == nil {
+		r.log.Learn(firstLines(r.in.Lines.Buffered()))
+	}
+	for err == nil {
+		if format != nil {
+			err = r.readRun(ctx, format)
+			if !errors.Is(err, errIsLog) {
+				return err
+			}
+		}
+		format, err = r.readLog(ctx)
+		if format == nil {
+			return r.endLog(err)
+		}
+	}
+	return err
+}
+
+func (r *reading) endLog(err error) error {
+	if err == nil && !r.hadRun {
+		r.log.End()
+	}
+	return err
+}
+
+// readRun returns errIsLog if a log's lines outnumber the run's first ones.
+func (r *reading) readRun(ctx context.Context, format run.Format) error {
+	opening := tally{format: format}
+	r.in.Lines.Check = func(block string) error {
+		opening.add(block)
+		if block != "" && opening.objects > 0 && opening.isLog() {
+			return errIsLog
+		}
+		return nil
+	}
+	r.hadRun = true
+	err := cmp.Or(format.Read(ctx, r.in, r.out), r.out.Err)
+	if errors.Is(err, errIsLog) {
+		r.out.Err = nil // a format may have kept it there
+	} else if err == nil && *r.shown == 0 {
+		return errors.New("it begins like a run of " + format.Host() + ", but nothing is said or done in it")
+	}
+	return err
+}
+
+// readLog reads to the end, or until a run begins, whose format it returns.
+func (r *reading) readLog(ctx context.Context) (run.Format, error) {
+	for {
+		var runAt int
+		r.in.Lines.Check = func(block string) error {
+			runAt = r.findRunLine(block)
+			if runAt >= 0 {
+				return errMayBeRun
+			}
+			return nil
+		}
+		if err := r.log.Read(ctx, r.in); !errors.Is(err, errMayBeRun) {
+			return nil, err
+		}
+		r.log.Add(r.in.Lines.Take(runAt))
+		next, err := r.lookAhead(ctx, true)
+		if err != nil {
+			return nil, err
+		}
+		// In a log with names, one line is a quotation, and two in a row are a run.
+		isSecond := r.quoteLine > 0 && r.quoteLine == r.logLines
+		if !next.isLog() && (next.objects > 1 || isSecond || r.hadRun || !r.log.HasNames()) {
+			return next.format, nil
+		}
+		for line := range strings.Lines(r.in.Lines.Buffered()) {
+			r.log.Add(r.in.Lines.Take(len(line)))
+			break
+		}
+		r.logLines++
+		r.quoteLine = r.logLines
+	}
+}
+
+// findRunLine is the offset of a line that a host could have written, or -1.
+func (r *reading) findRunLine(block string) int {
+	const longestPreamble = 1000
+	offset := 0
+	for line := range strings.Lines(block) {
+		if r.logLines >= longestPreamble {
+			break
+		} else if formatOfLine(r.path(), strings.TrimSpace(line)) != nil {
+			return offset
+		}
+		r.logLines, offset = r.logLines+1, offset+len(line)
+	}
+	return -1
+}

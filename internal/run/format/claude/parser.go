@@ -1,0 +1,172 @@
+package claude
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/format/jsonscan"
+	"github.com/agenthue/agenthue/internal/run/merge"
+)
+
+// A parser reads one file, or a stream.
+type parser struct {
+	isChild bool     // the file is a sub-agent's or a teammate's
+	last    settings // those not yet reached
+
+	line
+	out     *merge.Steps
+	history merge.History
+	tools   map[string]string // by call: those whose results need more than showing
+	inline  map[string]string // by line: the agent of a sidechain that has no id
+	replies replyCount
+	tasks   map[string]string // a stream's agents: each one's description, or its last state
+
+	hasFolder, hasPrompt, isTeammate bool
+	isForkOpening                    bool // its caller's lines, copied
+}
+
+func (p *parser) Parse(text string, to *merge.Steps) bool {
+	if !p.scan(text) {
+		return false
+	}
+	first := len(*to)
+	p.out = to
+	if p.history.Add(p.uuid) { // compaction writes lines again
+		p.addSteps(text)
+	}
+	speaker := p.speaker()
+	if added := (*to)[first:]; len(added) > 0 {
+		at := run.ParseTime(p.timestamp)
+		for i := range added {
+			added[i].Time, added[i].Speaker, added[i].SpeakerCall = at, speaker, p.speakerCall
+		}
+	}
+	p.line, p.out = line{message: message{blocks: p.blocks[:0]}}, nil // let go of the text
+	clear(p.blocks[:cap(p.blocks)])
+	return true
+}
+
+// speaker is the id of the sub-agent whose line this is, among the lead's lines.
+// In the oldest layout, that is the uuid of its sidechain's first line.
+func (p *parser) speaker() string {
+	if p.isChild || !p.isSidechain && p.speakerCall == "" {
+		return ""
+	} else if p.agentID != "" || p.speakerCall != "" {
+		return p.agentID
+	}
+	id := cmp.Or(p.inline[p.parentUUID], strings.Clone(p.uuid), "sidechain")
+	remember(&p.inline, p.uuid, id)
+	return id
+}
+
+func remember(in *map[string]string, key, value string) {
+	if *in == nil {
+		*in = map[string]string{}
+	}
+	(*in)[strings.Clone(key)] = value
+}
+
+func (p *parser) isLead() bool { return !p.isChild && !p.isSidechain && p.speakerCall == "" }
+
+func (p *parser) addSteps(text string) {
+	if p.cwd != "" && !p.hasFolder && !p.isChild {
+		p.hasFolder = true
+		p.out.Add(merge.Step{Kind: merge.Folder, Text: p.cwd})
+	}
+	if p.isLead() && p.agentName != "" && p.team != "" && !p.isTeammate {
+		p.isTeammate = true
+		p.revise(p.agentName, "")
+	}
+	switch p.kind {
+	case "assistant":
+		p.addReply()
+	case "user":
+		p.addUserLine()
+	case "attachment":
+		if gjson.Get(p.attachment, "type").Str == "queued_command" {
+			queued := gjson.Parse(p.attachment)
+			p.origin, p.isInjected = queued.Get("origin").Raw, queued.Get("isMeta").Bool()
+			p.addUserText(run.Content(queued.Get("prompt").Raw).Decode())
+		}
+	case "queue-operation":
+		if p.operation == "enqueue" || p.operation == "" {
+			p.addNotifications(jsonscan.Unquote(p.content), false)
+		}
+	case "progress":
+		if data := gjson.Get(text, "data"); data.Get("type").Str == "agent_progress" {
+			p.out.Add(merge.Step{Kind: merge.Launch, Call: gjson.Get(text, "parentToolUseID").Str, Agent: data.Get("agentId").Str})
+		}
+	case "system":
+		if p.subtype == "turn_duration" {
+			p.out.Add(merge.Step{Kind: merge.Stop})
+		} else if strings.HasPrefix(p.subtype, "task_") {
+			p.addTaskNews(gjson.Parse(text))
+		}
+	case "result":
+		p.addStreamResult(gjson.Parse(text))
+	case "fork-context-ref":
+		p.isForkOpening = true
+	case "agent-name":
+		p.revise(news(p.agentName, &p.last.name), "")
+	case "agent-color":
+		p.revise("", news(p.agentColor, &p.last.color))
+	}
+}
+
+func (p *parser) revise(name, color string) {
+	if p.isLead() && name+color != "" {
+		p.out.Add(merge.Step{Kind: merge.Revise, Task: &merge.Task{Profile: run.Profile{Name: name, Color: color}}})
+	}
+}
+
+func (p *parser) addReply() {
+	if p.isForkOpening {
+		return
+	}
+	isSynthetic, saidLast := p.model == "<synthetic>", false
+	for _, b := range p.blocks {
+		switch said := jsonscan.Unquote(b.text); {
+		case b.kind == "tool_use" && b.id != p.speakerCall || b.kind == "tool_use" && b.id == "":
+			p.addCall(b)
+			saidLast = false
+		case b.kind != "text" || isSynthetic && said == "No response requested.":
+		case p.isAPIError:
+			p.out.Add(merge.Step{Kind: merge.Fail, Text: said})
+			stop := merge.Step{Kind: merge.Stop, Status: run.Failed}
+			if !p.isLead() {
+				stop.Text = said
+			}
+			p.out.Add(stop)
+			return
+		default:
+			p.out.Add(merge.Step{Kind: merge.Say, Text: said})
+			saidLast = true
+		}
+	}
+	tokens := run.Tokens{Input: p.input, Output: p.output, CacheRead: p.cacheRead, CacheWrite: p.cacheWrite}
+	if !isSynthetic && (tokens.Total() > 0 || p.model != "") {
+		reply := &merge.Reply{ID: p.id, Model: p.model, Tokens: tokens}
+		p.out.Add(merge.Step{Kind: merge.Usage, Reply: reply})
+		if p.isLead() {
+			p.replies.add(reply)
+		}
+	}
+	// Each line of a reply has its stop reason, also one that holds only thinking.
+	if saidLast && p.stopReason == "end_turn" {
+		p.out.Add(merge.Step{Kind: merge.Stop})
+	}
+}
+
+func (p *parser) addUserLine() {
+	for _, b := range p.blocks {
+		switch {
+		case b.kind == "tool_result" && !p.isForkOpening && (b.id != p.speakerCall || b.id == ""):
+			p.addResult(b)
+		case b.kind == "text" && !p.isSummary:
+			p.addUserText(jsonscan.Unquote(b.text))
+		}
+	}
+}

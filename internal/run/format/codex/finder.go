@@ -1,0 +1,197 @@
+package codex
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/format/lines"
+	"github.com/agenthue/agenthue/internal/run/merge"
+)
+
+const (
+	sessionsFolder = "sessions" // with a folder for each year, month and day
+	archiveFolder  = "archived_sessions"
+
+	dayLayout = "2006-01-02"
+)
+
+// A fileName is the parts of rollout-<time>-<thread>[_<segment>].jsonl.
+type fileName struct{ day, thread, segment string }
+
+func parseName(name string) (n fileName) {
+	const timeLength = len("2006-01-02T15-04-05-")
+	rest, isRollout := strings.CutPrefix(name, "rollout-")
+	if rest, isLines := strings.CutSuffix(rest, ".jsonl"); isRollout && isLines && len(rest) > timeLength {
+		n.day = rest[:len(dayLayout)]
+		n.thread, n.segment, _ = strings.Cut(rest[timeLength:], "_")
+	}
+	return n
+}
+
+// eachDay visits the folders of days. isWanted gets a year, a month or a day, such as "2026-01".
+func eachDay(home string, list func(folder string) []string, isWanted func(date string) bool, visit func(folder string)) {
+	var walk func(folder, date string)
+	walk = func(folder, date string) {
+		if len(date) >= len(dayLayout) {
+			visit(folder)
+			return
+		}
+		for _, name := range list(folder) {
+			if date := strings.TrimPrefix(date+"-"+name, "-"); filepath.Ext(name) == "" && isWanted(date) {
+				walk(filepath.Join(folder, name), date)
+			}
+		}
+	}
+	walk(filepath.Join(home, sessionsFolder), "")
+}
+
+// A finder finds the rollouts of a thread and of all that it started. They lie
+// among every project's, so it opens only those of days on which the run was at work.
+type finder struct {
+	*merge.Files
+	leadID, leadFolder string
+	home               string // empty if the lead's file is not where Codex keeps it
+	lead               segments
+
+	firstDay, lastDay string // of the lead's files; empty if unknown
+	liveDay           string // from which a followed run may go on
+
+	buffers    lines.Buffers
+	subfolders map[string][]string
+	seen       map[string]bool
+	inRun      map[string]bool
+	byParent   map[string][]rollout // whose parents are not known to be in the run
+	leadFiles  []rollout
+	found      []*merge.Thread
+}
+
+type rollout struct {
+	header
+	path, segment string
+}
+
+func newFinder(files *merge.Files, in *run.Input, id string) *finder {
+	path, _ := filepath.Abs(in.Path)
+	if target, err := filepath.EvalSymlinks(path); err == nil && filepath.Base(target) != filepath.Base(path) {
+		path = target
+	}
+	f := &finder{
+		Files: files, leadID: id, leadFolder: filepath.Dir(path),
+		subfolders: map[string][]string{}, seen: map[string]bool{filepath.Base(path): true},
+		inRun: map[string]bool{id: true}, byParent: map[string][]rollout{},
+	}
+	if above := filepath.Join(f.leadFolder, "..", "..", ".."); filepath.Base(above) == sessionsFolder {
+		f.home = filepath.Dir(above)
+	} else if filepath.Base(f.leadFolder) == archiveFolder {
+		f.home = filepath.Dir(f.leadFolder)
+	}
+	name := parseName(filepath.Base(path))
+	// A later segment does not say when its thread began.
+	if began, err := time.Parse(dayLayout, name.day); err == nil && name.segment == "" {
+		f.firstDay = dayOf(began, -1)
+	}
+	if in.Watcher != nil {
+		f.liveDay = dayOf(in.Watcher.Now(), -1)
+	}
+	f.addLeadFile(rollout{path: path, segment: name.segment})
+	return f
+}
+
+// dayOf is some days from a time. Names are in the local time of their writer,
+// which is within a day of any other.
+func dayOf(at time.Time, days int) string { return at.UTC().AddDate(0, 0, days).Format(dayLayout) }
+
+func (f *finder) addLeadFile(r rollout) {
+	if info, err := os.Stat(r.path); err == nil {
+		f.lastDay = max(f.lastDay, dayOf(info.ModTime(), 2), parseName(info.Name()).day)
+	}
+	f.leadFiles = append(f.leadFiles, r)
+}
+
+func (f *finder) find() []*merge.Thread {
+	f.scan()
+	found := f.found
+	f.found = nil
+	return found
+}
+
+func (f *finder) scan() {
+	if f.leadID == "" {
+		return
+	}
+	// A segment of the lead's can move the last day, and so bring in more.
+	for lastDay := ""; lastDay != f.lastDay; {
+		lastDay = f.lastDay
+		f.scanFolder(f.leadFolder)
+		if f.home != "" {
+			// Waiting for the archive to appear would mean watching Codex's busy databases.
+			if _, err := os.Stat(filepath.Join(f.home, archiveFolder)); err == nil {
+				f.scanFolder(filepath.Join(f.home, archiveFolder))
+			}
+			eachDay(f.home, f.subfoldersOf, f.mayHoldRun, f.scanFolder)
+		}
+	}
+	slices.SortFunc(f.leadFiles, func(a, b rollout) int { return cmp.Compare(a.segment, b.segment) })
+	for _, r := range f.leadFiles {
+		f.lead.add(f.Thread(r.path, func() merge.Parser { return &parser{} }))
+	}
+	f.leadFiles = nil
+}
+
+func (f *finder) subfoldersOf(folder string) []string {
+	f.Scan(folder, func(name string) bool {
+		f.subfolders[folder] = append(f.subfolders[folder], name)
+		return true
+	})
+	return f.subfolders[folder]
+}
+
+// mayHoldRun takes a year, a month or a day. The first listing covers all days
+// since the run began, because a rewind may have taken it up again on any of them.
+func (f *finder) mayHoldRun(date string) bool {
+	isSince := func(day string) bool { return date >= day[:min(len(day), len(date))] }
+	return isSince(f.firstDay) && (len(f.lead.segments) == 0 || date <= f.lastDay || f.liveDay != "" && isSince(f.liveDay))
+}
+
+func (f *finder) scanFolder(folder string) {
+	f.Scan(folder, func(name string) (isDecided bool) {
+		n := parseName(name)
+		switch {
+		case f.seen[name] || filepath.Ext(name) != ".jsonl" || n.thread == "" && f.home != "" || n.day != "" && n.day < f.firstDay:
+			return true
+		case n.thread != f.leadID && n.day > f.lastDay && (f.liveDay == "" || n.day < f.liveDay):
+			return len(f.lead.segments) > 0 // until then, the last day may move
+		}
+		r := rollout{path: filepath.Join(folder, name), segment: n.segment}
+		r.header, isDecided = readHeader(r.path, &f.buffers)
+		if isDecided {
+			f.seen[name] = true // also once it is archived
+			f.add(r)
+		}
+		return isDecided
+	})
+}
+
+func (f *finder) add(r rollout) {
+	switch {
+	case r.ID == f.leadID && parseName(filepath.Base(r.path)).thread == f.leadID:
+		f.addLeadFile(r)
+	case r.Parent == "" || r.ID == f.leadID:
+	case !f.inRun[r.Parent]:
+		f.byParent[r.Parent] = append(f.byParent[r.Parent], r)
+	default:
+		t := f.Thread(r.path, func() merge.Parser { return &parser{isChild: true} })
+		t.Profile, t.EndsItself, t.MayHaveNoCall = r.Profile, true, r.isReview
+		f.found, f.inRun[r.ID] = append(f.found, t), true
+		children := f.byParent[r.ID]
+		delete(f.byParent, r.ID)
+		for _, child := range children {
+			f.add(child)
+		}
+	}
+}

@@ -1,0 +1,103 @@
+// Package codex reads Codex's rollouts, one for each thread, and the output of
+// codex exec --json.
+package codex
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/merge"
+)
+
+// Format is Codex's.
+type Format struct {
+	scope *run.Scope // of a listing that is limited, so that Describe need not read other projects' runs
+}
+
+func (Format) Host() string { return host.Codex.Name }
+
+func (Format) Knows(opening run.Opening) bool {
+	line := gjson.Parse(opening.Text)
+	has := func(key string) bool { return line.Get(key).Exists() }
+	switch line.Get("type").Str {
+	case "session_meta", "response_item", "event_msg", "turn_context":
+		return line.Get("payload").IsObject()
+	case "thread.started":
+		return has("thread_id")
+	case "item.started", "item.completed":
+		return has("item.type")
+	case "": // the first rollouts had no envelope
+		return line.Get("record_type").Str == "state" || has("id") && has("timestamp") && has("instructions")
+	}
+	return false
+}
+
+// List cannot go by the scope's folders: only a rollout's first line tells its project.
+func (f Format) List(scope run.Scope) []run.Run {
+	home := host.Codex.DataDir(scope.Env)
+	if home == "" {
+		return nil
+	}
+	if len(scope.Folders) > 0 {
+		f.scope = &scope
+	}
+	folders := []string{filepath.Join(home, archiveFolder), filepath.Join(home, sessionsFolder)}
+	eachDay(home, merge.Names, func(string) bool { return true }, func(day string) { folders = append(folders, day) })
+	runs := run.RunsIn(f, folders, func(name string) string { return parseName(name).thread })
+	return joinSegments(runs)
+}
+
+// joinSegments lists a thread once, by its first file and the time of its last.
+func joinSegments(runs []run.Run) []run.Run {
+	later := map[string]run.Run{}
+	runs = slices.DeleteFunc(runs, func(run run.Run) bool {
+		isLater := parseName(filepath.Base(run.Path)).segment != ""
+		if isLater && !run.Updated.Before(later[run.ID].Updated) {
+			later[run.ID] = run
+		}
+		return isLater
+	})
+	for i := range runs {
+		if last, ok := later[runs[i].ID]; ok && last.Updated.After(runs[i].Updated) {
+			runs[i].Updated = last.Updated
+		}
+		delete(later, runs[i].ID)
+	}
+	for _, run := range later {
+		runs = append(runs, run)
+	}
+	return runs
+}
+
+func (f Format) Describe(run *run.Run) bool {
+	if f.scope != nil {
+		if folder := folderOf(run.Path); folder != "" && !f.scope.MayHold(folder) {
+			return false
+		}
+	}
+	p := &parser{}
+	return merge.Describe(run, p) && !p.header.isSubagent
+}
+
+func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
+	files := merge.NewFiles(in)
+	alone := merge.Source{Lead: files.Lead(func() merge.Parser { return &parser{isAlone: true} })}
+	if !in.IsFile {
+		return merge.Read(ctx, in, alone, out)
+	}
+	h, _ := readHeader(in.Path, nil)
+	f := newFinder(files, in, h.ID)
+	f.scan()
+	mayGrow := f.home != "" && in.Watcher != nil
+	if h.ID == "" || !mayGrow && len(f.found) == 0 && len(f.lead.segments) == 1 {
+		return merge.Read(ctx, in, alone, out)
+	}
+	lead := &merge.Thread{Path: in.Path, Feed: &f.lead, Store: &f.lead}
+	lead.ID = h.ID
+	return merge.Read(ctx, in, merge.Source{Lead: lead, Find: f.find}, out)
+}

@@ -1,0 +1,102 @@
+package codex
+
+import (
+	"cmp"
+	"os"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/format/jsonscan"
+	"github.com/agenthue/agenthue/internal/run/format/lines"
+)
+
+// A header is a rollout's session_meta. Parent is set only for an agent of a
+// team: Codex also starts threads of its own, to judge approvals or keep memories.
+type header struct {
+	run.Profile
+	folder, path string // path is as in /root/name, in the second multi-agent shape
+	firstOrdinal int    // the lines before are copied from its parent
+
+	isSubagent, isReview bool
+	isRewound            bool // it goes on from the middle of the thread's file before
+	hasItems             bool
+}
+
+// readHeader reports false while a file has no whole line.
+func readHeader(path string, buffers *lines.Buffers) (h header, ok bool) {
+	const usualLength = 24 << 10
+	block, _ := (&lines.File{Path: path, Buffers: buffers}).Next(usualLength, true)
+	line, _, _ := strings.Cut(strings.TrimSpace(block.Text), "\n")
+	s, isHeader := jsonscan.New(line), false
+	for key := range s.Fields {
+		switch key {
+		case "type":
+			isHeader = s.Text() == "session_meta"
+		case "payload":
+			h = scanHeader(s)
+		}
+	}
+	if ok = s.Valid(); !ok || !isHeader {
+		h = header{}
+	}
+	return h, ok
+}
+
+// folderOf reads a rollout's project from its first bytes. It is "" if it is not there.
+func folderOf(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	var start [1 << 10]byte
+	n, _ := file.Read(start[:])
+	if folder := gjson.GetBytes(start[:n], "payload.cwd"); jsonscan.Valid(folder.Raw) {
+		return folder.Str
+	}
+	return ""
+}
+
+func scanHeader(s *jsonscan.Scanner) (h header) {
+	var source gjson.Result
+	var parent, forkedFrom, base string
+	for key := range s.Fields {
+		switch key {
+		case "id":
+			h.ID = s.Text()
+		case "cwd":
+			h.folder = s.Text()
+		case "source":
+			source = gjson.Get(s.Raw(), "subagent")
+		case "parent_thread_id":
+			parent = s.Text()
+		case "forked_from_id":
+			forkedFrom = s.Text()
+		case "history_base":
+			base = gjson.Get(s.Raw(), "thread_id").Str
+		case "history_mode":
+			h.hasItems = s.Text() == "paginated"
+		case "subagent_history_start_ordinal":
+			h.firstOrdinal = s.Int()
+		}
+	}
+	h.isSubagent, h.isReview, h.isRewound = source.Exists() || parent != "", source.Str == "review", base != "" && forkedFrom == ""
+	if spawn := source.Get("thread_spawn"); spawn.Exists() {
+		h.Parent, h.path = cmp.Or(spawn.Get("parent_thread_id").Str, parent), spawn.Get("agent_path").Str
+		h.Name, h.Type = cmp.Or(nameOf(h.path), spawn.Get("agent_nickname").Str), cmp.Or(spawn.Get("agent_role").Str, spawn.Get("agent_type").Str)
+	} else if h.isReview {
+		h.Parent, h.Type = parent, "review"
+	}
+	// The line holds the whole system prompt.
+	for _, field := range []*string{&h.ID, &h.Parent, &h.Name, &h.Type, &h.folder, &h.path} {
+		*field = strings.Clone(*field)
+	}
+	return h
+}
+
+const rootPath = "/root"
+
+// nameOf keeps the path below the root, since only that is unique.
+func nameOf(path string) string { return strings.TrimPrefix(path, rootPath+"/") }

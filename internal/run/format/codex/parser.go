@@ -1,0 +1,224 @@
+package codex
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/format/jsonscan"
+	"github.com/agenthue/agenthue/internal/run/merge"
+)
+
+// A parser reads a rollout, or the output of exec --json. A rollout has most things
+// twice: as the model saw them (response_item), and as the human did (event_msg).
+type parser struct {
+	isChild bool
+	isAlone bool // its agents' own files are not at hand, so what it is told of them counts
+
+	out    *merge.Steps
+	header header
+
+	isInherited bool // the lines at hand are copied from its parent
+	hasRecords  bool // of usage, which outrank the counts
+	counted     run.Tokens
+	failure     string // the last error, if nothing has been said since
+
+	hasBegun     bool
+	isHumansTurn bool // of a sub-agent: no other agent's turn began this one
+	isReviewing  bool
+
+	user, assistant speech
+	open            map[string]openCall
+	reported        map[string]string // by agent
+}
+
+// A line is an envelope. In the first rollouts and in a stream, it is its own payload.
+type line struct {
+	text, timestamp string
+	ordinal         int
+	own, payload    payload
+	item            payload
+}
+
+func (l *line) scan(s *jsonscan.Scanner, p *payload) {
+	for key := range s.Fields {
+		switch {
+		case key == "item":
+			for key := range s.Fields {
+				l.item.scan(s, key)
+			}
+		case p != &l.own:
+			p.scan(s, key)
+		case key == "payload":
+			l.scan(s, &l.payload)
+		case key == "timestamp":
+			l.timestamp = s.Text()
+		case key == "ordinal":
+			l.ordinal = s.Int()
+		default:
+			p.scan(s, key)
+		}
+	}
+}
+
+// get looks up a rare field of the payload, or of a line that is its own.
+func (l *line) get(path string) gjson.Result {
+	if l.payload.kind != "" {
+		path = "payload." + path
+	}
+	return gjson.Get(l.text, path)
+}
+
+func (p *parser) Parse(text string, to *merge.Steps) bool {
+	l, s := line{text: text}, jsonscan.New(text)
+	l.scan(s, &l.own)
+	if !s.Valid() {
+		return false
+	}
+	if p.isInherited && l.payload.kind == "task_started" {
+		// Ids sort by time, so the first turn after the thread's creation is its own.
+		p.isInherited = l.get("turn_id").Str < p.header.ID
+	}
+	if p.isInherited || l.ordinal < p.header.firstOrdinal {
+		return true
+	}
+	first := len(*to)
+	p.out = to
+	p.addSteps(&l)
+	p.out = nil
+	if len(*to) > first {
+		at := run.ParseTime(l.timestamp)
+		for i := first; i < len(*to); i++ {
+			(*to)[i].Time = at
+		}
+	}
+	return true
+}
+
+func (p *parser) addSteps(l *line) {
+	switch l.own.kind {
+	case "session_meta":
+		p.addHeader(scanHeader(jsonscan.New(gjson.Get(l.text, "payload").Raw)))
+	case "response_item":
+		p.addResponseItem(l, &l.payload)
+	case "event_msg":
+		p.addEvent(l)
+	case "turn_context":
+		p.addUsage(l.payload.model, run.Tokens{})
+	case "token_usage_record":
+		p.hasRecords = true
+		p.addUsage(l.payload.model, tokensOf(l.payload.usage))
+	case "item.started", "item.completed", "turn.completed", "turn.failed", "error":
+		p.addStreamEvent(l)
+	default:
+		p.addResponseItem(l, &l.own)
+	}
+}
+
+func (p *parser) addHeader(h header) {
+	if p.header.ID != "" {
+		p.isInherited = p.header.isSubagent && h.ID != p.header.ID && p.header.firstOrdinal == 0
+		return
+	}
+	p.header, p.user.hasEvents, p.assistant.hasEvents = h, h.hasItems, h.hasItems
+	if h.isRewound {
+		p.out.Add(merge.RewindBy(0))
+	} else if !p.isChild {
+		p.out.Add(merge.Step{Kind: merge.Folder, Text: h.folder})
+	}
+}
+
+func (p *parser) addResponseItem(l *line, item *payload) {
+	switch item.kind {
+	case "message":
+		p.addMessage(item)
+	case "agent_message":
+		p.addAgentMessage(l.get("author").Str, item.content)
+	case "function_call", "custom_tool_call", "local_shell_call":
+		p.addCall(item)
+	case "function_call_output", "custom_tool_call_output":
+		p.addOutput(item)
+	case "web_search_call":
+		p.addFinishedCall(merge.Step{Call: item.id, Tool: "web_search", JSON: item.input}, item)
+	}
+}
+
+func (p *parser) addEvent(l *line) {
+	switch event := &l.payload; event.kind {
+	case "item_completed":
+		p.addItem(l)
+	case "user_message":
+		p.addSpeech(&p.user, merge.Prompt, event.text())
+	case "agent_message":
+		p.addSpeech(&p.assistant, merge.Say, event.text())
+	case "token_count":
+		p.addCount(event.info)
+	case "mcp_tool_call_end":
+		if result := gjson.Parse(event.output); result.Get("Err").Exists() || result.Get("Ok.isError").Bool() {
+			p.noteFailure(event.call)
+		}
+	case "task_started", "turn_started":
+		p.failure = ""
+		if p.isChild {
+			cause := l.get("turn_attribution")
+			p.isHumansTurn, p.hasBegun = p.hasBegun && cause.Exists() && cause.Get("parent_turn_id").Str == "", true
+			p.out.Add(merge.Step{Kind: merge.Launch, Agent: p.header.ID, Status: run.Running})
+		}
+	case "error":
+		p.addError(event.text())
+	case "task_complete", "turn_complete":
+		p.endTurn(l.get("error.message").Str)
+	case "turn_aborted":
+		p.out.Add(merge.Step{Kind: merge.Stop, Status: run.Stopped})
+	case "thread_rolled_back":
+		p.out.Add(merge.RewindBy(int(l.get("num_turns").Int())))
+	}
+}
+
+func (p *parser) addError(message string) {
+	if message != "" && message != p.failure {
+		p.failure = strings.Clone(message)
+		p.out.Add(merge.Step{Kind: merge.Fail, Text: message})
+	}
+}
+
+func (p *parser) endTurn(failure string) {
+	p.addError(failure)
+	stop := merge.Step{Kind: merge.Stop}
+	if p.isChild && p.failure != "" {
+		stop.Status, stop.Text = run.Failed, p.failure
+	}
+	p.failure, p.isReviewing = "", false
+	p.out.Add(stop)
+}
+
+func (p *parser) addUsage(model string, tokens run.Tokens) {
+	p.out.Add(merge.Step{Kind: merge.Usage, Reply: &merge.Reply{Model: jsonscan.Unquote(model), Tokens: tokens}})
+}
+
+// addCount passes over a count that is written again, as when rate limits change.
+func (p *parser) addCount(info string) {
+	if p.hasRecords {
+		return
+	}
+	var total, last string
+	s := jsonscan.New(info)
+	for key := range s.Fields {
+		switch key {
+		case "total_token_usage":
+			total = s.Raw()
+		case "last_token_usage":
+			last = s.Raw()
+		}
+	}
+	if sum := tokensOf(cmp.Or(total, last)); sum != p.counted && sum.Total() > 0 {
+		added := sum.Beyond(p.counted)
+		p.counted = sum
+		if last != "" {
+			added = tokensOf(last)
+		}
+		p.addUsage("", added)
+	}
+}

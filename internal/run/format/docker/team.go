@@ -1,0 +1,127 @@
+package docker
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agenthue/agenthue/internal/run"
+)
+
+// defaultAgent speaks where a run names nobody.
+const defaultAgent = "root"
+
+// A team turns what agents do into events, however that was recorded.
+type team struct {
+	out     *run.Emitter
+	members map[string]*member
+	now     time.Time
+	current string // the agent that last acted
+
+	calls      []*call // that have not returned, the oldest first
+	background []*call // whose agents have not ended
+}
+
+type member struct {
+	run.Profile
+	hasJoined, hasEnded bool
+	hasFailed           bool // an error is the last that it did
+}
+
+func newTeam(out *run.Emitter) *team { return &team{out: out, members: map[string]*member{}} }
+
+func (t *team) member(name string) *member {
+	m := t.members[name]
+	if m == nil {
+		name = strings.Clone(name)
+		m = &member{Profile: run.Profile{ID: name, Name: name}}
+		t.members[name] = m
+	}
+	return m
+}
+
+func (t *team) join(name string) {
+	if name == "" {
+		return
+	}
+	if m := t.member(name); !m.hasJoined {
+		m.hasJoined = true
+		t.out.Join(m.Profile)
+	}
+}
+
+// revise changes a profile, and tells the sink if it knew the old one.
+func (t *team) revise(m *member, profile run.Profile) {
+	if profile != m.Profile {
+		if m.Profile = profile; m.hasJoined {
+			t.out.Join(profile)
+		}
+	}
+}
+
+// describe fills in what an agent's profile lacks.
+func (t *team) describe(name, description, model string) {
+	m := t.member(name)
+	if m.Description == "" && description != "" || m.Model == "" && model != "" {
+		profile := m.Profile
+		profile.Description, profile.Model = cmp.Or(m.Description, run.Brief(description)), cmp.Or(m.Model, run.Brief(model))
+		t.revise(m, profile)
+	}
+}
+
+// isAbove reports whether upper is lower, or one of those that it works for.
+func (t *team) isAbove(upper, lower string) bool {
+	for lower != "" && lower != upper {
+		lower = t.member(lower).Parent
+	}
+	return lower != ""
+}
+
+func (t *team) setTime(at time.Time) { t.now = cmp.Or(at, t.now) }
+
+func (t *team) emit(event run.Event) {
+	t.join(event.Agent)
+	t.join(event.To)
+	event.Time = cmp.Or(event.Time, t.now)
+	t.out.Emit(event)
+}
+
+// act notes that an agent is at work. One that has ended a task can be handed the
+// conversation, or be chosen by the human.
+func (t *team) act(agent string) string {
+	m := t.member(cmp.Or(agent, t.current, defaultAgent))
+	if m.hasEnded {
+		t.emit(run.Event{Kind: run.Start, Agent: m.ID, Status: run.Running})
+	}
+	t.current, m.hasEnded, m.hasFailed = m.ID, false, false
+	return m.ID
+}
+
+func (t *team) count(agent string, tokens run.Tokens, context int) {
+	if context = cmp.Or(tokens.Total(), context); context > 0 {
+		t.emit(run.Event{Kind: run.Usage, Agent: agent, Tokens: tokens, Context: context})
+	}
+}
+
+// fail shows an error of the model or the host, which seldom says whose it is.
+func (t *team) fail(agent, why string) {
+	waiting := slices.IndexFunc(t.calls, func(c *call) bool {
+		return c.tool == transferTool && !c.hasBegun && c.to != "" && (agent == "" || agent == c.to)
+	})
+	if waiting >= 0 {
+		t.begin(t.calls[waiting])
+	}
+	t.showError(t.member(cmp.Or(agent, t.current, defaultAgent)), why)
+}
+
+func (t *team) showError(m *member, why string) {
+	m.hasFailed = true
+	t.emit(run.Event{Kind: run.Error, Agent: m.ID, Text: cmp.Or(run.ErrorText(why), "an error")})
+}
+
+func (t *team) endTurn(agent string) {
+	if agent != "" {
+		t.emit(run.Event{Kind: run.TurnEnd, Agent: agent})
+	}
+}

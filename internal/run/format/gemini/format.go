@@ -1,0 +1,134 @@
+// Package gemini reads Gemini CLI's sessions, as JSON lines or as the single
+// document of older versions, and its stream-json output.
+package gemini
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/format/lines"
+	"github.com/agenthue/agenthue/internal/run/merge"
+)
+
+// Format is Gemini CLI's.
+type Format struct{}
+
+func (Format) Host() string { return host.Gemini.Name }
+
+func (Format) Knows(opening run.Opening) bool {
+	line := gjson.Parse(opening.Text)
+	has := func(key string) bool { return line.Get(key).Exists() }
+	switch line.Get("type").Str {
+	case "":
+		return has("sessionId") && has("projectHash")
+	case "gemini":
+		return has("id") && has("timestamp") && has("content")
+	case "init":
+		return has("session_id") && has("timestamp") && has("model")
+	}
+	return false
+}
+
+func (f Format) List(scope run.Scope) []run.Run {
+	home := host.Gemini.DataDir(scope.Env)
+	if home == "" {
+		return nil
+	}
+	// Older versions name a project's folder by the hash of its path.
+	hashed := map[string]string{}
+	for _, folder := range scope.Folders {
+		sum := sha256.Sum256([]byte(folder))
+		hashed[filepath.Join(home, "tmp", hex.EncodeToString(sum[:]), "chats")] = folder
+	}
+	var folders []string
+	for _, name := range merge.Names(filepath.Join(home, "tmp")) {
+		if chats := filepath.Join(home, "tmp", name, "chats"); len(scope.Folders) == 0 || hashed[chats] != "" || scope.MayHold(projectOf(chats)) {
+			folders = append(folders, chats)
+		}
+	}
+	runs := run.RunsIn(f, folders, func(name string) string {
+		if ext := filepath.Ext(name); strings.HasPrefix(name, "session-") && (ext == ".jsonl" || ext == ".json") {
+			return name[strings.LastIndexByte(name, '-')+1 : len(name)-len(ext)] // the start of it
+		}
+		return ""
+	})
+	for i := 0; i < len(runs) && len(hashed) > 0; i++ {
+		runs[i].Folder = hashed[filepath.Dir(runs[i].Path)]
+	}
+	return runs
+}
+
+// projectOf is the folder that the sessions in chats ran in, or "".
+func projectOf(chats string) string {
+	own := filepath.Dir(chats)
+	for root := range lines.Head(filepath.Join(own, ".project_root"), 1) {
+		return strings.Clone(root)
+	}
+	registry, _ := os.ReadFile(filepath.Join(own, "..", "..", "projects.json"))
+	for path, name := range gjson.GetBytes(registry, "projects").ForEach {
+		if name.Str == filepath.Base(own) {
+			return path.Str
+		}
+	}
+	return ""
+}
+
+func (Format) Describe(run *run.Run) bool {
+	if run.Folder == "" {
+		run.Folder = projectOf(filepath.Dir(run.Path))
+	}
+	p, describe := &parser{}, merge.Describe
+	if filepath.Ext(run.Path) == ".json" {
+		describe = describeDocument
+	}
+	isRun := describe(run, p) && !p.isSubagent
+	if p.sessionID != "" {
+		run.ID = p.sessionID
+	}
+	return isRun
+}
+
+func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
+	files, source := merge.NewFiles(in), merge.Source{CallsComeFirst: true}
+	opening := strings.TrimSpace(in.Start())
+	firstLine, _, _ := strings.Cut(opening, "\n")
+	folder := ""
+	if path, err := filepath.Abs(in.Path); err == nil && in.IsFile {
+		folder = projectOf(filepath.Dir(path))
+	}
+	switch {
+	case gjson.Get(opening, "type").Str == "init":
+		source.Lead = streamThread(files, in)
+	case strings.TrimSpace(firstLine) == "{" || gjson.Get(firstLine, "messages").Exists():
+		source.Lead = &merge.Thread{Path: in.Path, Feed: &document{in: in, parser: parser{folder: folder}}}
+	default:
+		source.Lead = files.Lead(func() merge.Parser { return &parser{folder: folder} })
+		if id := gjson.Get(opening, "sessionId").Str; in.IsFile && filepath.IsLocal(id) {
+			source.Find = findIn(files, filepath.Join(filepath.Dir(in.Path), id))
+		}
+	}
+	return merge.Read(ctx, in, source, out)
+}
+
+// findIn finds sub-agents' files, which do not say what agent or call they are of.
+func findIn(files *merge.Files, folder string) func() []*merge.Thread {
+	return func() (found []*merge.Thread) {
+		files.Scan(folder, func(name string) bool {
+			if id, ok := strings.CutSuffix(name, ".jsonl"); ok {
+				t := files.Thread(filepath.Join(folder, name), func() merge.Parser { return &parser{isChild: true} })
+				t.ID, t.EndsItself = id, true
+				found = append(found, t)
+			}
+			return true
+		})
+		return found
+	}
+}

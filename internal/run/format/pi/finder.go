@@ -1,0 +1,117 @@
+package pi
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/format/jsonscan"
+	"github.com/agenthue/agenthue/internal/run/format/lines"
+	"github.com/agenthue/agenthue/internal/run/merge"
+)
+
+// A finder finds a session's sub-agents. Most have a session of their own and a
+// copy in an output file. Only the session has a resumed agent's lines, and only
+// the output file has a nested agent's.
+type finder struct {
+	*merge.Files
+	lead, temp string
+	sessionID  string
+	outputs    []string // their folders
+	hasSession map[string]bool
+	found      []*merge.Thread
+}
+
+func newFinder(files *merge.Files, in *run.Input) *finder {
+	lead, _ := filepath.Abs(in.Path)
+	temp := filepath.Join(cmp.Or(in.Env("TMPDIR"), os.TempDir()), "pi-subagents-"+strconv.Itoa(max(os.Getuid(), 0)))
+	return &finder{Files: files, lead: lead, temp: temp, hasSession: map[string]bool{}}
+}
+
+func (f *finder) find() []*merge.Thread {
+	f.found = nil
+	if f.sessionID == "" {
+		for header := range lines.Head(f.lead, 1) {
+			if id := gjson.Get(header, "id").Str; filepath.IsLocal(id) && jsonscan.Valid(header) {
+				f.sessionID = strings.Clone(id)
+			}
+			break
+		}
+	}
+	f.Scan(filepath.Dir(f.lead), f.addSession)
+	if f.sessionID == "" {
+		return f.found
+	}
+	f.Scan(f.temp, func(project string) bool {
+		folder := filepath.Join(f.temp, project, f.sessionID, "tasks")
+		_, err := os.Stat(folder)
+		if err == nil {
+			f.outputs = append(f.outputs, folder)
+		}
+		return err == nil
+	})
+	for _, folder := range f.outputs {
+		f.Scan(folder, func(name string) bool {
+			if id, ok := strings.CutSuffix(name, ".output"); ok && !f.hasSession[shortID(id)] {
+				f.add(filepath.Join(folder, name), shortID(id), "")
+			}
+			return true
+		})
+	}
+	return f.found
+}
+
+func (f *finder) add(path, id, agentType string) {
+	t := f.Thread(path, func() merge.Parser { return &parser{isChild: true} })
+	t.ID, t.Type, t.EndsItself, t.MayHaveNoCall = id, agentType, true, true
+	f.found = append(f.found, t)
+}
+
+func (f *finder) addSession(name string) (isDecided bool) {
+	// Names begin with the time, and a sub-agent begins after its lead.
+	const timeLength, limit = len("2006-01-02T15-04-05"), 1 << 20
+	lead, path := filepath.Base(f.lead), filepath.Join(filepath.Dir(f.lead), name)
+	isEarlier := min(len(name), len(lead)) > timeLength && lead[timeLength] == '-' && name[timeLength] == '-' && name[:timeLength] < lead[:timeLength]
+	if filepath.Ext(name) != ".jsonl" || name == lead || isEarlier {
+		return true
+	}
+	for text := range lines.Head(path, limit) {
+		switch line := gjson.Parse(text); {
+		case !jsonscan.Valid(text):
+		case line.Get("type").Str == "session":
+			if parent := line.Get("parentSession").Str; parent[strings.LastIndexAny(parent, `/\`)+1:] != lead {
+				return true
+			}
+		case line.Get("type").Str == "session_info":
+			// A fork has a parent too, but no such name.
+			if agentType, id, ok := subagentName(line.Get("name").Str); ok {
+				f.hasSession[id] = true
+				f.add(path, id, agentType)
+			}
+			return true
+		case line.Get("type").Str == "message" || !line.Get("id").Exists():
+			return true
+		}
+	}
+	return false
+}
+
+// subagentName splits a session's name of the form type#id.
+func subagentName(name string) (agentType, id string, ok bool) {
+	at := strings.LastIndexByte(name, '#')
+	if at <= 0 || len(name)-at-1 != idLength {
+		return "", "", false
+	}
+	name = strings.Clone(name)
+	return name[:at], name[at+1:], true
+}
+
+// A session's name has only the start of its agent's id, so that is the id.
+const idLength = 8
+
+func shortID(id string) string { return id[:min(len(id), idLength)] }

@@ -1,0 +1,165 @@
+package qwen
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/format/jsonscan"
+	"github.com/agenthue/agenthue/internal/run/merge"
+	"github.com/agenthue/agenthue/internal/text"
+)
+
+const metaSuffix = ".meta.json"
+
+// A finder finds a session's sub-agents. Each has a file of lines and a meta file.
+type finder struct {
+	*merge.Files
+	folder   string
+	isLive   bool
+	children map[string]*child
+}
+
+func (f *finder) find() (found []*merge.Thread) {
+	f.Scan(f.folder, func(name string) (isDecided bool) {
+		stem := strings.TrimSuffix(strings.TrimSuffix(name, ".jsonl"), metaSuffix)
+		if stem == name || !strings.HasPrefix(stem, "agent-") {
+			return true
+		}
+		c := f.children[stem]
+		if c != nil && c.thread.Call != "" {
+			return true
+		}
+		m, ok := readMeta(filepath.Join(f.folder, stem+metaSuffix))
+		if c == nil {
+			c = f.newChild(stem, m)
+		}
+		c.thread.Call, c.thread.Profile = m.call, m.Profile
+		c.thread.ID = cmp.Or(m.ID, strings.TrimPrefix(stem, "agent-"))
+		found = append(found, c.thread)
+		return ok || !strings.HasSuffix(name, metaSuffix)
+	})
+	return found
+}
+
+func (f *finder) newChild(stem string, m meta) *child {
+	c := &child{metaPath: filepath.Join(f.folder, stem+metaSuffix), meta: m, isLive: f.isLive}
+	c.thread = f.Thread(filepath.Join(f.folder, stem+".jsonl"), func() merge.Parser { return &parser{isChild: true} })
+	c.lines, c.thread.Feed, c.id = c.thread.Feed, c, cmp.Or(m.ID, strings.TrimPrefix(stem, "agent-"))
+	c.thread.EndsItself, f.children[stem] = true, c
+	return c
+}
+
+type meta struct {
+	run.Profile
+	call, failure string
+	status        run.Status
+	updated       time.Time
+}
+
+func readMeta(path string) (m meta, ok bool) {
+	data, _ := os.ReadFile(path)
+	source := text.TrimBOM(string(data))
+	if !jsonscan.Valid(source) {
+		return m, false
+	}
+	fields := map[string]*string{
+		"agentId": &m.ID, "agentType": &m.Type, "description": &m.Description, "agentColor": &m.Color,
+		"model": &m.Model, "parentAgentId": &m.Parent, "toolUseId": &m.call, "lastError": &m.failure,
+	}
+	for key, value := range gjson.Parse(source).ForEach {
+		switch field := fields[key.Str]; {
+		case field != nil:
+			*field = strings.Clone(value.Str)
+		case key.Str == "status":
+			m.status = merge.StatusOf(value.Str)
+		case key.Str == "lastUpdatedAt":
+			m.updated = run.ParseTime(value.Str)
+		case key.Str == "isBackgrounded":
+			m.IsBackground = value.Bool()
+		}
+	}
+	return m, true
+}
+
+// A child adds a sub-agent's ends to its steps. Its lines have none, and its caller
+// hears of one only when all the calls of a reply are over, or between its own turns.
+type child struct {
+	thread       *merge.Thread
+	lines        merge.Feed
+	id, metaPath string
+	meta         meta
+	isLive       bool
+
+	last               time.Time // of its last step since it ended
+	spokeLast, hasTask bool
+}
+
+// promptly is how soon the host acts on an agent's last words: it records the end,
+// or else hands over a message that has been waiting.
+const promptly = time.Second / 4
+
+func (c *child) Next(size int) ([]merge.Step, int, error) {
+	if c.isLive {
+		c.meta, _ = readMeta(c.metaPath) // first, so that it is no newer than the lines
+	}
+	steps, read, err := c.lines.Next(size)
+	for i := 0; i < len(steps); i++ {
+		step := steps[i]
+		if step.Kind == merge.Prompt && c.hasTask {
+			var before []merge.Step
+			if c.spokeLast && step.Time.Sub(c.last) > promptly {
+				before = c.end(run.Done, c.last)
+			}
+			resume := merge.Step{Kind: merge.Launch, Time: step.Time, Agent: c.id, Status: run.Running}
+			steps = slices.Replace(steps, i, i+1, append(before, step, resume)...)
+			i += len(before) + 1
+		}
+		c.hasTask = true
+		c.last = cmp.Or(step.Time, c.last)
+		if step.Kind != merge.Usage {
+			c.spokeLast = step.Kind == merge.Say
+		}
+	}
+	if errors.Is(err, io.EOF) && c.hasEnded() {
+		steps = append(steps, c.end(c.meta.status, c.meta.updated)...)
+	}
+	return steps, read, err
+}
+
+// hasEnded leaves a failure with no reason to the caller's thread, which has one.
+func (c *child) hasEnded() bool {
+	switch m := &c.meta; {
+	case c.last.IsZero() || m.updated.Before(c.last):
+		return false
+	case m.status == run.Done:
+		return c.spokeLast && m.updated.Sub(c.last) <= promptly
+	default:
+		return m.status == run.Stopped || m.status == run.Failed && m.failure != ""
+	}
+}
+
+func (c *child) end(status run.Status, at time.Time) []merge.Step {
+	c.last, c.spokeLast = time.Time{}, false
+	report := merge.Step{Kind: merge.Report, Time: at, Agent: c.id, Status: status, Key: string(status)}
+	if status == run.Failed {
+		report.Text = failureText(c.meta.failure)
+	}
+	return []merge.Step{{Kind: merge.Stop, Time: at, Status: status, Text: report.Text}, report}
+}
+
+// failureText takes the message out of an error event that Node has printed.
+func failureText(failure string) string {
+	if _, rest, ok := strings.Cut(failure, "\n  error: '"); ok {
+		failure, _, _ = strings.Cut(rest, "',\n")
+	}
+	return strings.TrimPrefix(failure, "Failed to run subagent: ")
+}

@@ -1,0 +1,67 @@
+// Package qwen reads Qwen Code's sessions, and its stream-json output.
+package qwen
+
+import (
+	"context"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/merge"
+)
+
+// Format is Qwen Code's. Its lines resemble Claude Code's, so it is asked first.
+type Format struct{}
+
+func (Format) Host() string { return host.Qwen.Name }
+
+func (Format) Knows(opening run.Opening) bool {
+	line := gjson.Parse(opening.Text)
+	has := func(key string) bool { return line.Get(key).Exists() }
+	return has("uuid") && (has("message.parts") || has("systemPayload") || has("qwen_code_version"))
+}
+
+func (f Format) List(scope run.Scope) []run.Run {
+	folders := scope.ProjectFolders(filepath.Join(host.Qwen.DataDir(scope.Env), "projects"), func(path string) string {
+		if runtime.GOOS == "windows" {
+			path = strings.ToLower(path)
+		}
+		return run.Slug(path)
+	})
+	for i := range folders {
+		folders[i] = filepath.Join(folders[i], "chats")
+	}
+	return run.RunsIn(f, folders, func(name string) string {
+		if id, ok := strings.CutSuffix(name, ".jsonl"); ok && !strings.Contains(id, ".") {
+			return id
+		}
+		return ""
+	})
+}
+
+func (Format) Describe(run *run.Run) bool {
+	p := &parser{}
+	return merge.Describe(run, p) && p.agentID == ""
+}
+
+func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
+	files, source := merge.NewFiles(in), merge.Source{CallsComeFirst: true}
+	if gjson.Get(in.Start(), "session_id").Exists() {
+		source.Lead = files.Lead(func() merge.Parser { return &stream{} })
+		return merge.Read(ctx, in, source, out)
+	}
+	source.Lead = files.Lead(func() merge.Parser { return &parser{} })
+	if path, err := filepath.Abs(in.Path); err == nil && in.IsFile {
+		project := filepath.Dir(filepath.Dir(path))
+		if filepath.Base(project) == "chats" { // the session is archived
+			project = filepath.Dir(project)
+		}
+		folder := filepath.Join(project, "subagents", strings.TrimSuffix(filepath.Base(path), ".jsonl"))
+		source.Find = (&finder{Files: files, folder: folder, isLive: in.Watcher != nil, children: map[string]*child{}}).find
+	}
+	return merge.Read(ctx, in, source, out)
+}

@@ -1,0 +1,189 @@
+package qwen
+
+import (
+	"cmp"
+	"html"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/format/jsonscan"
+	"github.com/agenthue/agenthue/internal/run/format/parts"
+	"github.com/agenthue/agenthue/internal/run/merge"
+)
+
+// A parser reads a session, or a sub-agent's file.
+type parser struct {
+	isChild   bool
+	agentID   string
+	hasFolder bool
+
+	out   *merge.Steps
+	parts []parts.Part
+	calls calls
+}
+
+type record struct {
+	kind, subtype, timestamp, folder, model, agentID, inputKind string
+	usage, result, payload                                      string // as JSON
+}
+
+func (p *parser) Parse(line string, to *merge.Steps) bool {
+	var r record
+	p.parts = p.parts[:0]
+	s := jsonscan.New(line)
+	for key := range s.Fields {
+		switch key {
+		case "type":
+			r.kind = s.Text()
+		case "subtype":
+			r.subtype = s.Text()
+		case "timestamp":
+			r.timestamp = s.Text()
+		case "cwd":
+			r.folder = s.Text()
+		case "model":
+			r.model = s.Text()
+		case "agentId":
+			r.agentID = s.Text()
+		case "externalInputKind":
+			r.inputKind = s.Text()
+		case "usageMetadata":
+			r.usage = s.Raw()
+		case "toolCallResult":
+			r.result = s.Raw()
+		case "systemPayload":
+			r.payload = s.Raw()
+		case "message":
+			for key := range s.Fields {
+				if key == "parts" {
+					p.parts = parts.Scan(s, p.parts)
+				}
+			}
+		}
+	}
+	defer clear(p.parts)
+	if !s.Valid() {
+		return false
+	}
+	first := len(*to)
+	p.out = to
+	p.addSteps(&r)
+	p.out = nil
+	at := run.ParseTime(r.timestamp)
+	for i := first; i < len(*to); i++ {
+		(*to)[i].Time = at
+	}
+	return true
+}
+
+func (p *parser) addSteps(r *record) {
+	if !p.hasFolder && !p.isChild && r.folder != "" {
+		p.hasFolder, p.agentID = true, strings.Clone(r.agentID)
+		p.out.Add(merge.Step{Kind: merge.Folder, Text: r.folder})
+	}
+	switch r.kind {
+	case "user":
+		p.addPrompt(r)
+	case "assistant":
+		p.addReply(r)
+	case "tool_result":
+		for _, part := range p.parts {
+			if part.IsResponse {
+				p.out.Add(p.calls.result(part, r.result))
+			}
+		}
+	case "system":
+		p.addSystem(r.subtype, gjson.Parse(r.payload))
+	}
+}
+
+func (p *parser) addPrompt(r *record) {
+	text := parts.Text(p.parts)
+	switch {
+	case r.subtype == "notification" || r.inputKind == "notification":
+		reports, _ := merge.Notifications(text)
+		for _, report := range reports {
+			// The agent's own thread may have told of this end long before.
+			report.Key, report.IsCopy, report.Text = string(report.Status), true, html.UnescapeString(report.Text)
+			p.out.Add(report)
+		}
+	case r.subtype == "goal_runtime":
+	default:
+		text = cmp.Or(gjson.Get(r.payload, "displayText").Str, merge.WithoutTag(text, "system-reminder"))
+		p.out.Add(merge.Step{Kind: merge.Prompt, Text: text})
+	}
+}
+
+func (p *parser) addReply(r *record) {
+	if text := parts.Text(p.parts); text != "" {
+		p.out.Add(merge.Step{Kind: merge.Say, Text: text})
+	}
+	hasCalls := false
+	for _, part := range p.parts {
+		if part.IsCall {
+			hasCalls = true
+			p.out.Add(p.calls.call(part.Call, part.Tool, part.JSON))
+		}
+	}
+	if r.usage != "" {
+		p.out.Add(merge.Step{Kind: merge.Usage, Reply: &merge.Reply{Model: r.model, Tokens: tokensOf(r.usage)}})
+	}
+	// A sub-agent's calls follow its words on lines of their own.
+	if !hasCalls && r.agentID == "" {
+		p.out.Add(merge.Step{Kind: merge.Stop})
+	}
+}
+
+// tokensOf reads counts whose prompt includes what was cached. Whether the output
+// includes thoughts depends on the provider, so it is taken from the total.
+func tokensOf(usage string) run.Tokens {
+	var prompt, cached, output, thoughts, total int
+	s := jsonscan.New(usage)
+	for key := range s.Fields {
+		switch key {
+		case "promptTokenCount":
+			prompt = s.Int()
+		case "cachedContentTokenCount":
+			cached = s.Int()
+		case "candidatesTokenCount":
+			output = s.Int()
+		case "thoughtsTokenCount":
+			thoughts = s.Int()
+		case "totalTokenCount":
+			total = s.Int()
+		}
+	}
+	if total != prompt+output {
+		output += thoughts
+	}
+	return run.Tokens{Input: max(prompt-cached, 0), Output: output, CacheRead: cached}
+}
+
+func (p *parser) addSystem(subtype string, payload gjson.Result) {
+	switch subtype {
+	case "rewind":
+		p.out.Add(merge.RewindBy(0))
+	case "slash_command":
+		if payload.Get("phase").Str == "invocation" && !payload.Get("hiddenInvocation").Bool() && !payload.Get("sentToModel").Bool() {
+			p.out.Add(merge.Step{Kind: merge.Prompt, Text: payload.Get("rawCommand").Str})
+		}
+	case "ui_telemetry":
+		if strings.Contains(payload.Raw, `"qwen-code.api_error"`) {
+			p.addError(payload.Get("uiEvent"))
+		}
+	}
+}
+
+// addError reads the only record of a model's error, the lead's or a sub-agent's.
+func (p *parser) addError(event gjson.Result) {
+	message, code := cmp.Or(event.Get("error_message").Str, event.Get("error").Str), event.Get("status_code").Int()
+	isFinal := code/100 == 4 && code != 429 // a rate limit or a server's error is tried again
+	switch agent := event.Get("subagent_id").Str; {
+	case agent != "" && isFinal:
+		p.out.Add(merge.Step{Kind: merge.Report, Agent: agent, Status: run.Failed, Text: message, Key: string(run.Failed)})
+	case strings.Contains(event.Get("prompt_id").Str, "########") && !event.Get("subagent_name").Exists(): // not a request on the side
+		p.out.Add(merge.Step{Kind: merge.Fail, Text: message})
+	}
+}

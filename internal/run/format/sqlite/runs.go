@@ -1,0 +1,80 @@
+package sqlite
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agenthue/agenthue/internal/run"
+)
+
+// Knows reports whether an input is a store that isOurs. One that cannot be read
+// counts too, so that reading it says why.
+func Knows(opening run.Opening, isOurs func(*Conn) bool) (knows bool) {
+	db := Open(opening.Path)
+	defer db.Close()
+	return db.Read(func(c *Conn) { knows = isOurs(c) }) != nil || knows
+}
+
+// IsStore reports whether an input is an SQLite file.
+func IsStore(in *run.Input) bool {
+	if in.IsFile && in.Start() == "" {
+		_ = in.Lines.Fill(len(run.StoreOpening)) // a reader of lines meets the same error
+	}
+	return strings.HasPrefix(in.Start(), run.StoreOpening)
+}
+
+// A RunIndex finds the runs in a host's store.
+type RunIndex interface {
+	// Runs lists the sessions without a parent whose folder is wanted.
+	Runs(c *Conn, isWanted func(folder string) bool) []run.Run
+
+	// Describe is that of a [run.Format].
+	Describe(*run.Run) bool
+}
+
+// List is the runs in a scope. A store that is missing or unreadable has none.
+func (db *DB) List(index RunIndex, scope run.Scope) (runs []run.Run) {
+	if info, err := os.Stat(db.path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	isWanted := func(folder string) bool {
+		return len(scope.Folders) == 0 || slices.ContainsFunc(scope.Folders, func(above string) bool { return strings.HasPrefix(filepath.Clean(folder), above) })
+	}
+	if db.Read(func(c *Conn) { runs = index.Runs(c, isWanted) }) != nil {
+		return nil
+	}
+	for i := range runs {
+		runs[i].Path = db.path
+	}
+	return runs
+}
+
+// ErrNoSuchRun is for an id that the store does not have.
+var ErrNoSuchRun = errors.New("the store has no session with that id")
+
+// Choose is the id of the run to read: the one asked for, or else the latest in
+// which anything is said. A follower waits for the first.
+func (db *DB) Choose(ctx context.Context, index RunIndex, in *run.Input, out *run.Emitter) (string, error) {
+	for in.ID == "" {
+		runs := db.List(index, run.Scope{})
+		slices.SortStableFunc(runs, func(a, b run.Run) int { return a.Updated.Compare(b.Updated) })
+		for _, run := range slices.Backward(runs) {
+			if index.Describe(&run) {
+				return run.ID, nil
+			}
+		}
+		if err := db.Err(); err != nil {
+			return "", err
+		} else if in.Watcher == nil {
+			return "", errors.New("the store has no run yet")
+		} else if _, err := in.Await(ctx, out, time.Time{}); err != nil {
+			return "", err
+		}
+	}
+	return in.ID, nil
+}

@@ -1,0 +1,78 @@
+package run
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/agenthue/agenthue/internal/parallel"
+)
+
+// RunsIn lists the files of some folders as runs. idOf gives a file's run id,
+// or "" if it is no run.
+func RunsIn(format Format, folders []string, idOf func(name string) string) []Run {
+	found := make([][]Run, len(folders))
+	parallel.For(len(folders), func(i int, _ *struct{}) {
+		folder, err := os.Open(folders[i])
+		if err != nil {
+			return
+		}
+		defer folder.Close()
+		files, _ := folder.Readdir(0)
+		for _, info := range files {
+			id, path := idOf(info.Name()), folders[i]+string(filepath.Separator)+info.Name()
+			if id != "" && info.Mode()&os.ModeSymlink != 0 {
+				info, _ = os.Stat(path)
+			}
+			if id != "" && info != nil && info.Mode().IsRegular() && info.Size() > 0 {
+				found[i] = append(found[i], Run{Format: format, ID: id, Path: path, Updated: info.ModTime()})
+			}
+		}
+	})
+	return slices.Concat(found...)
+}
+
+// ProjectFolders lists the folders in parent that may hold the scope's runs, for
+// a host that names each after its project's path. prefixOf gives how the name
+// begins for a path and for all below it.
+func (s Scope) ProjectFolders(parent string, prefixOf func(path string) string) (folders []string) {
+	if !filepath.IsAbs(parent) {
+		return nil // there is no home folder
+	}
+	var prefixes []string
+	for _, folder := range s.Folders {
+		prefixes = append(prefixes, prefixOf(folder))
+	}
+	entries, _ := os.ReadDir(parent)
+	for _, entry := range entries {
+		if len(prefixes) == 0 || slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(entry.Name(), prefix) }) {
+			folders = append(folders, filepath.Join(parent, entry.Name()))
+		}
+	}
+	return folders
+}
+
+// Slug is a path with a dash for all but its ASCII letters and digits. The hosts
+// are written in JavaScript, so each UTF-16 unit counts. Claude Code cuts a long
+// one at 200 and adds a hash, which is left out.
+func Slug(path string) string {
+	const longest = 200
+	units := utf16.Encode([]rune(path))
+	slug := make([]byte, min(len(units), longest))
+	for i := range slug {
+		slug[i] = '-'
+		if unit := units[i]; unit >= '0' && unit <= '9' || unit|0x20 >= 'a' && unit|0x20 <= 'z' {
+			slug[i] = byte(unit)
+		}
+	}
+	return string(slug)
+}
+
+// IsCommand reports whether what the human typed is for the host or the shell,
+// such as "/clear" or "! ls", and so may get no reply from the model.
+func IsCommand(typed string) bool {
+	word, _, _ := strings.Cut(typed, " ")
+	return word == "!" || strings.HasPrefix(word, "/") && !strings.Contains(word[1:], "/")
+}

@@ -1,0 +1,30 @@
+package live
+
+import (
+	"context"
+	"time"
+
+	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/find"
+)
+
+// WatchProject reports, until ctx ends, each run of the project around dir that has
+// been written since it last looked.
+func WatchProject(ctx context.Context, dir string, env host.Env, report func(run.Run)) {
+	since, reported := time.Now(), map[runKey]time.Time{}
+	for rest := time.Second; ctx.Err() == nil; {
+		sleep(ctx, rest)
+		began := time.Now()
+		for run := range find.OfProject(dir, env) {
+			if run.Updated.Before(since.Add(-time.Second)) { // file times are coarse
+				break
+			}
+			if key := (runKey{run.Path, run.ID}); !reported[key].Equal(run.Updated) {
+				reported[key] = run.Updated
+				report(run)
+			}
+		}
+		rest = max(restAfter(time.Since(began)), 2*time.Second)
+	}
+}

@@ -1,0 +1,41 @@
+package merge
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/format/lines"
+)
+
+// Describe fills in a run's folder and title from the opening of its file. It
+// reports whether anything has been said. A command, such as /clear, is the title
+// only if the model answers it.
+func Describe(recording *run.Run, parser Parser) bool {
+	const limit = 16 << 20
+	var steps Steps
+	asked := ""
+	for line := range lines.Head(recording.Path, limit) {
+		steps = steps[:0]
+		if !parser.Parse(line, &steps) {
+			continue
+		}
+		for _, step := range steps {
+			switch step.Kind {
+			case Folder:
+				recording.Folder = cmp.Or(recording.Folder, strings.Clone(step.Text))
+			case Prompt:
+				asked = run.Brief(step.Text)
+				if asked != "" && !run.IsCommand(asked) {
+					recording.Title = asked
+					return true
+				}
+			case Say, Call, Spawn, Report:
+				recording.Title = cmp.Or(asked, run.Brief(step.Text), step.Tool)
+				return true
+			}
+		}
+	}
+	recording.Title = asked
+	return false
+}

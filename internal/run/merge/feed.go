@@ -1,0 +1,125 @@
+package merge
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/format/lines"
+)
+
+// Files makes the threads of a run that is kept in files of JSON lines.
+type Files struct {
+	Folders
+	in      *run.Input
+	buffers lines.Buffers
+}
+
+// NewFiles is for the run that in opens.
+func NewFiles(in *run.Input) *Files {
+	return &Files{in: in, Folders: Folders{watcher: in.Watcher}}
+}
+
+// Lead is the thread of the input itself.
+func (f *Files) Lead(newParser func() Parser) *Thread {
+	t := &Thread{Path: f.in.Path, Feed: &lineFeed{next: f.in.Lines.Next, parser: newParser()}}
+	if f.in.IsFile {
+		t.Store = &lineStore{f.in.Path, newParser}
+	}
+	return t
+}
+
+// Thread is the thread of another file, which need not exist yet. newParser is
+// called later, on any goroutine.
+func (f *Files) Thread(path string, newParser func() Parser) *Thread {
+	file := &lines.File{Path: path, Buffers: &f.buffers}
+	next := func(size int) (lines.Block, error) {
+		block, err := file.Next(size, f.in.Watcher == nil)
+		if errors.Is(err, fs.ErrNotExist) {
+			err = io.EOF
+		}
+		return block, err
+	}
+	feed := &lineFeed{next: next, newParser: newParser, endsAtEOF: f.in.Watcher == nil}
+	return &Thread{Path: path, Feed: feed, Store: &lineStore{path, newParser}}
+}
+
+// A lineFeed keeps a parser only while it reads, since a run may have thousands of files.
+type lineFeed struct {
+	next      func(size int) (lines.Block, error)
+	newParser func() Parser
+	parser    Parser
+	endsAtEOF bool // the file is not followed
+}
+
+func (f *lineFeed) Next(size int) ([]Step, int, error) {
+	const usualBytesPerStep = 1 << 10
+	if f.parser == nil {
+		f.parser = f.newParser()
+	}
+	block, err := f.next(size)
+	steps := make(Steps, 0, min(len(block.Text), size)/usualBytesPerStep)
+	block.EachObject(func(line string, offset int64) bool {
+		first := len(steps)
+		if !f.parser.Parse(line, &steps) {
+			steps = steps[:first]
+			return false
+		}
+		for i := range steps[first:] {
+			steps[first+i].At = offset
+		}
+		return true
+	}, func(number int, cause string) { steps.Add(Damage(number, cause)) })
+	if f.endsAtEOF && errors.Is(err, io.EOF) {
+		f.parser = nil
+	}
+	return steps, len(block.Text), err
+}
+
+// Damage is the step that stands for a line or a row that could not be read.
+func Damage(number int, cause string) Step { return Step{Kind: damage, Serial: number, Text: cause} }
+
+type lineStore struct {
+	path      string
+	newParser func() Parser
+}
+
+func (s *lineStore) Body(at int64, part uint32) (string, error) {
+	line, err := lines.At(s.path, at)
+	if err != nil {
+		return "", err
+	}
+	var steps Steps
+	s.newParser().Parse(line, &steps)
+	return BodyAmong(steps, part)
+}
+
+// BodyAmong implements a Store, given the steps of the line or row at its place.
+func BodyAmong(steps []Step, part uint32) (string, error) {
+	for i := range steps {
+		switch step := &steps[i]; {
+		case step.part() != part:
+		case step.Kind == Result:
+			return run.Content(step.JSON).Text(), nil
+		case step.Kind == Call:
+			return step.JSON, nil
+		default:
+			return run.CleanText(step.Text), nil
+		}
+	}
+	return "", errors.New("the run has changed since it was read")
+}
+
+// part tells a step from the others of its line. Its index would not do: which
+// steps a line gives can depend on the lines before.
+func (s *Step) part() uint32 {
+	const sampled, prime = 40, 16777619
+	hash := uint32(len(s.Text)+len(s.JSON))<<8 | uint32(s.Kind)
+	for _, text := range [...]string{s.Call, s.Text} {
+		for i := range min(len(text), sampled) {
+			hash = (hash ^ uint32(text[i])) * prime
+		}
+	}
+	return hash
+}

@@ -1,0 +1,31 @@
+package run
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/agenthue/agenthue/internal/host"
+)
+
+// Process is a host that is running now, as it describes itself. It tells what a
+// run's own lines cannot: that the run is still open, and that a prompt is on screen.
+type Process struct {
+	RunID  string
+	Status Status    // Running, Idle or Waiting
+	Since  time.Time // when it took that status
+
+	// WantsPermission says that it waits for the human to allow a tool call.
+	WantsPermission bool
+}
+
+// ProcessLister is a [Format] whose host keeps a record of its processes.
+type ProcessLister interface {
+	Processes(host.Env) []Process
+}
+
+// ProcessKey is the RunID that the run's process has, also if only its path is known.
+func (r Run) ProcessKey() string {
+	return cmp.Or(r.ID, strings.TrimSuffix(filepath.Base(r.Path), ".jsonl"))
+}

@@ -1,0 +1,240 @@
+package run
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agenthue/agenthue/internal/text"
+)
+
+// MaxAgents is how many agents of a plain log are remembered. Past it, the
+// oldest are introduced again, so that memory stays flat on an endless log.
+const MaxAgents = 10000
+
+// State is what a run's events add up to. Its zero value is an empty run.
+type State struct {
+	Folder           string
+	Title            string    // what the human first asked
+	Agents           []*Agent  // in the order that they joined
+	Started, Updated time.Time // of the earliest and the latest event
+
+	byID    map[string]*Agent
+	command string // the human's last, until there is a title
+}
+
+// Agent is how one agent stands.
+type Agent struct {
+	Profile
+	Status   Status
+	Activity string // what it is doing, or why it failed
+	Question string // what it asks the human, while it is Waiting
+
+	// Ended is zero unless it has ended. Updated is its last sign of life.
+	Started, Ended, Updated time.Time
+
+	Tools, FailedTools int    // calls, with those that start or write to an agent
+	Tokens             Tokens // over all its replies
+	Context            int    // the size of its context at its last reply
+	Edited             []string
+
+	hasEnded  bool
+	isAwaited bool // a call returns when it ends
+	calls     int  // seen in its own lines, which may be fewer than the host reports
+	edited    map[string]bool
+	open      []openCall
+}
+
+// An openCall is a question or an edit that awaits its result.
+type openCall struct {
+	id, question string
+	edits        []string
+}
+
+// Agent is the agent with this id, or nil.
+func (s *State) Agent(id string) *Agent { return s.byID[id] }
+
+// Apply folds in an event. It returns the event's agent, or nil for the human.
+func (s *State) Apply(e *Event) *Agent {
+	switch e.Kind {
+	case Folder:
+		s.Folder = strings.Clone(e.Text)
+	case Join:
+		s.join(e.Profile)
+	}
+	if s.Title == "" {
+		s.noteTitle(e)
+	}
+	a := s.byID[e.Agent]
+	if !e.Time.IsZero() {
+		extend(&s.Started, &s.Updated, e.Time)
+		if a != nil {
+			extend(&a.Started, &a.Updated, e.Time)
+		}
+	}
+	if a != nil {
+		s.applyTo(a, e)
+	} else if lead := s.byID[LeadID]; lead != nil && e.Kind == Message && e.To == "" && !IsCommand(e.Text) {
+		// The lead is at work from when it is asked.
+		lead.open = nil
+		lead.work("")
+		extend(&lead.Started, &lead.Updated, cmp.Or(e.Time, lead.Updated))
+	}
+	return a
+}
+
+// noteTitle takes the first request as the title. A command counts as one only if
+// an agent answers it, as with a skill.
+func (s *State) noteTitle(e *Event) {
+	switch {
+	case !e.Kind.IsShown() || e.Raw != "":
+	case e.Agent != "":
+		s.Title = s.command
+	case e.Kind == Message && IsCommand(e.Text):
+		s.command = Brief(e.Text)
+	case e.Kind == Message:
+		s.Title = Brief(e.Text)
+	}
+}
+
+func extend(first, last *time.Time, at time.Time) {
+	if first.IsZero() || at.Before(*first) {
+		*first = at
+	}
+	if at.After(*last) {
+		*last = at
+	}
+}
+
+func (s *State) join(p *Profile) {
+	if a := s.byID[p.ID]; a != nil {
+		a.Profile = *p
+		return
+	}
+	if s.byID == nil {
+		s.byID = map[string]*Agent{}
+	}
+	a := &Agent{Profile: *p, Status: Idle}
+	s.byID[p.ID], s.Agents = a, append(s.Agents, a)
+}
+
+// DropOldest forgets the agent that joined first, and returns it.
+func (s *State) DropOldest() *Agent {
+	a := s.Agents[0]
+	s.Agents = s.Agents[1:]
+	delete(s.byID, a.ID)
+	return a
+}
+
+func (s *State) applyTo(a *Agent, e *Event) {
+	if e.Kind == Tool || e.Call != "" && e.Kind != Result {
+		a.calls++
+		a.Tools = max(a.Tools, a.calls)
+	}
+	switch e.Kind {
+	case Start:
+		a.Status, a.Ended, a.hasEnded, a.Activity = e.Status, time.Time{}, false, ""
+	case Message, Transfer:
+		if to := s.byID[e.To]; to != nil && e.Kind == Transfer {
+			to.isAwaited = e.Call != "" && !to.IsBackground
+		}
+		// A log's line says nothing of how its agent stands, and neither does a task
+		// that a workflow gives out in its name.
+		if e.Raw == "" && (e.Kind == Message || e.Call != "") {
+			a.work("")
+		}
+	case Busy:
+		a.work(strings.Clone(e.Text))
+	case Tool:
+		a.call(e)
+	case Result:
+		s.applyResult(a, e)
+	case Usage:
+		a.Tokens, a.Context, a.Tools = a.Tokens.Plus(e.Tokens), cmp.Or(e.Context, a.Context), max(a.Tools, e.ToolUses)
+	case Error:
+		if !a.hasEnded {
+			a.settle(Failed, Brief(e.Text))
+		}
+	case Handoff, TurnEnd, Rewind:
+		if !a.Status.IsFinal() {
+			a.settle(Idle, "")
+		}
+		if to := s.byID[e.To]; to != nil {
+			to.work("")
+		}
+	case End:
+		if caller := s.byID[e.To]; caller != nil && a.isAwaited && e.Status == Failed {
+			caller.FailedTools++
+		}
+		a.settle(e.Status, Brief(e.Text))
+		a.Ended, a.hasEnded = cmp.Or(e.Time, a.Updated), true
+	}
+}
+
+// work notes a sign of life. Lines that come after an agent's end do not undo
+// it: only a Start does. The lead has none.
+func (a *Agent) work(activity string) {
+	if a.hasEnded && a.Parent != "" {
+		return
+	}
+	a.Status, a.Activity, a.Question, a.Ended, a.hasEnded = Running, activity, "", time.Time{}, false
+	for _, c := range a.open {
+		if c.question != "" {
+			a.Status, a.Question = Waiting, c.question
+		}
+	}
+}
+
+func (a *Agent) settle(status Status, activity string) {
+	a.Status, a.Activity, a.Question = status, activity, ""
+	a.open = slices.DeleteFunc(a.open, func(c openCall) bool { return c.question != "" })
+}
+
+func (a *Agent) call(e *Event) {
+	if e.Status != "" {
+		return // a call to an agent that never began, shown late
+	}
+	question, _ := Question(e.Tool, e.Input)
+	question = cmp.Or(strings.TrimLeft(question, "# "), question) // a plan opens with a heading
+	if edits := EditedFiles(e.Tool, e.Input); question != "" || len(edits) > 0 {
+		for i := range edits {
+			edits[i] = strings.Clone(text.Line(edits[i]))
+		}
+		a.open = append(a.open, openCall{strings.Clone(e.Call), strings.Clone(question), edits})
+	}
+	a.work(e.Tool + " " + e.Text)
+}
+
+func (s *State) applyResult(a *Agent, e *Event) {
+	if e.Status == Failed {
+		a.FailedTools++
+	}
+	if at := slices.IndexFunc(a.open, func(c openCall) bool { return c.id == e.Call }); at >= 0 {
+		if e.Status == Done {
+			s.noteEdits(a, a.open[at].edits)
+		}
+		a.open = slices.Delete(a.open, at, at+1)
+	}
+	if a.Status == Waiting {
+		a.work("")
+	}
+}
+
+// noteEdits makes paths absolute, so that two ways to name a file are one file.
+func (s *State) noteEdits(a *Agent, paths []string) {
+	folder := cmp.Or(a.Worktree, s.Folder)
+	for _, path := range paths {
+		if !filepath.IsAbs(path) && filepath.IsAbs(folder) {
+			path = filepath.Join(folder, path)
+		}
+		path = filepath.Clean(path)
+		if !a.edited[path] {
+			if a.edited == nil {
+				a.edited = map[string]bool{}
+			}
+			a.edited[path], a.Edited = true, append(a.Edited, path)
+		}
+	}
+}

@@ -1,0 +1,76 @@
+package run
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+	"time"
+)
+
+func TestStatuses(t *testing.T) {
+	const ask = `{"questions":[{"question":"Which?"}]}`
+	start, end := Event{Kind: Start, Agent: "a", Status: Running}, Event{Kind: End, Agent: "a", Status: Done}
+	asks := Event{Kind: Tool, Agent: "a", Call: "q", Tool: "AskUserQuestion", Input: ask}
+	for name, c := range map[string]struct {
+		events []Event
+		want   string // the lead's status, the agent's, and its question
+	}{
+		"nothing yet":                   {nil, "idle idle "},
+		"the human sets the lead going": {[]Event{{Kind: Message, Text: "/tmp/a is full"}}, "running idle "},
+		"a command does not":            {[]Event{{Kind: Message, Text: "/model x"}}, "idle idle "},
+		"nor a workflow's task":         {[]Event{{Kind: Transfer, Agent: LeadID, To: "a"}, start}, "idle running "},
+		"a question waits":              {[]Event{start, asks, {Kind: Tool, Agent: "a", Tool: "Read"}}, "idle waiting Which?"},
+		"until it is answered":          {[]Event{start, asks, {Kind: Result, Agent: "a", Call: "q", Status: Done}}, "idle running "},
+		"or its turn is over":           {[]Event{start, asks, {Kind: TurnEnd, Agent: "a"}, {Kind: Message, Agent: "a"}}, "idle running "},
+		"an error outlasts the turn":    {[]Event{{Kind: Error, Agent: LeadID}, {Kind: TurnEnd, Agent: LeadID}}, "failed idle "},
+		"but not a retry":               {[]Event{start, {Kind: Error, Agent: "a"}, {Kind: Message, Agent: "a"}}, "idle running "},
+		"late lines do not undo an end": {[]Event{start, end, {Kind: Message, Agent: "a"}, {Kind: Error, Agent: "a"}}, "idle done "},
+		"a start does":                  {[]Event{start, end, start}, "idle running "},
+		"a handoff":                     {[]Event{{Kind: Message, Text: "go"}, {Kind: Handoff, Agent: LeadID, To: "a"}}, "idle running "},
+	} {
+		s := stateOf(c.events...)
+		if got := fmt.Sprint(s.Agent(LeadID).Status, " ", s.Agent("a").Status, " ", s.Agent("a").Question); got != c.want {
+			t.Errorf("%s: %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func stateOf(events ...Event) *State {
+	s := &State{}
+	for _, e := range append([]Event{{Kind: Join, Profile: &Profile{ID: LeadID}}, {Kind: Join, Profile: &Profile{ID: "a", Parent: LeadID}}}, events...) {
+		s.Apply(&e)
+	}
+	return s
+}
+
+func TestTotals(t *testing.T) {
+	folder := t.TempDir()
+	at := func(second int64) time.Time { return time.Unix(second, 0) }
+	edit := func(call, tool, input string, status Status) []Event {
+		return []Event{{Kind: Tool, Agent: "a", Call: call, Tool: tool, Input: input}, {Kind: Result, Agent: "a", Call: call, Status: status}}
+	}
+	events := []Event{
+		{Kind: Folder, Text: folder}, {Kind: Start, Agent: "a", Status: Running, Time: at(5)},
+		{Kind: Usage, Agent: "a", Tokens: Tokens{1, 2, 3, 4}, Context: 10}, {Kind: Usage, Agent: "a", Tokens: Tokens{10, 20, 30, 40}, Context: 100},
+		{Kind: Usage, Agent: "a", ToolUses: 1}, {Kind: Transfer, Agent: "a", Call: "t"},
+	}
+	events = append(events, edit("1", "Edit", `{"file_path":"a.go"}`, Done)...)
+	events = append(events, edit("2", "write", fmt.Sprintf(`{"filePath":%q}`, filepath.Join(folder, "a.go")), Done)...)
+	events = append(events, edit("3", "Write", `{"file_path":"refused.go"}`, Failed)...)
+	events = append(events, edit("4", "Read", `{"file_path":"read.go"}`, Done)...)
+	events = append(events, edit("5", "apply_patch", `"*** Begin Patch\n*** Add File: sub/../b.go\n+x\n"`, Done)...)
+	a := stateOf(append(events, Event{Kind: End, Agent: "a", Status: Done, Time: at(9)})...).Agent("a")
+	got := fmt.Sprint(a.Tools, a.FailedTools, a.Tokens, a.Context, a.Edited, a.Ended.Sub(a.Started))
+	if want := fmt.Sprint(6, 1, Tokens{11, 22, 33, 44}, 100, []string{filepath.Join(folder, "a.go"), filepath.Join(folder, "b.go")}, 4*time.Second); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestAWorktreeHasItsOwnFiles(t *testing.T) {
+	folder, worktree := t.TempDir(), t.TempDir()
+	a := stateOf(Event{Kind: Folder, Text: folder}, Event{Kind: Join, Profile: &Profile{ID: "a", Worktree: worktree}},
+		Event{Kind: Tool, Agent: "a", Tool: "Write", Input: `{"file_path":"a.go"}`}, Event{Kind: Result, Agent: "a", Status: Done}).Agent("a")
+	if want := filepath.Join(worktree, "a.go"); len(a.Edited) != 1 || a.Edited[0] != want {
+		t.Errorf("edited %v, want %s", a.Edited, want)
+	}
+}

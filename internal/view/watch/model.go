@@ -1,0 +1,316 @@
+package watch
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/agenthue/agenthue"
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/find"
+	"github.com/agenthue/agenthue/internal/run/live"
+	"github.com/agenthue/agenthue/internal/run/runteam"
+	"github.com/agenthue/agenthue/internal/text"
+	"github.com/agenthue/agenthue/internal/view/render"
+	"github.com/agenthue/agenthue/internal/view/watch/history"
+	"github.com/agenthue/agenthue/widget"
+)
+
+// A pane fills the middle of the screen, and gives the keys their meaning there.
+type pane interface {
+	view(width, height int) []string
+	move(rows int)   // the cursor; up if negative
+	scroll(rows int) // by the wheel or by pages
+	sideways(steps int)
+	choose()
+	click(x, y int)
+	hints() string
+}
+
+type model struct {
+	options Options
+	actions []action
+	colors
+	alerts alerts
+
+	changes  chan struct{}
+	follow   func(live.Source) *live.Run
+	run      *live.Run     // nil while none is open
+	machine  *live.Machine // nil without --all
+	next     *live.Source  // to open once the lock is released
+	known    []live.Source // have been open or on offer
+	team     *agenthue.Team
+	markdown render.Markdown
+
+	// How things stood at the last refresh.
+	snapshot  live.Snapshot
+	lanes     widget.Timeline
+	liveRuns  []live.Summary
+	hasLooked bool
+	damage    string
+	hasShown  bool  // anything, of any run
+	failure   error // why there is nothing to show
+
+	feed     *feed
+	timeline *timeline
+	agents   *agentTable
+	runs     *runTable
+	tab      pane // one of those four
+	overlay  pane // over it, or nil
+
+	width, height int
+	frame         int
+	panelScroll   int       // lanes up from the latest
+	wake          time.Time // when the next tick is due
+	polled        time.Time // for the hosts' processes
+	showsTimes    bool
+	isTyping      bool
+	typed, notice string
+	newer         *run.Run
+	commands      []tea.Cmd // to return from this update
+}
+
+// Messages of the model's own.
+type (
+	changed       struct{}
+	stopRequested struct{}
+	tick          time.Time
+	warning       string
+	newerRun      run.Run
+)
+
+func newModel(ctx context.Context, options Options) *model {
+	m := &model{options: options, actions: actions(), colors: newColors(options), changes: make(chan struct{}, 1), width: 80, height: 24, showsTimes: options.ShowsTimes}
+	m.team, m.runs = options.NewTeam(m.theme), &runTable{model: m}
+	notify := func() {
+		select {
+		case m.changes <- struct{}{}:
+		default:
+		}
+	}
+	m.follow = func(source live.Source) *live.Run {
+		return live.Follow(ctx, source, runteam.New(m.team, options.Fleets), &history.History{}, notify)
+	}
+	if options.Source == nil {
+		m.machine, m.tab = live.FollowAll(ctx, options.Env, notify), m.runs
+	} else {
+		m.open(*options.Source)
+	}
+	return m
+}
+
+func (m *model) open(source live.Source) {
+	if m.run != nil {
+		m.run.Close()
+		m.team = m.options.NewTeam(m.theme)
+	}
+	if m.newer != nil && source.Is(*m.newer) {
+		m.newer = nil
+	}
+	m.run, m.known = m.follow(source), append(m.known, source)
+	m.snapshot, m.lanes, m.polled, m.damage, m.panelScroll = live.Snapshot{}, widget.Timeline{}, time.Time{}, "", 0
+	m.feed, m.timeline, m.agents = newFeed(m), newTimeline(m), &agentTable{model: m}
+	m.tab, m.overlay = m.feed, nil
+}
+
+// announce offers a run once, unless it has been open or a still newer one is on offer.
+func (m *model) announce(run run.Run) {
+	if m.followMove(run) || m.run.IsLog || slices.ContainsFunc(m.known, func(s live.Source) bool { return s.Is(run) }) {
+		return
+	}
+	m.known = append(m.known, live.Source{Run: run})
+	if m.newer == nil || !run.Updated.Before(m.newer.Updated) {
+		m.newer = &run
+	}
+}
+
+// followMove opens a run if it is the open one, whose calls can no longer be read at its old path.
+func (m *model) followMove(run run.Run) bool {
+	hasMoved := m.run.Source.HasMovedTo(run)
+	if hasMoved {
+		m.openRun(run)
+	}
+	return hasMoved
+}
+
+func (m *model) openRun(run run.Run) {
+	source := m.options.Open(run)
+	m.next = &source
+}
+
+func (m *model) close() {
+	if m.run != nil {
+		m.run.Close()
+	}
+}
+
+// locked keeps the open run's reader waiting.
+func (m *model) locked(do func()) {
+	if m.run != nil {
+		m.run.Lock()
+		defer m.run.Unlock()
+	}
+	do()
+}
+
+func (m *model) command(cmd tea.Cmd) { m.commands = append(m.commands, cmd) }
+
+func (m *model) Init() tea.Cmd {
+	return tea.Batch(func() tea.Msg { return changed{} }, m.awaitWarning, m.followScheme())
+}
+
+func (m *model) awaitWarning() tea.Msg { return warning(<-m.options.Warnings) }
+
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	m.locked(func() {
+		m.handle(msg)
+		m.scheduleTick()
+	})
+	if m.next != nil {
+		m.open(*m.next)
+		m.next = nil
+	}
+	commands := m.commands
+	m.commands = nil
+	return m, tea.Batch(commands...)
+}
+
+func (m *model) handle(msg tea.Msg) {
+	switch msg := msg.(type) {
+	case changed:
+		began := time.Now()
+		m.refresh()
+		m.awaitChange(time.Since(began))
+	case tick:
+		if time.Time(msg).Equal(m.wake) { // or else an earlier one has taken its place
+			m.wake = time.Time{}
+			m.frame++
+			if time.Since(m.polled) > time.Second-widget.FrameInterval {
+				m.refresh()
+			}
+		}
+	case warning:
+		m.notice = string(msg)
+		m.command(m.awaitWarning)
+	case newerRun:
+		m.announce(run.Run(msg))
+	case tea.WindowSizeMsg:
+		m.width, m.height = cmp.Or(msg.Width, m.width), cmp.Or(msg.Height, m.height) // 0 is unknown
+	case tea.KeyPressMsg:
+		m.press(msg)
+	case tea.PasteMsg:
+		m.typed += text.Line(msg.Content)
+	case tea.MouseMsg:
+		m.mouse(msg)
+	case stopRequested:
+		m.suspend(false)
+	case tea.ResumeMsg:
+		m.command(tea.Batch(m.followScheme(), m.askColors()))
+	default:
+		m.updateColors(msg)
+	}
+}
+
+// awaitChange rests first, so that a fast writer does not get a frame for each
+// line, and for longer if the last refresh took long.
+func (m *model) awaitChange(took time.Duration) {
+	const share = 20
+	rest := min(max(30*time.Millisecond, share*took), time.Second)
+	if m.run == nil || !m.run.IsLoaded && m.hasShown {
+		rest = max(rest, 200*time.Millisecond)
+	}
+	m.command(func() tea.Msg {
+		time.Sleep(rest)
+		<-m.changes
+		return changed{}
+	})
+}
+
+// refresh takes in what the readers have found, and the time that has passed.
+func (m *model) refresh() {
+	// A prompt that has been answered must not be shown for a moment longer.
+	isDue := time.Since(m.polled) > time.Second-widget.FrameInterval || m.snapshot.Counts[widget.Waiting] > 0
+	if isDue {
+		m.polled = time.Now()
+	}
+	if m.machine != nil {
+		m.liveRuns, m.hasLooked = m.machine.Live()
+	}
+	if m.run != nil {
+		if isDue && !m.run.Source.IsPipe {
+			m.run.NoteProcess(find.Processes(m.options.Env))
+		}
+		m.refreshRun()
+		for i := range m.liveRuns {
+			m.followMove(m.liveRuns[i].Run)
+		}
+	}
+	m.alert()
+}
+
+func (m *model) refreshRun() {
+	wasLive := m.snapshot.IsLive
+	m.snapshot = m.run.Snapshot()
+	if wasLive && !m.snapshot.IsLive {
+		m.known = []live.Source{m.run.Source} // the human may have resumed an earlier run
+	}
+	m.lanes = lanesOf(m.run, m.snapshot)
+	m.feed.refresh()
+	m.timeline.preview.refresh()
+	m.hasShown = m.hasShown || m.machine != nil || m.feed.all().Len() > 0
+	if m.damage != m.run.Damage {
+		m.damage, m.notice = m.run.Damage, m.run.Damage
+	}
+	switch err := m.run.Err; {
+	case err != nil && !m.hasShown:
+		m.failure = err
+		m.command(tea.Quit)
+	case err != nil:
+		m.notice, m.run.Err = err.Error(), nil
+	}
+}
+
+// scheduleTick turns spinners while agents write, and runs clocks while a run is
+// live. Otherwise it wakes seldom, so that a quiet run costs nothing.
+func (m *model) scheduleTick() {
+	interval := 10 * time.Second
+	switch {
+	case m.tab != m.runs && m.snapshot.Counts[widget.Running] > 0 && m.snapshot.Quiet < live.SilentAfter:
+		interval = widget.FrameInterval
+	case m.snapshot.IsLive || len(m.liveRuns) > 0:
+		interval = time.Second
+	}
+	if due := time.Now().Add(interval); m.wake.IsZero() || due.Before(m.wake) {
+		m.wake = due
+		m.command(tea.Tick(interval, func(time.Time) tea.Msg { return tick(due) }))
+	}
+}
+
+// pane is the one that takes the keys.
+func (m *model) pane() pane {
+	if m.overlay != nil {
+		return m.overlay
+	}
+	return m.tab
+}
+
+func (m *model) show(tab pane) {
+	if m.run == nil && tab != m.runs {
+		return
+	}
+	m.tab, m.overlay = tab, nil
+	if tab == m.runs {
+		m.runs.load()
+	}
+}
+
+// showAgent opens an agent's feed, or everyone's for "".
+func (m *model) showAgent(id string) {
+	if m.run != nil {
+		m.feed.show(id)
+		m.show(m.feed)
+	}
+}
