@@ -35,7 +35,7 @@ func (f *runFlags) addTo(cmd *cobra.Command) {
 
 // request is the run that args name: with none, what is piped in, or else the
 // project's latest. run is set if it was found among the hosts' own.
-func (f *runFlags) request(p *Process, args []string) (r find.Request, run run.Run, err error) {
+func (f *runFlags) request(p *Process, args []string) (r find.Request, run run.Recording, err error) {
 	r = find.Request{Env: p.env}
 	if r.Options, err = f.options(); err != nil {
 		return r, run, err
@@ -54,15 +54,15 @@ func (f *runFlags) request(p *Process, args []string) (r find.Request, run run.R
 	return r, run, errors.Join(err, f.assign.check())
 }
 
-func latestRun(env func(string) string) (run.Run, error) {
+func latestRun(env func(string) string) (run.Recording, error) {
 	here, err := os.Getwd()
 	if err != nil {
-		return run.Run{}, err
+		return run.Recording{}, err
 	}
 	for run := range find.OfProject(here, env) {
 		return run, nil
 	}
-	return run.Run{}, fmt.Errorf("found no run of this project: see %q, name a file, pipe one in, or try %q", "agenthue runs --all", "agenthue watch --demo")
+	return run.Recording{}, fmt.Errorf("found no run of this project: see %q, name a file, pipe one in, or try %q", "agenthue runs --all", "agenthue watch --demo")
 }
 
 // newTeam is a team in which instances of one type differ.

@@ -63,7 +63,7 @@ func (a *app) watch(ctx context.Context, flags *watchFlags, args []string) error
 	}
 	options := watch.Options{
 		Env: a.env, Warnings: warnings, ShowsTimes: flags.times, Bell: flags.bell, Notifies: flags.notify,
-		Open: func(run run.Run) live.Source {
+		Open: func(run run.Recording) live.Target {
 			return sourceOf(find.Request{Path: run.Path, ID: run.ID, Env: a.env}, run, warn)
 		},
 	}
@@ -84,7 +84,7 @@ func (a *app) watch(ctx context.Context, flags *watchFlags, args []string) error
 }
 
 func (a *app) chooseRun(f *watchFlags, options *watch.Options, args []string, warn func(string)) (err error) {
-	var source live.Source
+	var source live.Target
 	switch {
 	case (f.demo || f.all) && len(args) > 0:
 		return errors.New("--all and --demo take no run: leave out the flag or " + args[0])
@@ -107,9 +107,9 @@ func (a *app) chooseRun(f *watchFlags, options *watch.Options, args []string, wa
 	return err
 }
 
-func sourceOf(request find.Request, recording run.Run, warn func(string)) live.Source {
+func sourceOf(request find.Request, recording run.Recording, warn func(string)) live.Target {
 	request.Follow, request.Warn = true, warn
-	source := live.Source{Run: recording, IsPipe: true, Read: func(ctx context.Context, sink run.Sink) error { return find.Read(ctx, request, sink) }}
+	source := live.Target{Recording: recording, IsPipe: true, Read: func(ctx context.Context, sink run.Sink) error { return find.Read(ctx, request, sink) }}
 	if info, err := os.Stat(request.Path); request.Stream == nil && err == nil {
 		source.Path, _ = filepath.Abs(request.Path)
 		source.Updated, source.IsPipe = cmp.Or(recording.Updated, info.ModTime()), !info.Mode().IsRegular()

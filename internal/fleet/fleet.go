@@ -16,8 +16,8 @@ import (
 	"github.com/agenthue/agenthue/internal/parallel"
 )
 
-// Agent is a definition at its place.
-type Agent struct {
+// Entry is a definition at its place.
+type Entry struct {
 	*Place
 	*definition.Definition
 	Tools host.Tools
@@ -33,7 +33,7 @@ type Agent struct {
 
 // Fleet is what a search found.
 type Fleet struct {
-	Agents     []*Agent
+	Agents     []*Entry
 	Unreadable []*fileio.Error
 
 	// Unlisted are the definitions in a plugin that its manifest leaves out.
@@ -44,7 +44,7 @@ type Fleet struct {
 	LeftOut int
 
 	// Everyone is the agents and their neighbours, in the order of their paths.
-	Everyone []*Agent
+	Everyone []*Entry
 
 	prompts []prompt
 	finder  *nameFinder // that made the agents' scans, if any
@@ -164,7 +164,7 @@ func (fl *Fleet) gather(files []*file, roots int, all bool) {
 			hasFolders[f.root] = true
 		}
 	}
-	var agents []*Agent
+	var agents []*Entry
 	for _, f := range files {
 		isLoose := f.File.Location == definition.Elsewhere && f.File.Format == definition.Markdown
 		switch {
@@ -174,7 +174,7 @@ func (fl *Fleet) gather(files []*file, roots int, all bool) {
 			}
 		case f.passedOver == nil && f.err == nil:
 			for _, def := range f.definitions {
-				agents = append(agents, &Agent{Place: &f.Place, Definition: def, IsNeighbor: f.isNeighbor, scan: f.scan})
+				agents = append(agents, &Entry{Place: &f.Place, Definition: def, IsNeighbor: f.isNeighbor, scan: f.scan})
 			}
 		case f.isNeighbor:
 		case f.passedOver == nil:
@@ -188,18 +188,18 @@ func (fl *Fleet) gather(files []*file, roots int, all bool) {
 	}
 	agents = mergeLayers(agents, files)
 	parallel.For(len(agents), func(i int, _ *struct{}) { agents[i].Tools = agents[i].Definition.Tools() })
-	fl.Agents = slices.DeleteFunc(slices.Clone(agents), func(a *Agent) bool { return a.IsNeighbor })
+	fl.Agents = slices.DeleteFunc(slices.Clone(agents), func(a *Entry) bool { return a.IsNeighbor })
 	slices.SortStableFunc(agents, inPathOrder)
 	fl.Everyone = agents
 }
 
 // With is the fleet with one more agent, whose file need not exist.
-func (fl *Fleet) With(a *Agent) *Fleet {
+func (fl *Fleet) With(a *Entry) *Fleet {
 	at, _ := slices.BinarySearchFunc(fl.Everyone, a, inPathOrder)
 	return &Fleet{Everyone: slices.Insert(slices.Clone(fl.Everyone), at, a), prompts: fl.prompts, finder: fl.finder}
 }
 
-func inPathOrder(a, b *Agent) int { return comparePaths(a.Abs, b.Abs) }
+func inPathOrder(a, b *Entry) int { return comparePaths(a.Abs, b.Abs) }
 
 // comparePaths orders paths as a walk comes to them, on every system.
 func comparePaths(a, b string) int {

@@ -13,7 +13,7 @@ import (
 // mergeLayers makes one agent of the definitions that a host lays over each other:
 // entries in its settings, and over those a Markdown file. The one that gives the
 // colour stands for the agent. Another stays only if something is wrong with it.
-func mergeLayers(agents []*Agent, files []*file) []*Agent {
+func mergeLayers(agents []*Entry, files []*file) []*Entry {
 	settingsFiles := slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.settings.Kind == value.Absent })
 	if len(settingsFiles) == 0 {
 		return agents
@@ -28,7 +28,7 @@ func mergeLayers(agents []*Agent, files []*file) []*Agent {
 		team Team
 		name string
 	}
-	layers := map[identity][]*Agent{}
+	layers := map[identity][]*Entry{}
 	for _, a := range agents {
 		if own, hasSettings := settings[a.Team()]; hasSettings {
 			a.SetSettings(own)
@@ -38,7 +38,7 @@ func mergeLayers(agents []*Agent, files []*file) []*Agent {
 	for _, same := range layers {
 		mergeAgent(same)
 	}
-	return slices.DeleteFunc(agents, func(a *Agent) bool {
+	return slices.DeleteFunc(agents, func(a *Entry) bool {
 		return a.IsOverlaid && a.Outcome == host.Loads && (a.HasValidColor() || a.Color.Line == 0)
 	})
 }
@@ -54,10 +54,10 @@ func (p *Place) layer() int {
 	return 0
 }
 
-func mergeAgent(layers []*Agent) {
-	slices.SortStableFunc(layers, func(a, b *Agent) int { return cmp.Compare(a.layer(), b.layer()) })
+func mergeAgent(layers []*Entry) {
+	slices.SortStableFunc(layers, func(a, b *Entry) int { return cmp.Compare(a.layer(), b.layer()) })
 	// Two Markdown files of one name are a mistake, which is reported as such.
-	if first := slices.IndexFunc(layers, func(a *Agent) bool { return a.File.Format != definition.Settings }); first >= 0 {
+	if first := slices.IndexFunc(layers, func(a *Entry) bool { return a.File.Format != definition.Settings }); first >= 0 {
 		layers = layers[:first+1]
 	}
 	chosen := len(layers) - 1
@@ -75,7 +75,7 @@ func mergeAgent(layers []*Agent) {
 	}
 }
 
-func (a *Agent) absorb(other *Agent, isOver bool) {
+func (a *Entry) absorb(other *Entry, isOver bool) {
 	a.Absorb(other.Definition, isOver)
 	a.IsNeighbor = a.IsNeighbor && other.IsNeighbor
 	other.IsOverlaid = true

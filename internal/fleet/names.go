@@ -12,7 +12,7 @@ import (
 
 // A nameIndex says which agent a name means in a file.
 type nameIndex struct {
-	agents []*Agent
+	agents []*Entry
 	byName map[string][]namesakes
 	sorted []string            // the names, once a pattern needs them
 	globs  map[string][]string // the names that each pattern matches
@@ -25,7 +25,7 @@ type namesakes struct {
 	under  map[string]int // the only one under each folder, or -1; nil if there is just one
 }
 
-func newNameIndex(agents []*Agent) *nameIndex {
+func newNameIndex(agents []*Entry) *nameIndex {
 	index := &nameIndex{agents: agents, byName: make(map[string][]namesakes, len(agents)), globs: map[string][]string{}}
 	for i, a := range agents {
 		if a.IsOverlaid {
@@ -113,7 +113,7 @@ func isUnder(abs, dir string) bool {
 }
 
 // groups are the agents that a source names, by host. own are those that it has besides.
-func (x *nameIndex) groups(s source, own []member) (groups [][]member) {
+func (x *nameIndex) groups(s namingText, own []member) (groups [][]member) {
 	if len(own) > maxGroup {
 		return nil
 	}
@@ -138,7 +138,7 @@ func (x *nameIndex) groups(s source, own []member) (groups [][]member) {
 	return groups
 }
 
-func (x *nameIndex) dispatchedBy(a *Agent) (agents []int) {
+func (x *nameIndex) dispatchedBy(a *Entry) (agents []int) {
 	for _, pattern := range a.Tools.Dispatches {
 		for _, name := range x.matching(pattern) {
 			for _, n := range x.byName[name] {

@@ -52,7 +52,7 @@ type Team struct {
 }
 
 // Team is the agent's team.
-func (a *Agent) Team() Team { return Team{a.Host, a.teamDir} }
+func (a *Entry) Team() Team { return Team{a.Host, a.teamDir} }
 
 // place is where a file in the folder lies. It is false for a file that cannot define agents.
 func (l *locator) place(f folder, at location) (Place, bool) {

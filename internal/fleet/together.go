@@ -33,8 +33,8 @@ type Pair struct {
 // Dispatches reports whether A may dispatch B by name.
 func (p Pair) Dispatches() bool { return p.Line == 0 }
 
-// A source is a text that may name agents.
-type source struct {
+// A namingText is a text that may name agents.
+type namingText struct {
 	prompt
 	agent    int // whose definition it is, or -1
 	mentions []mention
@@ -94,7 +94,7 @@ func (fl *Fleet) Pairs() []Pair {
 	return pairs.list
 }
 
-func (fl *Fleet) textOf(s *source, buffer *[]byte) []byte {
+func (fl *Fleet) textOf(s *namingText, buffer *[]byte) []byte {
 	if s.agent >= 0 {
 		if a := fl.Everyone[s.agent]; a.File.Format == definition.Settings { // one of several in its file
 			return []byte(a.Description + "\n" + strings.Join(a.Field("prompt"), "\n"))
@@ -105,15 +105,15 @@ func (fl *Fleet) textOf(s *source, buffer *[]byte) []byte {
 }
 
 // sources are in the same order whatever the roots were.
-func (fl *Fleet) sources() []source {
-	sources := make([]source, 0, len(fl.prompts)+len(fl.Everyone))
+func (fl *Fleet) sources() []namingText {
+	sources := make([]namingText, 0, len(fl.prompts)+len(fl.Everyone))
 	for _, p := range fl.prompts {
-		sources = append(sources, source{prompt: p, agent: -1})
+		sources = append(sources, namingText{prompt: p, agent: -1})
 	}
-	slices.SortFunc(sources, func(a, b source) int { return comparePaths(a.abs, b.abs) })
+	slices.SortFunc(sources, func(a, b namingText) int { return comparePaths(a.abs, b.abs) })
 	for i, a := range fl.Everyone {
 		if a.File.Format != definition.TeamYAML && !a.IsOverlaid {
-			sources = append(sources, source{prompt: prompt{location{path: a.Path, abs: a.Abs, resolved: a.Real}, []*host.Host{a.Host}}, agent: i})
+			sources = append(sources, namingText{prompt: prompt{location{path: a.Path, abs: a.Abs, resolved: a.Real}, []*host.Host{a.Host}}, agent: i})
 		}
 	}
 	return sources

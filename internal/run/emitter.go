@@ -27,13 +27,13 @@ func (e *Emitter) Emit(event Event) {
 }
 
 // Join introduces an agent, or tells of a change in its profile.
-func (e *Emitter) Join(p Profile) {
+func (e *Emitter) Join(p AgentInfo) {
 	for _, field := range []*string{&p.Name, &p.Type, &p.Description, &p.Model, &p.Color} {
 		*field = Brief(*field)
 	}
 	p.ID, p.Parent = strings.Clone(p.ID), strings.Clone(p.Parent)
 	p.Worktree = strings.Clone(text.Line(p.Worktree))
-	e.Emit(Event{Kind: Join, Agent: p.ID, Profile: &p})
+	e.Emit(Event{Kind: Join, Agent: p.ID, Info: &p})
 }
 
 // CleanText is s as an event's Text holds it.

@@ -62,7 +62,7 @@ type Event struct {
 	Text      string
 	Time      time.Time // zero if the run has none
 	Status    Status
-	Profile   *Profile // of a Join
+	Info      *AgentInfo // of a Join
 
 	Call   string // pairs a Tool with its Result; a Transfer or a Message has it if a call made it
 	Tool   string
@@ -80,8 +80,8 @@ type Event struct {
 	Prefix, NameAt int
 }
 
-// Profile is what a run says of an agent.
-type Profile struct {
+// AgentInfo is what a run says of an agent.
+type AgentInfo struct {
 	ID, Name, Type, Description, Model, Color, Parent string
 	Worktree                                          string // where it works, if not in the run's folder
 	IsBackground                                      bool
@@ -107,18 +107,18 @@ func (t Tokens) Beyond(u Tokens) Tokens {
 // Origin says where an event's body is stored, so that a view need not keep it.
 // The body is a Tool's Input, a Result's Output as text, or else the Text.
 type Origin struct {
-	Store Store // nil if the body cannot be read again, as from a pipe
-	At    int64
-	Part  uint32
+	Bodies BodyReader // nil if the body cannot be read again, as from a pipe
+	At     int64
+	Part   uint32
 }
 
-// Store reads bodies again, on any goroutine and also after the run was read.
-type Store interface {
+// BodyReader reads bodies again, on any goroutine and also after the run was read.
+type BodyReader interface {
 	Body(at int64, part uint32) (string, error)
 }
 
 // Body reads the body again. The origin must have a store.
-func (o Origin) Body() (string, error) { return o.Store.Body(o.At, o.Part) }
+func (o Origin) Body() (string, error) { return o.Bodies.Body(o.At, o.Part) }
 
 // Sink receives a run.
 type Sink interface {

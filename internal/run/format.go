@@ -18,11 +18,11 @@ type Format interface {
 	Knows(Opening) bool
 
 	// List finds what may be runs, without opening each one's file.
-	List(Scope) []Run
+	List(Scope) []Recording
 
 	// Describe reads what List left out. It reports false for anything that is
 	// not a run of its own, such as a sub-agent's session.
-	Describe(*Run) bool
+	Describe(*Recording) bool
 
 	// Read sends a run's events to out, until the input, ctx or out ends.
 	Read(ctx context.Context, in *Input, out *Emitter) error
@@ -49,8 +49,8 @@ type Scope struct {
 	Folders []string
 }
 
-// Run refers to a recorded session.
-type Run struct {
+// Recording refers to a recorded session.
+type Recording struct {
 	Format  Format
 	ID      string
 	Path    string // its file, or the store that holds it

@@ -12,8 +12,8 @@ import (
 
 // RunsIn lists the files of some folders as runs. idOf gives a file's run id,
 // or "" if it is no run.
-func RunsIn(format Format, folders []string, idOf func(name string) string) []Run {
-	found := make([][]Run, len(folders))
+func RunsIn(format Format, folders []string, idOf func(name string) string) []Recording {
+	found := make([][]Recording, len(folders))
 	parallel.For(len(folders), func(i int, _ *struct{}) {
 		folder, err := os.Open(folders[i])
 		if err != nil {
@@ -27,7 +27,7 @@ func RunsIn(format Format, folders []string, idOf func(name string) string) []Ru
 				info, _ = os.Stat(path)
 			}
 			if id != "" && info != nil && info.Mode().IsRegular() && info.Size() > 0 {
-				found[i] = append(found[i], Run{Format: format, ID: id, Path: path, Updated: info.ModTime()})
+				found[i] = append(found[i], Recording{Format: format, ID: id, Path: path, Updated: info.ModTime()})
 			}
 		}
 	})

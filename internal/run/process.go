@@ -26,6 +26,6 @@ type ProcessLister interface {
 }
 
 // ProcessKey is the RunID that the run's process has, also if only its path is known.
-func (r Run) ProcessKey() string {
+func (r Recording) ProcessKey() string {
 	return cmp.Or(r.ID, strings.TrimSuffix(filepath.Base(r.Path), ".jsonl"))
 }

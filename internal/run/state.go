@@ -27,7 +27,7 @@ type State struct {
 
 // Agent is how one agent stands.
 type Agent struct {
-	Profile
+	AgentInfo
 	Status   Status
 	Activity string // what it is doing, or why it failed
 	Question string // what it asks the human, while it is Waiting
@@ -62,7 +62,7 @@ func (s *State) Apply(e *Event) *Agent {
 	case Folder:
 		s.Folder = strings.Clone(e.Text)
 	case Join:
-		s.join(e.Profile)
+		s.join(e.Info)
 	}
 	if s.Title == "" {
 		s.noteTitle(e)
@@ -108,15 +108,15 @@ func extend(first, last *time.Time, at time.Time) {
 	}
 }
 
-func (s *State) join(p *Profile) {
+func (s *State) join(p *AgentInfo) {
 	if a := s.byID[p.ID]; a != nil {
-		a.Profile = *p
+		a.AgentInfo = *p
 		return
 	}
 	if s.byID == nil {
 		s.byID = map[string]*Agent{}
 	}
-	a := &Agent{Profile: *p, Status: Idle}
+	a := &Agent{AgentInfo: *p, Status: Idle}
 	s.byID[p.ID], s.Agents = a, append(s.Agents, a)
 }
 

@@ -37,7 +37,7 @@ func TestStatuses(t *testing.T) {
 
 func stateOf(events ...Event) *State {
 	s := &State{}
-	for _, e := range append([]Event{{Kind: Join, Profile: &Profile{ID: LeadID}}, {Kind: Join, Profile: &Profile{ID: "a", Parent: LeadID}}}, events...) {
+	for _, e := range append([]Event{{Kind: Join, Info: &AgentInfo{ID: LeadID}}, {Kind: Join, Info: &AgentInfo{ID: "a", Parent: LeadID}}}, events...) {
 		s.Apply(&e)
 	}
 	return s
@@ -68,7 +68,7 @@ func TestTotals(t *testing.T) {
 
 func TestAWorktreeHasItsOwnFiles(t *testing.T) {
 	folder, worktree := t.TempDir(), t.TempDir()
-	a := stateOf(Event{Kind: Folder, Text: folder}, Event{Kind: Join, Profile: &Profile{ID: "a", Worktree: worktree}},
+	a := stateOf(Event{Kind: Folder, Text: folder}, Event{Kind: Join, Info: &AgentInfo{ID: "a", Worktree: worktree}},
 		Event{Kind: Tool, Agent: "a", Tool: "Write", Input: `{"file_path":"a.go"}`}, Event{Kind: Result, Agent: "a", Status: Done}).Agent("a")
 	if want := filepath.Join(worktree, "a.go"); len(a.Edited) != 1 || a.Edited[0] != want {
 		t.Errorf("edited %v, want %s", a.Edited, want)

@@ -29,7 +29,7 @@ func (r *timedRun) add(second float64, e run.Event) time.Time {
 }
 
 func (r *timedRun) join(id, parent string) {
-	r.add(-1, run.Event{Kind: run.Join, Agent: id, Profile: &run.Profile{ID: id, Parent: parent}})
+	r.add(-1, run.Event{Kind: run.Join, Agent: id, Info: &run.AgentInfo{ID: id, Parent: parent}})
 }
 
 func (r *timedRun) String() string {

@@ -45,7 +45,7 @@ func (r *Result) Propose(draft host.Draft, h *host.Host, path string) (*Proposal
 	case !isRead || len(parsed.Definitions) == 0 || definition.IsDocumentation(draft.Name):
 		return nil, fmt.Errorf("%s would not load %s as an agent: choose another name or --dir", h.Title, path)
 	}
-	agent := &fleet.Agent{Place: &place, Definition: parsed.Definitions[0], Tools: parsed.Definitions[0].Tools()}
+	agent := &fleet.Entry{Place: &place, Definition: parsed.Definitions[0], Tools: parsed.Definitions[0].Tools()}
 	if err := r.checkNew(agent, h); err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func (r *Result) Propose(draft host.Draft, h *host.Host, path string) (*Proposal
 	return p, p.checkOtherHosts(p.Expected)
 }
 
-func (r *Result) checkNew(a *fleet.Agent, h *host.Host) error {
+func (r *Result) checkNew(a *fleet.Entry, h *host.Host) error {
 	switch {
 	case a.Host != h:
 		return fmt.Errorf("check would take %s for a file of %s: use --dir %s, or set host: %s in %s", a.Path, a.Host.Title, h.AgentsFolder(), h.Name, config.Name)

@@ -154,7 +154,7 @@ func (r *Result) projectPaths() (paths []string) {
 func (r *Result) setVerdicts() {
 	r.pairs = sync.OnceValue(r.fleet.Pairs)
 	r.everyone, r.Verdicts = make([]*Verdict, len(r.fleet.Everyone)), make([]*Verdict, len(r.fleet.Agents))
-	byAgent := make(map[*fleet.Agent]*Verdict, len(r.everyone))
+	byAgent := make(map[*fleet.Entry]*Verdict, len(r.everyone))
 	for i, a := range r.fleet.Everyone {
 		v := newVerdict(a, r.configs.At(a.Dir()))
 		v.decideAlone(r.backgroundOf(v))

@@ -17,7 +17,7 @@ import (
 type subject struct {
 	name  string
 	path  string // from the config's folder, with forward slashes
-	agent *fleet.Agent
+	agent *fleet.Entry
 }
 
 // RuleResult is why one rule did or did not match.

@@ -16,7 +16,7 @@ import (
 
 // Verdict is what the policy says of one agent.
 type Verdict struct {
-	*fleet.Agent
+	*fleet.Entry
 	Config *config.Config
 	Rule   *config.Rule // the first that matches
 	Pin    *config.Pin
@@ -33,8 +33,8 @@ type Verdict struct {
 	reason  string // for a colour that no rule demands
 }
 
-func newVerdict(a *fleet.Agent, c *config.Config) *Verdict {
-	v := &Verdict{Agent: a, Config: c, subject: subject{a.Name, c.Relative(a.Abs), a}}
+func newVerdict(a *fleet.Entry, c *config.Config) *Verdict {
+	v := &Verdict{Entry: a, Config: c, subject: subject{a.Name, c.Relative(a.Abs), a}}
 	v.Pin = cmp.Or(c.Pins[v.subject.path], c.Pins[a.Name])
 	v.Exempt = exempts(c, &v.subject)
 	v.Rule = firstMatch(c, &v.subject)

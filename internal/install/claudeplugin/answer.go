@@ -53,11 +53,11 @@ func (q Question) Answer(ctx context.Context, team *agenthue.Team, fleetOf func(
 	s := q.readSession(ctx, team, fleetOf, env)
 	// Agents that are still not on disk join as the reader will have them join: after the lead and the rest.
 	if s.Agent(run.LeadID) == nil {
-		s.join(run.Profile{ID: run.LeadID, Name: run.LeadID})
+		s.join(run.AgentInfo{ID: run.LeadID, Name: run.LeadID})
 	}
 	for _, live := range q.Agents {
 		if s.idOf(live) == "" {
-			s.join(run.Profile{ID: live.ID, Type: live.Type, Name: live.Name})
+			s.join(run.AgentInfo{ID: live.ID, Type: live.Type, Name: live.Name})
 		}
 		s.aliases[live.ID] = s.idOf(live)
 	}
@@ -110,8 +110,8 @@ func (s *session) Event(e *run.Event) error {
 	return s.Run.Event(e)
 }
 
-func (s *session) join(p run.Profile) {
-	s.Apply(&run.Event{Kind: run.Join, Agent: p.ID, Profile: &p})
+func (s *session) join(p run.AgentInfo) {
+	s.Apply(&run.Event{Kind: run.Join, Agent: p.ID, Info: &p})
 }
 
 // idOf is the run's id for a live agent, or "" if the run lacks it.

@@ -19,26 +19,26 @@ import (
 
 // Candidates is what may be runs, the newest first. Their files are not opened,
 // so each needs its format's Describe.
-func Candidates(scope run.Scope) []run.Run {
+func Candidates(scope run.Scope) []run.Recording {
 	all := formats()
-	found := make([][]run.Run, len(all))
+	found := make([][]run.Recording, len(all))
 	parallel.For(len(all), func(i int, _ *struct{}) { found[i] = all[i].List(scope) })
 	return newestFirst(slices.Concat(found...))
 }
 
-func newestFirst(found []run.Run) []run.Run {
-	slices.SortFunc(found, func(a, b run.Run) int {
+func newestFirst(found []run.Recording) []run.Recording {
+	slices.SortFunc(found, func(a, b run.Recording) int {
 		if order := b.Updated.Compare(a.Updated); order != 0 {
 			return order
 		}
 		return cmp.Or(strings.Compare(b.Path, a.Path), strings.Compare(a.ID, b.ID))
 	})
-	return slices.CompactFunc(found, func(a, b run.Run) bool { return a.Path == b.Path && a.ID == b.ID })
+	return slices.CompactFunc(found, func(a, b run.Recording) bool { return a.Path == b.Path && a.ID == b.ID })
 }
 
 // described opens each candidate only when the one before has been taken.
-func described(candidates []run.Run) iter.Seq[run.Run] {
-	return func(yield func(run.Run) bool) {
+func described(candidates []run.Recording) iter.Seq[run.Recording] {
+	return func(yield func(run.Recording) bool) {
 		for _, run := range candidates {
 			if run.Format.Describe(&run) && !yield(run) {
 				return
@@ -48,13 +48,13 @@ func described(candidates []run.Run) iter.Seq[run.Run] {
 }
 
 // All ranges over every host's runs, the newest first.
-func All(env host.Env) iter.Seq[run.Run] {
+func All(env host.Env) iter.Seq[run.Recording] {
 	return described(Candidates(run.Scope{Env: env}))
 }
 
 // OfProject ranges over the runs of the project around dir, the newest first.
-func OfProject(dir string, env host.Env) iter.Seq[run.Run] {
-	return func(yield func(run.Run) bool) {
+func OfProject(dir string, env host.Env) iter.Seq[run.Recording] {
+	return func(yield func(run.Recording) bool) {
 		for _, area := range areas(dir, env.Home()) {
 			hasAny := false
 			for run := range described(Candidates(run.Scope{Env: env, Folders: area.folders})) {
@@ -77,7 +77,7 @@ func isNamedAfter(path string, folders []string) bool {
 }
 
 // First is up to n of some runs.
-func First(n int, of iter.Seq[run.Run]) (first []run.Run) {
+func First(n int, of iter.Seq[run.Recording]) (first []run.Recording) {
 	for run := range of {
 		first = append(first, run)
 		if len(first) >= n {
@@ -89,13 +89,13 @@ func First(n int, of iter.Seq[run.Run]) (first []run.Run) {
 
 // Locate finds the run that a user names: by its file, by a folder that it lies
 // in or belongs to, or by its id or the start of that.
-func Locate(name string, env host.Env) (run.Run, error) {
+func Locate(name string, env host.Env) (run.Recording, error) {
 	info, err := os.Stat(name)
 	switch {
 	case err != nil && errors.Is(err, os.ErrNotExist) && !strings.ContainsAny(name, `/\.`):
 		return withID(name, env)
 	case err != nil:
-		return run.Run{}, fileio.Wrap(name, err)
+		return run.Recording{}, fileio.Wrap(name, err)
 	case info.Mode().IsRegular() && isStore(name):
 		// It holds many runs. With none of this project, its latest is read.
 		here, _ := os.Getwd()
@@ -104,12 +104,12 @@ func Locate(name string, env host.Env) (run.Run, error) {
 				return run, nil
 			}
 		}
-		return run.Run{Path: name}, nil
+		return run.Recording{Path: name}, nil
 	case !info.IsDir():
-		return run.Run{Path: name}, nil
+		return run.Recording{Path: name}, nil
 	}
 	if lead, err := os.Stat(filepath.Clean(name) + ".jsonl"); err == nil && !lead.IsDir() {
-		return run.Run{Path: filepath.Clean(name) + ".jsonl"}, nil
+		return run.Recording{Path: filepath.Clean(name) + ".jsonl"}, nil
 	}
 	if run, ok := latestIn(name); ok {
 		return run, nil
@@ -118,11 +118,11 @@ func Locate(name string, env host.Env) (run.Run, error) {
 	for run := range OfProject(dir, env) {
 		return run, nil
 	}
-	return run.Run{}, fileio.Wrap(name, errors.New("a folder with no .jsonl run in it, and no project of any host's run"))
+	return run.Recording{}, fileio.Wrap(name, errors.New("a folder with no .jsonl run in it, and no project of any host's run"))
 }
 
 // latestIn passes over sub-agents' files, unless the folder has nothing else.
-func latestIn(folder string) (run.Run, bool) {
+func latestIn(folder string) (run.Recording, bool) {
 	files := newestFirst(run.RunsIn(nil, []string{folder}, func(name string) string {
 		if stem, ok := strings.CutSuffix(name, ".jsonl"); ok && !strings.HasPrefix(stem, "agent-") {
 			return stem
@@ -138,22 +138,22 @@ func latestIn(folder string) (run.Run, bool) {
 			}
 		}
 		if recording.Format == nil || recording.Format.Describe(&recording) {
-			return run.Run{Path: recording.Path}, true
+			return run.Recording{Path: recording.Path}, true
 		}
 	}
 	if len(files) == 0 {
-		return run.Run{}, false
+		return run.Recording{}, false
 	}
-	return run.Run{Path: files[0].Path}, true
+	return run.Recording{Path: files[0].Path}, true
 }
 
-func withID(id string, env host.Env) (run.Run, error) {
+func withID(id string, env host.Env) (run.Recording, error) {
 	const shortest = 4
 	// A file's name may hold only the start of its run's id.
-	candidates := slices.DeleteFunc(Candidates(run.Scope{Env: env}), func(run run.Run) bool {
+	candidates := slices.DeleteFunc(Candidates(run.Scope{Env: env}), func(run run.Recording) bool {
 		return run.ID != id && (min(len(id), len(run.ID)) < shortest || !strings.HasPrefix(run.ID, id) && !strings.HasPrefix(id, run.ID))
 	})
-	var found []run.Run
+	var found []run.Recording
 	for _, run := range candidates {
 		// Asked for by its whole id, a session is read even if it is not listed.
 		if isRun := run.Format.Describe(&run); run.ID == id {
@@ -164,9 +164,9 @@ func withID(id string, env host.Env) (run.Run, error) {
 	}
 	switch len(found) {
 	case 0:
-		return run.Run{}, fileio.Wrap(id, errors.New("no such file, and no run with that id: see agenthue runs --all"))
+		return run.Recording{}, fileio.Wrap(id, errors.New("no such file, and no run with that id: see agenthue runs --all"))
 	case 1:
 		return found[0], nil
 	}
-	return run.Run{}, fileio.Wrap(id, fmt.Errorf("%d runs' ids begin so, such as %s and %s", len(found), found[0].ID, found[1].ID))
+	return run.Recording{}, fileio.Wrap(id, fmt.Errorf("%d runs' ids begin so, such as %s and %s", len(found), found[0].ID, found[1].ID))
 }

@@ -48,12 +48,12 @@ func TestSnapshot(t *testing.T) {
 		"a prompt that may be for either":          {events: []run.Event{say(2*h, "lead"), call(h, "a", "Bash"), call(h, "b", "Write")}, process: prompt, want: "live; lead waiting Allow a tool call?; a silent Bash x; b silent Write x"},
 		"a prompt that is a known question":        {events: []run.Event{call(h, "lead", "question")}, process: prompt, want: "live; lead waiting A question"},
 	} {
-		r := &Run{Run: runteam.New(agenthue.NewTeam(), nil), Source: Source{Run: run.Run{ID: "run"}}, signs: map[string]*signs{}, pending: run.PendingCalls{}, now: func() time.Time { return now }, onChange: func() {}}
+		r := &Monitor{Run: runteam.New(agenthue.NewTeam(), nil), Target: Target{Recording: run.Recording{ID: "run"}}, signs: map[string]*signs{}, pending: run.PendingCalls{}, now: func() time.Time { return now }, onChange: func() {}}
 		out := run.Emitter{Sink: sink{r}}
-		out.Join(run.Profile{ID: "lead"})
+		out.Join(run.AgentInfo{ID: "lead"})
 		for _, e := range c.events {
 			if e.Agent != "lead" {
-				out.Join(run.Profile{ID: e.Agent, Parent: "lead"})
+				out.Join(run.AgentInfo{ID: e.Agent, Parent: "lead"})
 			}
 			out.Emit(e)
 		}
@@ -116,8 +116,8 @@ func TestMachineListsWhatIsLive(t *testing.T) {
 }
 
 func TestAnOldLogIsNotLiveUntilItGrows(t *testing.T) {
-	source := Source{Run: run.Run{Updated: time.Now().Add(-time.Hour)}}
-	r := &Run{Run: runteam.New(agenthue.NewTeam(), nil), Source: source, signs: map[string]*signs{}, pending: run.PendingCalls{}, now: time.Now, onChange: func() {}}
+	source := Target{Recording: run.Recording{Updated: time.Now().Add(-time.Hour)}}
+	r := &Monitor{Run: runteam.New(agenthue.NewTeam(), nil), Target: source, signs: map[string]*signs{}, pending: run.PendingCalls{}, now: time.Now, onChange: func() {}}
 	out := run.Emitter{Sink: sink{r}}
 	_ = out.Sink.CaughtUp() // while the reader is unsure of the format
 	for _, want := range []bool{false, true} {

@@ -27,7 +27,7 @@ type Machine struct {
 	onChange func()
 
 	mu        sync.Mutex
-	followed  map[runKey]*Run
+	followed  map[runKey]*Monitor
 	hasLooked bool
 
 	// passed is the runs that were read and found to be over, with their times then.
@@ -38,7 +38,7 @@ type runKey struct{ path, id string }
 
 // FollowAll follows runs until ctx ends. onChange must not block.
 func FollowAll(ctx context.Context, env host.Env, onChange func()) *Machine {
-	m := &Machine{env: env, onChange: onChange, followed: map[runKey]*Run{}, passed: map[runKey]time.Time{}}
+	m := &Machine{env: env, onChange: onChange, followed: map[runKey]*Monitor{}, passed: map[runKey]time.Time{}}
 	go m.poll(ctx)
 	return m
 }
@@ -77,7 +77,7 @@ func (m *Machine) followsAll(processes map[string]run.Process) bool {
 
 // admit reads the runs that have been written lately, and keeps those that are
 // not over. A lead's file may be quiet for hours while its agents write.
-func (m *Machine) admit(ctx context.Context, candidates []run.Run, processes map[string]run.Process) {
+func (m *Machine) admit(ctx context.Context, candidates []run.Recording, processes map[string]run.Process) {
 	const mostRead = 500 // in one search, since a home that was just copied has nothing but new files
 	for key, r := range m.runs() {
 		m.dropIfOver(key, r)
@@ -109,10 +109,10 @@ func (m *Machine) admit(ctx context.Context, candidates []run.Run, processes map
 }
 
 // follow returns once the run is loaded, so that only one is being loaded at a time.
-func (m *Machine) follow(ctx context.Context, recording run.Run, processes map[string]run.Process) *Run {
+func (m *Machine) follow(ctx context.Context, recording run.Recording, processes map[string]run.Process) *Monitor {
 	loaded := make(chan struct{})
 	signal := sync.OnceFunc(func() { close(loaded) })
-	source := Source{Run: recording, Read: func(ctx context.Context, sink run.Sink) error {
+	source := Target{Recording: recording, Read: func(ctx context.Context, sink run.Sink) error {
 		return find.Read(ctx, find.Request{Path: recording.Path, ID: recording.ID, Env: m.env, Follow: true, Watcher: poller{}}, sink)
 	}}
 	// Agents are only named here, so their team needs no colours.
@@ -128,7 +128,7 @@ func (m *Machine) follow(ctx context.Context, recording run.Run, processes map[s
 	return r
 }
 
-func (m *Machine) dropIfOver(key runKey, r *Run) {
+func (m *Machine) dropIfOver(key runKey, r *Monitor) {
 	r.Lock()
 	// One whose host has exited is kept too, or the next search would take it for live.
 	// A search sees only the lead's file, so one with unfinished agents is kept if there is room.
@@ -136,7 +136,7 @@ func (m *Machine) dropIfOver(key runKey, r *Run) {
 	mayWake := len(m.followed) <= mostFollowed/2 && slices.ContainsFunc(r.Agents, func(a *run.Agent) bool { return a.Parent != "" && a.Status == run.Running })
 	mayGoOn := !r.HasEnded && (!r.IsLoaded || r.process != nil || r.MayBeLive(quiet) || mayWake && quiet < run.WaitsFor)
 	r.Unlock()
-	if !mayGoOn || r.Source.isGone() { // if it has moved, the search finds it there
+	if !mayGoOn || r.Target.isGone() { // if it has moved, the search finds it there
 		r.Close()
 		m.mu.Lock()
 		defer m.mu.Unlock()
@@ -144,7 +144,7 @@ func (m *Machine) dropIfOver(key runKey, r *Run) {
 	}
 }
 
-func (m *Machine) runs() map[runKey]*Run {
+func (m *Machine) runs() map[runKey]*Monitor {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return maps.Clone(m.followed)
@@ -153,7 +153,7 @@ func (m *Machine) runs() map[runKey]*Run {
 // Summary is how a live run stands. Its snapshot has only the first agent, and any
 // others that need the human.
 type Summary struct {
-	run.Run
+	run.Recording
 	Snapshot
 
 	Labels map[string]string // by id
@@ -177,8 +177,8 @@ func (m *Machine) Live() (live []Summary, hasLooked bool) {
 	return live, m.hasLooked
 }
 
-func (r *Run) summary(snapshot Snapshot) Summary {
-	s := Summary{Run: r.Source.Run, Snapshot: snapshot, Labels: map[string]string{}}
+func (r *Monitor) summary(snapshot Snapshot) Summary {
+	s := Summary{Recording: r.Target.Recording, Snapshot: snapshot, Labels: map[string]string{}}
 	s.Folder, s.Title, s.Agents = cmp.Or(s.Folder, r.Folder), cmp.Or(s.Title, r.Title), nil
 	for i, a := range snapshot.Agents {
 		if i == 0 || a.NeedsHuman() {

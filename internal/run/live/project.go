@@ -11,7 +11,7 @@ import (
 
 // WatchProject reports, until ctx ends, each run of the project around dir that has
 // been written since it last looked.
-func WatchProject(ctx context.Context, dir string, env host.Env, report func(run.Run)) {
+func WatchProject(ctx context.Context, dir string, env host.Env, report func(run.Recording)) {
 	since, reported := time.Now(), map[runKey]time.Time{}
 	for rest := time.Second; ctx.Err() == nil; {
 		sleep(ctx, rest)

@@ -30,7 +30,7 @@ func (s search) hasChanged(place string) bool {
 
 // placesOf is the folders that hold the latest runs, the folders that hold those,
 // and the stores that hold several runs.
-func placesOf(newestFirst []run.Run) (places []string) {
+func placesOf(newestFirst []run.Recording) (places []string) {
 	const most = 100
 	isListed := map[string]bool{}
 	add := func(paths ...string) {

@@ -21,7 +21,7 @@ func TestSearchIsStaleSoonerForANewRun(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		places := placesOf([]run.Run{{Path: filepath.Join(home, "project", "old.jsonl")}, {Path: filepath.Join(home, "store", "runs.db")}})
+		places := placesOf([]run.Recording{{Path: filepath.Join(home, "project", "old.jsonl")}, {Path: filepath.Join(home, "store", "runs.db")}})
 		s := search{began: time.Now().Add(-3 * time.Second), took: 10 * time.Millisecond, places: places}
 		if s.isStale() {
 			t.Error("stale with nothing written")

@@ -18,8 +18,8 @@ const (
 	failureIsNewsFor = 5 * time.Minute
 )
 
-// Agent is how an agent stands at one moment.
-type Agent struct {
+// Standing is how an agent stands at one moment.
+type Standing struct {
 	*run.Agent
 
 	// Now is its status, which the time and the host's process may overrule.
@@ -35,7 +35,7 @@ type Agent struct {
 
 // Snapshot is how a run stands at one moment.
 type Snapshot struct {
-	Agents []Agent // those who need the human first
+	Agents []Standing // those who need the human first
 	IsLive bool
 	Quiet  time.Duration // since the last sign of life of all
 	Counts map[widget.Status]int
@@ -48,9 +48,9 @@ func (r Snapshot) Working() int { return r.Counts[widget.Running] + r.Counts[wid
 func (r Snapshot) Busy() int { return r.Working() + r.Counts[widget.Waiting] }
 
 // Snapshot tells how the run stands now.
-func (r *Run) Snapshot() Snapshot {
+func (r *Monitor) Snapshot() Snapshot {
 	now, lanes := r.now(), r.Timeline.Lanes()
-	snapshot := Snapshot{Agents: make([]Agent, len(lanes)), IsLive: r.isLive(now), Quiet: max(0, now.Sub(r.heard)), Counts: map[widget.Status]int{}}
+	snapshot := Snapshot{Agents: make([]Standing, len(lanes)), IsLive: r.isLive(now), Quiet: max(0, now.Sub(r.heard)), Counts: map[widget.Status]int{}}
 	// Lanes come after their callers', so going backwards finds each caller's callees first.
 	hasBusyCallee := map[string]bool{}
 	for i, lane := range slices.Backward(lanes) {
@@ -72,7 +72,7 @@ func (r *Run) Snapshot() Snapshot {
 		a.urgency = urgencyOf(a, snapshot.IsLive)
 		snapshot.Counts[a.Now]++
 	}
-	slices.SortFunc(snapshot.Agents, func(a, b Agent) int {
+	slices.SortFunc(snapshot.Agents, func(a, b Standing) int {
 		const mostInView = 30
 		if a.urgency == b.urgency && a.urgency >= failedEarlier && len(lanes) > mostInView {
 			return b.Lane - a.Lane // of a crowd that has ended, the latest matter most
@@ -82,13 +82,13 @@ func (r *Run) Snapshot() Snapshot {
 	return snapshot
 }
 
-func (r *Run) isLive(now time.Time) bool {
+func (r *Monitor) isLive(now time.Time) bool {
 	const lastWrites = 2 * time.Second // of a host that is exiting
 	quiet := now.Sub(r.heard)
 	switch {
 	case r.HasEnded || !r.IsLoaded:
 		return false
-	case r.Source.IsPipe || r.process != nil:
+	case r.Target.IsPipe || r.process != nil:
 		return true
 	case r.heard.Before(r.exited.Add(lastWrites)):
 		return false
@@ -96,8 +96,8 @@ func (r *Run) isLive(now time.Time) bool {
 	return r.MayBeLive(quiet)
 }
 
-func (r *Run) stand(lane *run.Lane, now time.Time, isLive bool) Agent {
-	a := Agent{Agent: lane.Agent, Now: render.Status(lane.Agent.Status), Doing: cmp.Or(lane.Agent.Question, lane.Agent.Activity), Elapsed: lane.Worked}
+func (r *Monitor) stand(lane *run.Lane, now time.Time, isLive bool) Standing {
+	a := Standing{Agent: lane.Agent, Now: render.Status(lane.Agent.Status), Doing: cmp.Or(lane.Agent.Question, lane.Agent.Activity), Elapsed: lane.Worked}
 	if s := r.signs[a.ID]; s != nil {
 		if a.Quiet = max(0, now.Sub(s.last)); r.Timeline.IsUntimed {
 			a.Elapsed = s.last.Sub(s.first)
@@ -124,12 +124,12 @@ func (r *Run) stand(lane *run.Lane, now time.Time, isLive bool) Agent {
 }
 
 // notePrompt has an agent wait for the prompt that is on the host's screen.
-func (r *Run) notePrompt(agents []Agent, now time.Time) {
+func (r *Monitor) notePrompt(agents []Standing, now time.Time) {
 	if len(agents) == 0 || r.Has(run.Waiting) {
 		return
 	}
 	id, question := r.pending.Prompt(r.process)
-	asker := &agents[max(0, slices.IndexFunc(agents, func(a Agent) bool { return a.ID == id }))]
+	asker := &agents[max(0, slices.IndexFunc(agents, func(a Standing) bool { return a.ID == id }))]
 	waited := max(0, now.Sub(cmp.Or(r.process.Since, now)))
 	asker.Now, asker.Doing, asker.Quiet, asker.Elapsed = widget.Waiting, question, waited, max(0, asker.Elapsed-waited)
 }
@@ -149,7 +149,7 @@ const (
 	ended
 )
 
-func urgencyOf(a *Agent, isLive bool) urgency {
+func urgencyOf(a *Standing, isLive bool) urgency {
 	switch {
 	case a.Now == widget.Waiting:
 		return waiting
@@ -172,4 +172,4 @@ func urgencyOf(a *Agent, isLive bool) urgency {
 }
 
 // NeedsHuman reports whether the agent waits, has just failed, or has fallen silent.
-func (a Agent) NeedsHuman() bool { return a.urgency <= silent }
+func (a Standing) NeedsHuman() bool { return a.urgency <= silent }

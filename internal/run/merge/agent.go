@@ -9,9 +9,9 @@ import (
 	"github.com/agenthue/agenthue/internal/run"
 )
 
-// An agent is one that has joined the run.
-type agent struct {
-	run.Profile
+// An agentState is one that has joined the run.
+type agentState struct {
+	run.AgentInfo
 	name    string // what others call it; Name is this, with a number if it was taken
 	status  run.Status
 	call    *call // its latest; nil if it has none
@@ -75,7 +75,7 @@ func (t *Task) detach() {
 }
 
 // ensureLead is the lead, which joins now if it has not yet.
-func (s *session) ensureLead() *agent {
+func (s *session) ensureLead() *agentState {
 	if s.lead == nil {
 		task := s.Lead.Task
 		task.ID, task.Name = run.LeadID, cmp.Or(task.Name, run.LeadID)
@@ -93,20 +93,20 @@ func (s *session) ensureLead() *agent {
 const genericType = "agent"
 
 // join adds an agent, and announces its profile.
-func (s *session) join(task Task) *agent {
+func (s *session) join(task Task) *agentState {
 	task.detach()
-	a := &agent{Profile: task.Profile, isTeammate: task.IsTeammate, joinedAt: s.now}
+	a := &agentState{AgentInfo: task.AgentInfo, isTeammate: task.IsTeammate, joinedAt: s.now}
 	s.byID[a.ID] = a
 	s.setName(a, a.Name)
 	if a.Name == "" {
 		a.Type = cmp.Or(a.Type, genericType)
 	}
-	s.out.Join(a.Profile)
+	s.out.Join(a.AgentInfo)
 	return a
 }
 
 // setName numbers a name that is taken. Messages go to the latest agent that has it.
-func (s *session) setName(a *agent, name string) {
+func (s *session) setName(a *agentState, name string) {
 	a.name, a.Name = name, name
 	if name == "" {
 		return
@@ -119,38 +119,38 @@ func (s *session) setName(a *agent, name string) {
 }
 
 // describe fills in what an agent's profile lacks.
-func (s *session) describe(a *agent, from *Task) {
+func (s *session) describe(a *agentState, from *Task) {
 	if from == nil {
 		return
 	}
-	task := Task{Profile: a.Profile, IsTeammate: a.isTeammate}
+	task := Task{AgentInfo: a.AgentInfo, IsTeammate: a.isTeammate}
 	if task.Type == genericType && from.Type+from.Name != "" {
 		task.Type = ""
 	}
 	task.complete(from)
 	a.isTeammate = task.IsTeammate
-	if task.Profile == a.Profile {
+	if task.AgentInfo == a.AgentInfo {
 		return
 	}
 	task.Parent = a.Parent
 	task.detach()
-	a.Profile = task.Profile
+	a.AgentInfo = task.AgentInfo
 	if a.name == "" {
 		s.setName(a, task.Name)
 	}
-	s.out.Join(a.Profile)
+	s.out.Join(a.AgentInfo)
 }
 
 // revise changes a field of an agent's profile, and tells the sink if that is news.
-func (s *session) revise(a *agent, field *string, value string) {
+func (s *session) revise(a *agentState, field *string, value string) {
 	if value != "" && *field != value {
 		*field = strings.Clone(value)
-		s.out.Join(a.Profile)
+		s.out.Join(a.AgentInfo)
 	}
 }
 
 // addressed is the other agent that a step names, or nil.
-func (s *session) addressed(step *Step) *agent {
+func (s *session) addressed(step *Step) *agentState {
 	if step.Agent == run.LeadID {
 		return s.ensureLead()
 	}
@@ -162,7 +162,7 @@ func (s *session) addressed(step *Step) *agent {
 }
 
 // speaker is the agent whose step this is, started now if need be.
-func (s *session) speaker(t *thread, step *Step) *agent {
+func (s *session) speaker(t *thread, step *Step) *agentState {
 	namesSpeaker := t == s.leadThread && (step.Speaker != "" || step.SpeakerCall != "")
 	if !namesSpeaker {
 		if t.agent != nil {
@@ -179,7 +179,7 @@ func (s *session) speaker(t *thread, step *Step) *agent {
 		}
 		return s.link(c, step.Speaker)
 	}
-	task := Task{Profile: run.Profile{ID: cmp.Or(step.Speaker, step.SpeakerCall)}}
+	task := Task{AgentInfo: run.AgentInfo{ID: cmp.Or(step.Speaker, step.SpeakerCall)}}
 	if step.Kind == Prompt {
 		task.Prompt = step.Text
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // apply turns a step into events. subject is the agent that it reports on.
-func (s *session) apply(t *thread, step *Step, subject *agent) {
+func (s *session) apply(t *thread, step *Step, subject *agentState) {
 	switch step.Kind {
 	case damage:
 		s.out.Sink.Damaged(t.Path, step.Serial, step.Text)
@@ -38,7 +38,7 @@ func (s *session) apply(t *thread, step *Step, subject *agent) {
 }
 
 // applyOwn applies a step that the agent itself hears or does.
-func (s *session) applyOwn(t *thread, a *agent, step *Step, subject *agent) {
+func (s *session) applyOwn(t *thread, a *agentState, step *Step, subject *agentState) {
 	switch step.Kind {
 	case Prompt:
 		s.prompt(t, a, step)
@@ -76,9 +76,9 @@ func (s *session) applyOwn(t *thread, a *agent, step *Step, subject *agent) {
 // reviseLead changes the lead's name or colour. It does not make the lead join,
 // since the run's folder must be known first.
 func (s *session) reviseLead(change *Task) {
-	profile := &s.Lead.Profile
+	profile := &s.Lead.AgentInfo
 	if s.lead != nil {
-		profile = &s.lead.Profile
+		profile = &s.lead.AgentInfo
 	}
 	before := *profile
 	profile.Name = cmp.Or(run.Brief(change.Name), profile.Name)
@@ -92,13 +92,13 @@ func (s *session) reviseLead(change *Task) {
 }
 
 func (s *session) origin(t *thread, step *Step) run.Origin {
-	if t.Store == nil {
+	if t.Bodies == nil {
 		return run.Origin{}
 	}
-	return run.Origin{Store: t.Store, At: step.At, Part: step.part()}
+	return run.Origin{Bodies: t.Bodies, At: step.At, Part: step.part()}
 }
 
-func (s *session) say(t *thread, a *agent, step *Step) {
+func (s *session) say(t *thread, a *agentState, step *Step) {
 	start := startOf(step.Text)
 	if start == "" {
 		return
@@ -118,7 +118,7 @@ func startOf(text string) string {
 	return strings.Clone(text[:min(len(text), 200)])
 }
 
-func (s *session) call(t *thread, a *agent, step *Step) {
+func (s *session) call(t *thread, a *agentState, step *Step) {
 	a.await(openCall{id: step.Call, tool: step.Tool})
 	event := run.Event{Kind: run.Tool, Agent: a.ID, Call: step.Call, Tool: step.Tool, Input: step.JSON, Text: step.Text}
 	if event.Text == "" {
@@ -131,7 +131,7 @@ func (s *session) call(t *thread, a *agent, step *Step) {
 }
 
 // await remembers a call until its result comes.
-func (a *agent) await(c openCall) {
+func (a *agentState) await(c openCall) {
 	const mostOpen = 256 // some hosts never record a result
 	if len(a.open) == mostOpen {
 		a.open = slices.Delete(a.open, 0, 1)
@@ -141,7 +141,7 @@ func (a *agent) await(c openCall) {
 	a.open = append(a.open, c)
 }
 
-func (s *session) result(t *thread, a *agent, step *Step) {
+func (s *session) result(t *thread, a *agentState, step *Step) {
 	status := cmp.Or(step.Status, run.Done)
 	var c openCall
 	if at := slices.IndexFunc(a.open, func(c openCall) bool { return c.id == step.Call }); at >= 0 {
@@ -159,7 +159,7 @@ func (s *session) result(t *thread, a *agent, step *Step) {
 }
 
 // count shows what a reply has used, less what its earlier lines gave.
-func (s *session) count(a *agent, reply *Reply) {
+func (s *session) count(a *agentState, reply *Reply) {
 	if reply == nil {
 		return
 	}
@@ -183,7 +183,7 @@ func (s *session) count(a *agent, reply *Reply) {
 	}
 }
 
-func (s *session) fail(a *agent, why string) {
+func (s *session) fail(a *agentState, why string) {
 	if !a.hasFailed {
 		a.hasFailed = true
 		s.emit(run.Event{Kind: run.Error, Agent: a.ID, Text: cmp.Or(run.ErrorText(why), "an error")})

@@ -11,7 +11,7 @@ import (
 // Describe fills in a run's folder and title from the opening of its file. It
 // reports whether anything has been said. A command, such as /clear, is the title
 // only if the model answers it.
-func Describe(recording *run.Run, parser Parser) bool {
+func Describe(recording *run.Recording, parser Parser) bool {
 	const limit = 16 << 20
 	var steps Steps
 	asked := ""

@@ -23,9 +23,9 @@ func NewFiles(in *run.Input) *Files {
 
 // Lead is the thread of the input itself.
 func (f *Files) Lead(newParser func() Parser) *Thread {
-	t := &Thread{Path: f.in.Path, Feed: &lineFeed{next: f.in.Lines.Next, parser: newParser()}}
+	t := &Thread{Path: f.in.Path, Reader: &lineFeed{next: f.in.Lines.Next, parser: newParser()}}
 	if f.in.IsFile {
-		t.Store = &lineStore{f.in.Path, newParser}
+		t.Bodies = &lineStore{f.in.Path, newParser}
 	}
 	return t
 }
@@ -42,7 +42,7 @@ func (f *Files) Thread(path string, newParser func() Parser) *Thread {
 		return block, err
 	}
 	feed := &lineFeed{next: next, newParser: newParser, endsAtEOF: f.in.Watcher == nil}
-	return &Thread{Path: path, Feed: feed, Store: &lineStore{path, newParser}}
+	return &Thread{Path: path, Reader: feed, Bodies: &lineStore{path, newParser}}
 }
 
 // A lineFeed keeps a parser only while it reads, since a run may have thousands of files.

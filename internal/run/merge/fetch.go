@@ -47,7 +47,7 @@ type batch struct {
 	err   error
 }
 
-func read(feed Feed, size int) (b batch) {
+func read(feed StepReader, size int) (b batch) {
 	b.steps, b.bytes, b.err = feed.Next(size)
 	return b
 }
@@ -59,7 +59,7 @@ func (s *session) prefetch(t *thread) {
 		pending := make(chan batch, 1)
 		t.pending = pending
 		s.held += largeRead
-		s.fetches.Go(func() { pending <- read(t.Feed, largeRead) })
+		s.fetches.Go(func() { pending <- read(t.Reader, largeRead) })
 	}
 }
 
@@ -74,9 +74,9 @@ func (s *session) load(t *thread) bool {
 	case !t.mayHaveMore || t.isPipe:
 		return false
 	case s.held < maxHeld && s.isLinked(t):
-		s.accept(t, read(t.Feed, largeRead))
+		s.accept(t, read(t.Reader, largeRead))
 	default:
-		s.accept(t, read(t.Feed, smallRead))
+		s.accept(t, read(t.Reader, smallRead))
 	}
 	if s.isLinked(t) {
 		s.prefetch(t)
@@ -151,7 +151,7 @@ func (s *session) prefetchWanted() {
 // peekAll reads the openings of many threads at once.
 func (s *session) peekAll(threads []*thread) {
 	batches := make([]batch, len(threads))
-	parallel.For(len(threads), func(i int, _ *struct{}) { batches[i] = read(threads[i].Feed, smallRead) })
+	parallel.For(len(threads), func(i int, _ *struct{}) { batches[i] = read(threads[i].Reader, smallRead) })
 	for i, t := range threads {
 		s.accept(t, batches[i])
 	}

@@ -14,7 +14,7 @@ func (s *session) mayWait(arrived time.Time) bool {
 
 // awaitsOtherFile reports whether a step implies lines that another file does not
 // have yet. subject is the agent that the step reports on.
-func (s *session) awaitsOtherFile(t *thread, step *Step, subject *agent) bool {
+func (s *session) awaitsOtherFile(t *thread, step *Step, subject *agentState) bool {
 	switch step.Kind {
 	case Spawn: // nothing names its agent yet
 		return !s.CallsComeFirst && s.agentOf(t, step) == "" && !step.Task.isAnswered
@@ -43,7 +43,7 @@ func (s *session) awaitsOtherFile(t *thread, step *Step, subject *agent) bool {
 
 // mayLag reports whether an agent's files may be behind: all their steps have
 // been applied or are themselves waiting, so that earlier ones may yet come.
-func (s *session) mayLag(a *agent) bool {
+func (s *session) mayLag(a *agentState) bool {
 	if a == nil {
 		return false
 	}

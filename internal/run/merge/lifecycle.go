@@ -8,7 +8,7 @@ import (
 )
 
 // begin shows that an agent starts a task, its first or a later one.
-func (s *session) begin(a *agent, status run.Status) {
+func (s *session) begin(a *agentState, status run.Status) {
 	next := ending{outcome: a.outcome, relayed: a.relayed}
 	if a.status.IsFinal() {
 		next.resumedAt = s.now
@@ -18,7 +18,7 @@ func (s *session) begin(a *agent, status run.Status) {
 }
 
 // requestResume notes that an agent has been sent something, so that it may go on.
-func (a *agent) requestResume() {
+func (a *agentState) requestResume() {
 	a.isStopped = false
 	if a.status.IsFinal() {
 		a.resumeRequested, a.lastSaid = true, ""
@@ -27,10 +27,10 @@ func (a *agent) requestResume() {
 
 // isAfterEnd is false for a line that was written before an agent's end was
 // reported, but read after.
-func (s *session) isAfterEnd(a *agent) bool { return s.now.IsZero() || s.now.After(a.endedAt) }
+func (s *session) isAfterEnd(a *agentState) bool { return s.now.IsZero() || s.now.After(a.endedAt) }
 
 // notePrompt is for anything in an agent's own thread that it may act on.
-func (s *session) notePrompt(a *agent) {
+func (s *session) notePrompt(a *agentState) {
 	a.hasFailed = false
 	if !s.isAfterEnd(a) {
 		return
@@ -42,7 +42,7 @@ func (s *session) notePrompt(a *agent) {
 }
 
 // noteAction starts an agent that acts while it is queued, or after its end.
-func (s *session) noteAction(a *agent) {
+func (s *session) noteAction(a *agentState) {
 	hasNewTask := a.endsItself && a.isStopped || a.resumeRequested && s.isAfterEnd(a)
 	switch {
 	case a == s.lead:
@@ -55,7 +55,7 @@ func (s *session) noteAction(a *agent) {
 }
 
 // resume gives an agent that exists another task.
-func (s *session) resume(a *agent, c *call) {
+func (s *session) resume(a *agentState, c *call) {
 	if s.messages.add(a.ID, c.Prompt, false) {
 		s.emit(run.Event{Kind: run.Transfer, Agent: c.caller.ID, To: a.ID, Text: cmp.Or(c.Prompt, c.Description), Call: c.id, Origin: c.origin})
 		a.requestResume()
@@ -87,7 +87,7 @@ func (s *session) launch(t *thread, step *Step) {
 }
 
 // stop ends an agent's turn, by its own account.
-func (s *session) stop(a *agent, step *Step) {
+func (s *session) stop(a *agentState, step *Step) {
 	status := cmp.Or(step.Status, run.Done)
 	a.isStopped = true
 	switch {
@@ -100,7 +100,7 @@ func (s *session) stop(a *agent, step *Step) {
 	}
 }
 
-func (s *session) end(a *agent, status run.Status, why string) {
+func (s *session) end(a *agentState, status run.Status, why string) {
 	if a.status.IsFinal() {
 		return
 	}

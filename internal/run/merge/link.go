@@ -14,8 +14,8 @@ type call struct {
 	Task
 	id, tool, input string
 	origin          run.Origin
-	caller          *agent
-	agent           *agent
+	caller          *agentState
+	agent           *agentState
 	hasReturned     bool
 
 	// isGuess says that the agent may be that of a twin: a call alike in all but id.
@@ -34,8 +34,8 @@ type linker struct {
 	unanswered    []*call            // those that had no agent when made
 	callsByPrompt map[string][]*call // those that may yet get a thread
 
-	interrupted map[string]time.Time // by prompt: when calls that had no agent yet were stopped
-	uncalled    map[string][]*agent  // by prompt: agents that started with no call
+	interrupted map[string]time.Time     // by prompt: when calls that had no agent yet were stopped
+	uncalled    map[string][]*agentState // by prompt: agents that started with no call
 
 	known            map[*Thread]*thread
 	unlinked         []*thread // those that had no agent when last looked at
@@ -47,7 +47,7 @@ type linker struct {
 
 func newLinker() linker {
 	return linker{
-		calls: map[string]*call{}, callsByPrompt: map[string][]*call{}, uncalled: map[string][]*agent{},
+		calls: map[string]*call{}, callsByPrompt: map[string][]*call{}, uncalled: map[string][]*agentState{},
 		interrupted: map[string]time.Time{}, known: map[*Thread]*thread{},
 		unlinkedByID: map[string][]*thread{}, unlinkedByCall: map[string][]*thread{}, unlinkedByPrompt: map[string][]*thread{},
 	}
@@ -69,7 +69,7 @@ func (s *session) agentOf(t *thread, spawn *Step) string {
 }
 
 // spawn records a call, and links it to its agent if that is known by now.
-func (s *session) spawn(t *thread, caller *agent, step *Step) {
+func (s *session) spawn(t *thread, caller *agentState, step *Step) {
 	defer delete(t.spawns, step.Call)
 	if c := s.calls[step.Call]; c != nil && c.caller == caller && !c.hasReturned {
 		return // the same call, written again
@@ -115,7 +115,7 @@ func (c *call) wantsThread() bool {
 }
 
 // link gives a call its agent, and starts that agent if it is new. id may be empty.
-func (s *session) link(c *call, id string) *agent {
+func (s *session) link(c *call, id string) *agentState {
 	task := c.Task
 	task.ID = cmp.Or(id, c.id)
 	a := s.byID[task.ID]
@@ -139,7 +139,7 @@ func (s *session) link(c *call, id string) *agent {
 }
 
 // start joins a new agent, shows its task, and reads its threads.
-func (s *session) start(task Task, transfer run.Event) *agent {
+func (s *session) start(task Task, transfer run.Event) *agentState {
 	threads := s.unlinkedByID[task.ID]
 	for _, t := range threads {
 		task.complete(&t.Task)
@@ -168,7 +168,7 @@ func (s *session) start(task Task, transfer run.Event) *agent {
 
 // startUncalled starts an agent that no known call did. As nobody would report
 // its end, its own thread decides that.
-func (s *session) startUncalled(task Task) *agent {
+func (s *session) startUncalled(task Task) *agentState {
 	s.claimInterruption(&task)
 	a := s.start(task, run.Event{})
 	isJournaled := len(a.threads) > 0 && a.threads[0].IsJournaled
@@ -181,7 +181,7 @@ func (s *session) startUncalled(task Task) *agent {
 }
 
 // assign shows an agent's first task, once.
-func (s *session) assign(a *agent, transfer run.Event) {
+func (s *session) assign(a *agentState, transfer run.Event) {
 	if transfer.Text == "" {
 		transfer.Text, transfer.Origin = a.Description, run.Origin{}
 	}

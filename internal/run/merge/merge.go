@@ -10,7 +10,7 @@ import (
 type thread struct {
 	*Thread
 	buffer
-	agent *agent // nil until it is linked
+	agent *agentState // nil until it is linked
 	state threadState
 	order int // in which it was found; the lead's is 0
 
@@ -94,14 +94,14 @@ func (s *session) pop() *thread {
 }
 
 // block holds a thread back until an agent's next step has been applied.
-func (s *session) block(t *thread, on *agent) {
+func (s *session) block(t *thread, on *agentState) {
 	t.state = blocked
 	on.blocks = append(on.blocks, t)
 	s.blocked = append(s.blocked, t)
 }
 
 // unblock lets the threads that an agent held up try again.
-func (s *session) unblock(a *agent) {
+func (s *session) unblock(a *agentState) {
 	if a == nil || len(a.blocks) == 0 {
 		return
 	}

@@ -51,7 +51,7 @@ func (p *pairs) add(agent, text string, isCopy bool) (isFirst bool) {
 }
 
 // prompt takes in what an agent is told by the human or by its caller.
-func (s *session) prompt(t *thread, a *agent, step *Step) {
+func (s *session) prompt(t *thread, a *agentState, step *Step) {
 	event := run.Event{Kind: run.Message, Text: step.Text, Origin: s.origin(t, step)}
 	switch {
 	case a == s.lead: // from the human, to nobody in particular
@@ -70,7 +70,7 @@ func (s *session) prompt(t *thread, a *agent, step *Step) {
 	s.emit(event)
 }
 
-func (s *session) send(t *thread, from *agent, step *Step) {
+func (s *session) send(t *thread, from *agentState, step *Step) {
 	event := run.Event{Kind: run.Message, Agent: from.ID, Text: step.Text, Call: step.Call, Origin: s.origin(t, step)}
 	switch to := s.addressed(step); {
 	case to != nil && to != from:
@@ -96,7 +96,7 @@ func (s *session) send(t *thread, from *agent, step *Step) {
 }
 
 // teammates is the named agents that have not ended.
-func (s *session) teammates() (active []*agent) {
+func (s *session) teammates() (active []*agentState) {
 	for _, a := range s.byName {
 		if !a.status.IsFinal() {
 			active = append(active, a)
@@ -106,18 +106,18 @@ func (s *session) teammates() (active []*agent) {
 }
 
 // isFirstTaskFrom reports whether a message from sender would be the agent's first task.
-func (a *agent) isFirstTaskFrom(sender *agent) bool {
+func (a *agentState) isFirstTaskFrom(sender *agentState) bool {
 	return a != nil && !a.hasActed && !a.hasReadTask && sender.ID == a.Parent
 }
 
-func (s *session) receive(t *thread, to *agent, step *Step) {
+func (s *session) receive(t *thread, to *agentState, step *Step) {
 	from := s.addressed(step)
 	isOutsider := from == nil || from == to
 	if isOutsider {
 		name := cmp.Or(step.Name, step.Agent, "teammate")
 		from = s.byID["peer:"+name]
 		if from == nil {
-			task := Task{Profile: run.Profile{ID: "peer:" + name, Name: name}, IsTeammate: true}
+			task := Task{AgentInfo: run.AgentInfo{ID: "peer:" + name, Name: name}, IsTeammate: true}
 			task.complete(step.Task)
 			from = s.join(task)
 		}

@@ -95,7 +95,7 @@ func (c *call) fit(task *Task, began time.Time) int {
 // The agent only gains its parent, since a call with the same prompt may follow.
 func (s *session) claimUncalled(c *call) bool {
 	key := promptKey(c.Prompt)
-	at := slices.IndexFunc(s.uncalled[key], func(a *agent) bool { return a.call == nil && !a.joinedAt.Before(s.now) })
+	at := slices.IndexFunc(s.uncalled[key], func(a *agentState) bool { return a.call == nil && !a.joinedAt.Before(s.now) })
 	if at < 0 {
 		return false
 	}

@@ -14,17 +14,17 @@ import (
 
 // A session is one reading of a run.
 type session struct {
-	Source
+	Threads
 	merger
 	linker
 
 	in         *run.Input
 	out        *run.Emitter
 	leadThread *thread
-	lead       *agent // nil until it has a step
-	byID       map[string]*agent
-	byName     map[string]*agent // the latest to have each name
-	nameCounts map[string]int    // how many agents have had each name
+	lead       *agentState // nil until it has a step
+	byID       map[string]*agentState
+	byName     map[string]*agentState // the latest to have each name
+	nameCounts map[string]int         // how many agents have had each name
 
 	messages, reports pairs
 	earlyReports      map[string][]Step // by agent: reports of those that are yet to join
@@ -36,10 +36,10 @@ type session struct {
 func (s *session) isLive() bool { return s.in.Watcher != nil }
 
 // Read sends the events of a run's threads to out.
-func Read(ctx context.Context, in *run.Input, source Source, out *run.Emitter) error {
+func Read(ctx context.Context, in *run.Input, source Threads, out *run.Emitter) error {
 	s := &session{
-		Source: source, linker: newLinker(), in: in, out: out,
-		byID: map[string]*agent{}, byName: map[string]*agent{}, nameCounts: map[string]int{}, earlyReports: map[string][]Step{},
+		Threads: source, linker: newLinker(), in: in, out: out,
+		byID: map[string]*agentState{}, byName: map[string]*agentState{}, nameCounts: map[string]int{}, earlyReports: map[string][]Step{},
 	}
 	s.leadThread = s.newThread(source.Lead)
 	defer s.fetches.Wait()
@@ -73,7 +73,7 @@ func Read(ctx context.Context, in *run.Input, source Source, out *run.Emitter) e
 func (s *session) readPipe(ctx context.Context) error {
 	s.leadThread.isPipe = true
 	return s.in.Repeat(ctx, s.out, func() error {
-		b := read(s.leadThread.Feed, largeRead)
+		b := read(s.leadThread.Reader, largeRead)
 		s.accept(s.leadThread, b)
 		s.enqueue(s.leadThread)
 		s.catchUp(ctx)

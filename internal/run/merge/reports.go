@@ -9,7 +9,7 @@ import (
 
 // subjectOf is the agent that a Return or a Report tells of, if it is known. An
 // agent that a Return is the first to name starts here, so that its steps come first.
-func (s *session) subjectOf(step *Step) *agent {
+func (s *session) subjectOf(step *Step) *agentState {
 	if step.Kind != Return && step.Kind != Report {
 		return nil
 	}
@@ -49,14 +49,14 @@ func isFailure(status run.Status) bool {
 }
 
 // isAnother reports whether id is known, and is not this agent's.
-func (s *session) isAnother(id string, a *agent) bool {
+func (s *session) isAnother(id string, a *agentState) bool {
 	isOtherAgent := s.byID[id] != nil && s.byID[id] != a
 	isOtherThread := len(s.unlinkedByID[id]) > 0 && len(a.threads) > 0
 	return isOtherAgent || isOtherThread
 }
 
 // isConclusive reports whether a report has an answer or an end that is news.
-func (s *session) isConclusive(a *agent, report *Step) bool {
+func (s *session) isConclusive(a *agentState, report *Step) bool {
 	if report.Status != "" && !report.Status.IsFinal() {
 		return false
 	}
@@ -65,7 +65,7 @@ func (s *session) isConclusive(a *agent, report *Step) bool {
 
 // hasStepsBefore reports whether an agent has steps at hand that come before a
 // report of it, whatever the clocks say. Those of its next task do not.
-func (s *session) hasStepsBefore(a *agent, reporter *thread, report *Step) bool {
+func (s *session) hasStepsBefore(a *agentState, reporter *thread, report *Step) bool {
 	if !s.isConclusive(a, report) {
 		return false
 	}
@@ -79,7 +79,7 @@ func (s *session) hasStepsBefore(a *agent, reporter *thread, report *Step) bool 
 }
 
 // comesBefore reports whether the agent's next step is part of the task that a report ends.
-func (a *agent) comesBefore(next, report *Step) bool {
+func (a *agentState) comesBefore(next, report *Step) bool {
 	isInput := next.Kind == Prompt || next.Kind == Receive || next.Kind == Report
 	mayOpenNextTask := isInput && a.hasActed && !report.IsLast
 	isLater := next.Time.After(report.Time)
@@ -94,10 +94,10 @@ func (a *agent) comesBefore(next, report *Step) bool {
 }
 
 // isBetweenTasks reports whether the agent has ended, and been given more that it has not begun.
-func (a *agent) isBetweenTasks() bool { return a.status.IsFinal() && a.resumeRequested }
+func (a *agentState) isBetweenTasks() bool { return a.status.IsFinal() && a.resumeRequested }
 
 // hasCaughtUp reports whether an agent's own steps have reached what a report says.
-func (a *agent) hasCaughtUp(report *Step) bool {
+func (a *agentState) hasCaughtUp(report *Step) bool {
 	switch {
 	case a.hasSaid(report.Text) && report.Status != run.Failed:
 		return true
@@ -109,12 +109,12 @@ func (a *agent) hasCaughtUp(report *Step) bool {
 }
 
 // hasSaid reports whether an answer, perhaps with a host's note, is what the agent said last.
-func (a *agent) hasSaid(answer string) bool {
+func (a *agentState) hasSaid(answer string) bool {
 	return a.lastSaid != "" && strings.Contains(answer, a.lastSaid)
 }
 
 // callReturned applies a Return. a is the call's agent, or nil if it has none.
-func (s *session) callReturned(caller, a *agent, step *Step) {
+func (s *session) callReturned(caller, a *agentState, step *Step) {
 	c := s.calls[step.Call]
 	if c == nil || c.hasReturned {
 		return
@@ -143,7 +143,7 @@ func (s *session) callReturned(caller, a *agent, step *Step) {
 }
 
 // report applies a Report. a is nil if its agent has not joined.
-func (s *session) report(a *agent, step *Step) {
+func (s *session) report(a *agentState, step *Step) {
 	if a == nil {
 		s.keepEarlyReport(step)
 		return
@@ -170,7 +170,7 @@ func (s *session) report(a *agent, step *Step) {
 }
 
 // isOfNewTask reports whether a report tells of a task after the agent's last end.
-func (a *agent) isOfNewTask(report *Step) bool {
+func (a *agentState) isOfNewTask(report *Step) bool {
 	hasNewAnswer := report.Text != "" && startOf(report.Text) != a.outcome
 	switch {
 	case report.IsLast:
@@ -196,7 +196,7 @@ func (s *session) keepEarlyReport(step *Step) {
 
 // conclude applies a report of how an agent stands. One with no status has only
 // the answer. If isNewTask, an agent that has ended did another task unseen.
-func (s *session) conclude(a *agent, step *Step, status run.Status, isNewTask bool) {
+func (s *session) conclude(a *agentState, step *Step, status run.Status, isNewTask bool) {
 	if !step.Time.IsZero() && step.Time.Before(a.resumedAt) {
 		return // it tells of the task before
 	}

@@ -83,7 +83,7 @@ func (s *Step) isOriginal() bool { return s.Key != "" && !s.IsCopy }
 
 // Task describes an agent, and what it is asked.
 type Task struct {
-	run.Profile
+	run.AgentInfo
 	Prompt string
 
 	// A teammate is idle between its turns, and ends when it leaves.
@@ -118,9 +118,9 @@ type Parser interface {
 	Parse(line string, to *Steps) bool
 }
 
-// Feed yields the steps of one thread. Its calls may come from any goroutine, but
+// StepReader yields the steps of one thread. Its calls may come from any goroutine, but
 // never overlap.
-type Feed interface {
+type StepReader interface {
 	// Next reads about size bytes, and says how many it read. It returns io.EOF,
 	// perhaps with steps, when it has no more for now.
 	Next(size int) (steps []Step, read int, err error)
@@ -130,10 +130,10 @@ type Feed interface {
 type Thread struct {
 	Task // as far as it is known without the call
 
-	Feed  Feed
-	Path  string    // the file whose change means that there is more
-	Store run.Store // may be nil
-	Call  string    // that started the agent, if known
+	Reader StepReader
+	Path   string         // the file whose change means that there is more
+	Bodies run.BodyReader // may be nil
+	Call   string         // that started the agent, if known
 
 	// MayHaveNoCall has the agent join at its own time if no call claims it by then.
 	// Otherwise it would join only after all else is read.
@@ -150,8 +150,8 @@ type Thread struct {
 	IsJournal bool
 }
 
-// Source is a run's threads.
-type Source struct {
+// Threads is a run's threads.
+type Threads struct {
 	Lead *Thread
 
 	// Find returns the threads that have appeared since its last call. It may

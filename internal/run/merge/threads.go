@@ -122,7 +122,7 @@ func (s *session) linkOrStart() (changed bool) {
 }
 
 // attach makes a thread one of an agent's, and queues it.
-func (s *session) attach(t *thread, a *agent) {
+func (s *session) attach(t *thread, a *agentState) {
 	t.agent, t.Prompt = a, ""
 	a.threads = append(a.threads, t)
 	s.held += t.bytes

@@ -40,7 +40,7 @@ func New(team *agenthue.Team, fleetOf func(folder string) Fleet) *Run {
 func (r *Run) Apply(e *run.Event) *run.Agent {
 	a := r.State.Apply(e)
 	if e.Kind == run.Join {
-		r.join(e.Profile)
+		r.join(e.Info)
 	}
 	return a
 }
@@ -77,7 +77,7 @@ func (r *Run) loadFleet() {
 }
 
 // join gives an agent the colour that the run recorded, or else the fleet's.
-func (r *Run) join(p *run.Profile) {
+func (r *Run) join(p *run.AgentInfo) {
 	r.loadFleet()
 	color := p.Color
 	if !r.Team.Accepts(color) {
@@ -96,7 +96,7 @@ func (r *Run) join(p *run.Profile) {
 	r.Team.Join(p.ID, label, agenthue.WithColor(color), agenthue.WithHashKey(cmp.Or(p.Name, p.Type)))
 }
 
-func (r *Run) fleetColor(p *run.Profile) string {
+func (r *Run) fleetColor(p *run.AgentInfo) string {
 	withoutPlugin := p.Type[strings.LastIndex(p.Type, ":")+1:]
 	for _, name := range []string{p.Type, withoutPlugin, p.Name} {
 		if name != "" && r.fleet != nil {

@@ -101,7 +101,7 @@ func Equal(t *testing.T, how string, got *Log, want string) {
 func CheckOrigins(t *testing.T, l *Log) {
 	t.Helper()
 	for _, e := range l.Events {
-		if e.Origin.Store == nil {
+		if e.Origin.Bodies == nil {
 			continue
 		}
 		want := e.Text

@@ -47,9 +47,9 @@ func describe(e *run.Event) string {
 	rest.Raw = strings.TrimSuffix(e.Raw, "\n")
 	// Origins are tested by reading them.
 	rest.Kind, rest.Agent, rest.To, rest.Time, rest.Origin = "", "", "", time.Time{}, run.Origin{}
-	rest.Profile = nil
-	if e.Profile != nil {
-		profile := *e.Profile
+	rest.Info = nil
+	if e.Info != nil {
+		profile := *e.Info
 		profile.ID = strings.TrimPrefix(profile.ID, e.Agent)
 		line += fields(profile)
 	}

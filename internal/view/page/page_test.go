@@ -34,16 +34,16 @@ func write(hasResults bool, events ...run.Event) string {
 	return html.String()
 }
 
-func join(p run.Profile) run.Event { return run.Event{Kind: run.Join, Agent: p.ID, Profile: &p} }
+func join(p run.AgentInfo) run.Event { return run.Event{Kind: run.Join, Agent: p.ID, Info: &p} }
 
 func say(agent, text string) run.Event { return run.Event{Kind: run.Message, Agent: agent, Text: text} }
 
 // team is a lead that calls some workers, who then speak in turn, round after round.
 func team(workers, rounds int, padding string) []run.Event {
-	events := []run.Event{join(run.Profile{ID: "lead"}), say("", "Begin.")}
+	events := []run.Event{join(run.AgentInfo{ID: "lead"}), say("", "Begin.")}
 	for i := range workers {
 		id := "w" + strconv.Itoa(i+1)
-		events = append(events, join(run.Profile{ID: id, Parent: "lead", Description: "The task of " + id}),
+		events = append(events, join(run.AgentInfo{ID: id, Parent: "lead", Description: "The task of " + id}),
 			run.Event{Kind: run.Transfer, Agent: "lead", To: id, Text: "To " + id + ".", Call: id})
 	}
 	for i := range workers * rounds {
@@ -56,10 +56,10 @@ func team(workers, rounds int, padding string) []run.Event {
 // everywhere is a run that has text in every place where a run can.
 func everywhere(text string) []run.Event {
 	input := string(must(json.Marshal(map[string]string{"file_path": text, text: text + "!"})))
-	events := []run.Event{{Kind: run.Folder, Text: text}, join(run.Profile{ID: "lead"}), say("", text)}
+	events := []run.Event{{Kind: run.Folder, Text: text}, join(run.AgentInfo{ID: "lead"}), say("", text)}
 	for _, id := range []string{text, "second"} {
 		events = append(events,
-			join(run.Profile{ID: id, Name: id, Type: text, Description: text, Model: text, Color: text, Parent: "lead"}),
+			join(run.AgentInfo{ID: id, Name: id, Type: text, Description: text, Model: text, Color: text, Parent: "lead"}),
 			run.Event{Kind: run.Transfer, Agent: "lead", To: id, Text: text},
 			run.Event{Kind: run.Tool, Agent: id, Tool: "Write", Text: text, Input: input, Call: "1"},
 			run.Event{Kind: run.Result, Agent: id, Call: "1", Status: run.Done, Output: run.ContentOf(text)},
@@ -94,7 +94,7 @@ func TestMarkdownRefersToNothing(t *testing.T) {
 
 func TestResultsAreKeptOnlyWhenAskedFor(t *testing.T) {
 	events := []run.Event{
-		join(run.Profile{ID: "lead"}),
+		join(run.AgentInfo{ID: "lead"}),
 		{Kind: run.Tool, Agent: "lead", Tool: "Write", Text: ".env", Input: `{"content":"hidden input"}`, Call: "1"},
 		{Kind: run.Tool, Agent: "lead", Tool: "apply_patch", Text: ".env", Input: `"hidden patch"`, Call: "2"},
 		{Kind: run.Result, Agent: "lead", Call: "2", Status: run.Failed, Text: "hidden failure"},
@@ -219,7 +219,7 @@ func checkColors(t *testing.T, b *browser, scheme string) {
 }
 
 func TestAnEntityIsNoWayToAControlCharacter(t *testing.T) {
-	html := write(false, join(run.Profile{ID: "lead"}), say("lead", "a&#27;]0;b&#x202e;c [d](&#7;) *e*"))
+	html := write(false, join(run.AgentInfo{ID: "lead"}), say("lead", "a&#27;]0;b&#x202e;c [d](&#7;) *e*"))
 	if strings.ContainsAny(html, "\x1b\a\u202e") || !strings.Contains(html, "a]0;bc") || !strings.Contains(html, "<em>e</em>") {
 		t.Errorf("%q", html)
 	}

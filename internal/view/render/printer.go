@@ -97,7 +97,7 @@ func (p *Printer) Event(e *run.Event) error {
 	}
 	if e.Kind == run.Join {
 		// An endless log may have endless names.
-		if len(p.Run.Agents) > run.MaxAgents && e.Profile.Parent == "" {
+		if len(p.Run.Agents) > run.MaxAgents && e.Info.Parent == "" {
 			p.Run.DropOldest()
 		}
 		delete(p.speakers, e.Agent)

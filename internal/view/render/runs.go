@@ -16,7 +16,7 @@ import (
 )
 
 // RunsJSON is a list of runs, ready to marshal.
-func RunsJSON(runs []run.Run) any {
+func RunsJSON(runs []run.Recording) any {
 	type row struct {
 		Host    string    `json:"host"`
 		ID      string    `json:"id"`
@@ -34,7 +34,7 @@ func RunsJSON(runs []run.Run) any {
 
 // RunTable is a list of runs, a line each.
 type RunTable struct {
-	Runs         []run.Run
+	Runs         []run.Recording
 	ShowsFolders bool
 	Home         string
 	Now          time.Time
@@ -80,7 +80,7 @@ func (t RunTable) folder(path string, width int) string {
 
 // shortIDs cuts each id to a start that no other listed one has. Some hosts' ids
 // begin with the time, so even the shortest leaves room for runs that are not listed.
-func shortIDs(runs []run.Run) []string {
+func shortIDs(runs []run.Recording) []string {
 	const shortest = 13
 	sorted := make([]string, len(runs))
 	for i, run := range runs {

@@ -17,8 +17,8 @@ func TestWhatGoesWrongIsPrintedOnce(t *testing.T) {
 	var printed strings.Builder
 	p := &Printer{Out: bufio.NewWriter(&printed), Run: runteam.New(agenthue.NewTeam(agenthue.WithProfile(colorprofile.NoTTY)), nil), Width: 60}
 	out := run.Emitter{Sink: p}
-	out.Join(run.Profile{ID: "lead", Name: "lead"})
-	out.Join(run.Profile{ID: "coder", Name: "coder", Parent: "lead"})
+	out.Join(run.AgentInfo{ID: "lead", Name: "lead"})
+	out.Join(run.AgentInfo{ID: "coder", Name: "coder", Parent: "lead"})
 	for _, e := range []run.Event{
 		{Kind: run.Tool, Agent: "coder", Call: "1", Tool: "Bash", Text: "make"},
 		{Kind: run.Result, Agent: "coder", Call: "1", Tool: "Bash", Status: run.Failed, Text: "exit status 2" + strings.Repeat("\nundefined: x", 20)},

@@ -31,8 +31,8 @@ func TestConclude(t *testing.T) {
 	} {
 		r := &Report{Run: runteam.New(agenthue.NewTeam(), nil), Process: c.process}
 		out := run.Emitter{Sink: r}
-		out.Join(run.Profile{ID: "lead"})
-		out.Join(run.Profile{ID: "a", Parent: "lead"})
+		out.Join(run.AgentInfo{ID: "lead"})
+		out.Join(run.AgentInfo{ID: "a", Parent: "lead"})
 		out.Emit(run.Event{Kind: run.Message, Agent: "lead", Text: "x", Time: last})
 		out.Emit(run.Event{Kind: run.Tool, Agent: "a", Tool: c.tool, Time: last})
 		r.Conclude(last.Add(c.age), last.Add(c.writtenAfter))

@@ -37,14 +37,14 @@ func madeUp(count int, name string, profile colorprofile.Profile) *report.Report
 		_ = r.Event(&e)
 	}
 	add(run.Event{Kind: run.Folder, Text: "/shop"})
-	add(run.Event{Kind: run.Join, Agent: "lead", Profile: &run.Profile{ID: "lead"}})
+	add(run.Event{Kind: run.Join, Agent: "lead", Info: &run.AgentInfo{ID: "lead"}})
 	add(run.Event{Kind: run.Message, Text: "Move every package to the new " + name + " API."})
 	for i := 1; i < count; i++ {
 		id, parent := "a"+strconv.Itoa(i), "lead"
 		if i%3 == 0 {
 			parent = "a" + strconv.Itoa(i-1)
 		}
-		add(run.Event{Kind: run.Join, Agent: id, Profile: &run.Profile{ID: id, Parent: parent, Type: name, Description: "Move package " + id}})
+		add(run.Event{Kind: run.Join, Agent: id, Info: &run.AgentInfo{ID: id, Parent: parent, Type: name, Description: "Move package " + id}})
 		add(run.Event{Kind: run.Transfer, Agent: parent, To: id, Call: id})
 		add(run.Event{Kind: run.Start, Agent: id, Status: run.Running})
 		add(run.Event{Kind: run.Usage, Agent: id, Tokens: run.Tokens{Input: 1000 * (i % 17), Output: 300}})
@@ -107,7 +107,7 @@ func TestAFullReportLeavesNothingOut(t *testing.T) {
 func TestLongNamesStillDiffer(t *testing.T) {
 	r := &report.Report{Run: runteam.New(agenthue.NewTeam(agenthue.WithProfile(colorprofile.ASCII)), nil)}
 	for _, id := range []string{"review-payments-service-backend", "review-payments-service-frontend"} {
-		_ = r.Event(&run.Event{Kind: run.Join, Agent: id, Profile: &run.Profile{ID: id, Name: id}})
+		_ = r.Event(&run.Event{Kind: run.Join, Agent: id, Info: &run.AgentInfo{ID: id, Name: id}})
 	}
 	if screen := strings.Join(r.Lines(60, 0), "\n"); strings.Count(screen, "backend") != 2 || strings.Count(screen, "frontend") != 2 {
 		t.Errorf("the table or the timeline does not tell them apart:\n%s", screen)
@@ -138,7 +138,7 @@ func TestEndlessNamesAreRefused(t *testing.T) {
 	r := &report.Report{Run: runteam.New(agenthue.NewTeam(agenthue.WithProfile(colorprofile.NoTTY)), nil)}
 	for i := range run.MaxAgents + 1 {
 		id := strconv.Itoa(i)
-		if err := r.Event(&run.Event{Kind: run.Join, Agent: id, Profile: &run.Profile{ID: id}}); (err != nil) != (i == run.MaxAgents) {
+		if err := r.Event(&run.Event{Kind: run.Join, Agent: id, Info: &run.AgentInfo{ID: id}}); (err != nil) != (i == run.MaxAgents) {
 			t.Fatalf("name %d gave %v", i, err)
 		}
 	}

@@ -77,7 +77,7 @@ func (m *model) indexOf(id string) int {
 	if id == "" {
 		return -1
 	}
-	return slices.IndexFunc(m.snapshot.Agents, func(a live.Agent) bool { return a.ID == id })
+	return slices.IndexFunc(m.snapshot.Agents, func(a live.Standing) bool { return a.ID == id })
 }
 
 // label is an agent's in at most width, with the part that tells it from the others.
@@ -118,7 +118,7 @@ func clock(d time.Duration) string {
 }
 
 // waited is how long an agent has been waiting or silent.
-func waited(a *live.Agent) string {
+func waited(a *live.Standing) string {
 	if a.Now != widget.Waiting && a.Now != widget.Silent {
 		return ""
 	}
@@ -140,7 +140,7 @@ func (m *model) activity(call string, width int) string {
 }
 
 // widgetAgents is the snapshot as the sidebar and the tree take it, with so much room for an activity.
-func (m *model) widgetAgents(agents []live.Agent, room int) []widget.Agent {
+func (m *model) widgetAgents(agents []live.Standing, room int) []widget.Agent {
 	shown := make([]widget.Agent, len(agents))
 	for i := range agents {
 		a := &agents[i]

@@ -46,7 +46,7 @@ func (m *model) alert() {
 		note(alertKey{path: s.Path, run: s.ID}, s.Snapshot, func(id string) string { return s.Labels[id] }, s.Title)
 	}
 	if m.machine == nil && m.run.IsLoaded {
-		note(alertKey{path: m.run.Source.Path, run: m.run.Source.ID}, m.snapshot, func(id string) string { return m.team.Identity(id).Label() }, m.run.Title)
+		note(alertKey{path: m.run.Target.Path, run: m.run.Target.ID}, m.snapshot, func(id string) string { return m.team.Identity(id).Label() }, m.run.Title)
 	}
 	m.alerts = now
 	if news != "" {

@@ -70,7 +70,7 @@ func (m *model) header() string {
 	if m.run == nil || m.tab == m.runs && m.machine != nil {
 		return draw.Fit(tabs.String(), m.width)
 	}
-	title, state := cmp.Or(m.run.Source.Title, m.run.Title, filepath.Base(m.run.Source.Path)), m.runState()
+	title, state := cmp.Or(m.run.Target.Title, m.run.Title, filepath.Base(m.run.Target.Path)), m.runState()
 	room := m.width - ansi.StringWidth(tabs.String()+state) - 5
 	const shortestTitle = 8
 	if room < 0 {
@@ -80,7 +80,7 @@ func (m *model) header() string {
 	}
 	badge := ""
 	if m.machine != nil {
-		badge = draw.Badge(m.runs.folder(m.run.Source.Folder), room/2) + " "
+		badge = draw.Badge(m.runs.folder(m.run.Target.Folder), room/2) + " "
 	}
 	return tabs.String() + "  " + draw.Pad(badge+draw.Line(title, room), room) + "  " + state
 }
@@ -158,9 +158,9 @@ func (m *model) runNews() []bannerRow {
 		return m.bannerRows(" "+m.warning("A newer run")+"  ", m.newer.Title, "  "+m.muted("o opens, esc dismisses"), 1, m.openNewer)
 	}
 	for i := range m.liveRuns {
-		if s := &m.liveRuns[i]; s.Agents[0].Now == widget.Waiting && !m.run.Source.Is(s.Run) {
+		if s := &m.liveRuns[i]; s.Agents[0].Now == widget.Waiting && !m.run.Target.Is(s.Recording) {
 			head := " " + m.runs.folderBadge(s, m.width/4) + " " + m.warning("another run needs you") + "  "
-			return m.bannerRows(head, s.Agents[0].Doing, "  "+m.muted("o opens"), 1, func() { m.openRun(s.Run) })
+			return m.bannerRows(head, s.Agents[0].Doing, "  "+m.muted("o opens"), 1, func() { m.openRun(s.Recording) })
 		}
 	}
 	return nil

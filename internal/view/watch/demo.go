@@ -15,7 +15,7 @@ import (
 var demoScript string
 
 // Demo replays an invented run from a start, with step as the script's tenth of a second.
-func Demo(start time.Time, step time.Duration) live.Source {
+func Demo(start time.Time, step time.Duration) live.Target {
 	read := func(ctx context.Context, sink run.Sink) error {
 		clock, contexts, out := start, map[string]int{}, run.Emitter{Sink: sink}
 		for line := range strings.Lines(demoScript) {
@@ -46,7 +46,7 @@ func Demo(start time.Time, step time.Duration) live.Source {
 		}
 		return out.Err
 	}
-	return live.Source{Run: run.Run{Title: "Demo: a flaky checkout test"}, Read: read, IsPipe: true}
+	return live.Target{Recording: run.Recording{Title: "Demo: a flaky checkout test"}, Read: read, IsPipe: true}
 }
 
 func demoEvents(kind run.Kind, agent, first, rest string) []run.Event {
@@ -54,7 +54,7 @@ func demoEvents(kind run.Kind, agent, first, rest string) []run.Event {
 	switch kind {
 	case run.Join:
 		model, description, _ := strings.Cut(rest, "|")
-		event = run.Event{Kind: kind, Agent: agent, Profile: &run.Profile{ID: agent, Name: agent, Parent: first, Model: model, Description: description}}
+		event = run.Event{Kind: kind, Agent: agent, Info: &run.AgentInfo{ID: agent, Name: agent, Parent: first, Model: model, Description: description}}
 	case run.Tool:
 		event = run.Event{Kind: kind, Agent: agent, Call: agent, Tool: first, Input: rest, Text: run.Summarize(first, rest)}
 	case run.Result:

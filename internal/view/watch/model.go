@@ -37,11 +37,11 @@ type model struct {
 	alerts alerts
 
 	changes  chan struct{}
-	follow   func(live.Source) *live.Run
-	run      *live.Run     // nil while none is open
+	follow   func(live.Target) *live.Monitor
+	run      *live.Monitor // nil while none is open
 	machine  *live.Machine // nil without --all
-	next     *live.Source  // to open once the lock is released
-	known    []live.Source // have been open or on offer
+	next     *live.Target  // to open once the lock is released
+	known    []live.Target // have been open or on offer
 	team     *agenthue.Team
 	markdown render.Markdown
 
@@ -69,7 +69,7 @@ type model struct {
 	showsTimes    bool
 	isTyping      bool
 	typed, notice string
-	newer         *run.Run
+	newer         *run.Recording
 	commands      []tea.Cmd // to return from this update
 }
 
@@ -79,7 +79,7 @@ type (
 	stopRequested struct{}
 	tick          time.Time
 	warning       string
-	newerRun      run.Run
+	newerRun      run.Recording
 )
 
 func newModel(ctx context.Context, options Options) *model {
@@ -91,7 +91,7 @@ func newModel(ctx context.Context, options Options) *model {
 		default:
 		}
 	}
-	m.follow = func(source live.Source) *live.Run {
+	m.follow = func(source live.Target) *live.Monitor {
 		return live.Follow(ctx, source, runteam.New(m.team, options.Fleets), &history.History{}, notify)
 	}
 	if options.Source == nil {
@@ -102,7 +102,7 @@ func newModel(ctx context.Context, options Options) *model {
 	return m
 }
 
-func (m *model) open(source live.Source) {
+func (m *model) open(source live.Target) {
 	if m.run != nil {
 		m.run.Close()
 		m.team = m.options.NewTeam(m.theme)
@@ -117,26 +117,26 @@ func (m *model) open(source live.Source) {
 }
 
 // announce offers a run once, unless it has been open or a still newer one is on offer.
-func (m *model) announce(run run.Run) {
-	if m.followMove(run) || m.run.IsLog || slices.ContainsFunc(m.known, func(s live.Source) bool { return s.Is(run) }) {
+func (m *model) announce(run run.Recording) {
+	if m.followMove(run) || m.run.IsLog || slices.ContainsFunc(m.known, func(s live.Target) bool { return s.Is(run) }) {
 		return
 	}
-	m.known = append(m.known, live.Source{Run: run})
+	m.known = append(m.known, live.Target{Recording: run})
 	if m.newer == nil || !run.Updated.Before(m.newer.Updated) {
 		m.newer = &run
 	}
 }
 
 // followMove opens a run if it is the open one, whose calls can no longer be read at its old path.
-func (m *model) followMove(run run.Run) bool {
-	hasMoved := m.run.Source.HasMovedTo(run)
+func (m *model) followMove(run run.Recording) bool {
+	hasMoved := m.run.Target.HasMovedTo(run)
 	if hasMoved {
 		m.openRun(run)
 	}
 	return hasMoved
 }
 
-func (m *model) openRun(run run.Run) {
+func (m *model) openRun(run run.Recording) {
 	source := m.options.Open(run)
 	m.next = &source
 }
@@ -196,7 +196,7 @@ func (m *model) handle(msg tea.Msg) {
 		m.notice = string(msg)
 		m.command(m.awaitWarning)
 	case newerRun:
-		m.announce(run.Run(msg))
+		m.announce(run.Recording(msg))
 	case tea.WindowSizeMsg:
 		m.width, m.height = cmp.Or(msg.Width, m.width), cmp.Or(msg.Height, m.height) // 0 is unknown
 	case tea.KeyPressMsg:
@@ -240,12 +240,12 @@ func (m *model) refresh() {
 		m.liveRuns, m.hasLooked = m.machine.Live()
 	}
 	if m.run != nil {
-		if isDue && !m.run.Source.IsPipe {
+		if isDue && !m.run.Target.IsPipe {
 			m.run.NoteProcess(find.Processes(m.options.Env))
 		}
 		m.refreshRun()
 		for i := range m.liveRuns {
-			m.followMove(m.liveRuns[i].Run)
+			m.followMove(m.liveRuns[i].Recording)
 		}
 	}
 	m.alert()
@@ -255,7 +255,7 @@ func (m *model) refreshRun() {
 	wasLive := m.snapshot.IsLive
 	m.snapshot = m.run.Snapshot()
 	if wasLive && !m.snapshot.IsLive {
-		m.known = []live.Source{m.run.Source} // the human may have resumed an earlier run
+		m.known = []live.Target{m.run.Target} // the human may have resumed an earlier run
 	}
 	m.lanes = lanesOf(m.run, m.snapshot)
 	m.feed.refresh()

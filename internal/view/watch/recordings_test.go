@@ -27,7 +27,7 @@ func TestEveryEntryOfEveryRecordingOpens(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			s := open(t, live.Source{IsPipe: true, Read: func(ctx context.Context, sink run.Sink) error {
+			s := open(t, live.Target{IsPipe: true, Read: func(ctx context.Context, sink run.Sink) error {
 				return find.Read(ctx, find.Request{Path: recording.Path, Env: noEnv}, sink)
 			}}, colorprofile.TrueColor, 80, 24)
 			if s.feed.blocks() == 0 {

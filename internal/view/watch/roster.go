@@ -65,7 +65,7 @@ func (m *model) sidebar(width, height int) widget.Sidebar {
 	return s
 }
 
-func facts(a *live.Agent) string {
+func facts(a *live.Standing) string {
 	var facts []string
 	if a.Tools > 0 {
 		facts = append(facts, text.Count(a.Tools, "tool"))
@@ -85,7 +85,7 @@ func (m *model) sidebarLines(width, height int) []string {
 }
 
 func (m *model) tree(height int) widget.StatusTree {
-	inOrder := slices.SortedFunc(slices.Values(m.snapshot.Agents), func(a, b live.Agent) int { return a.Lane - b.Lane })
+	inOrder := slices.SortedFunc(slices.Values(m.snapshot.Agents), func(a, b live.Standing) int { return a.Lane - b.Lane })
 	t := widget.StatusTree{Agents: m.widgetAgents(inOrder, m.width/3), Height: height, Frame: m.frame}
 	for i := range inOrder {
 		a, shown := &inOrder[i], &t.Agents[i]
@@ -104,7 +104,7 @@ func (m *model) showNeedy() {
 		m.runs.choose()
 		return
 	}
-	needy := slices.IndexFunc(m.snapshot.Agents, func(a live.Agent) bool { return !a.NeedsHuman() })
+	needy := slices.IndexFunc(m.snapshot.Agents, func(a live.Standing) bool { return !a.NeedsHuman() })
 	if needy < 0 {
 		needy = len(m.snapshot.Agents)
 	}
@@ -119,7 +119,7 @@ func (m *model) showNeedy() {
 	m.showQuestion(&m.snapshot.Agents[next])
 }
 
-func (m *model) showQuestion(a *live.Agent) {
+func (m *model) showQuestion(a *live.Standing) {
 	m.showAgent(a.ID)
 	if a.Now == widget.Waiting {
 		m.feed.openUnanswered()

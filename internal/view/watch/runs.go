@@ -23,8 +23,8 @@ import (
 type runTable struct {
 	*model
 	rows    rowCursor
-	project []run.Run
-	chosen  run.Run // the cursor stays with a run when the order changes
+	project []run.Recording
+	chosen  run.Recording // the cursor stays with a run when the order changes
 
 	folders  map[string]agenthue.Identity
 	slots    *agenthue.Team
@@ -35,14 +35,14 @@ func (t *runTable) load() {
 	const most = 50
 	if t.machine == nil && t.options.Dir != "" {
 		t.project = find.First(most, find.OfProject(t.options.Dir, t.options.Env))
-		t.rows.at, t.chosen = max(0, slices.IndexFunc(t.project, t.run.Source.Is)), run.Run{}
+		t.rows.at, t.chosen = max(0, slices.IndexFunc(t.project, t.run.Target.Is)), run.Recording{}
 	}
 }
 
-func (t *runTable) listed() []run.Run {
+func (t *runTable) listed() []run.Recording {
 	listed := slices.Clip(t.project)
 	for _, s := range t.liveRuns {
-		listed = append(listed, s.Run)
+		listed = append(listed, s.Recording)
 	}
 	return listed
 }
@@ -58,7 +58,7 @@ func (t *runTable) view(width, height int) []string {
 	default:
 		return t.placeholder("No run is live. One appears here as soon as it starts.", width)
 	}
-	if at := slices.IndexFunc(listed, func(r run.Run) bool { return r.Path == t.chosen.Path && r.ID == t.chosen.ID }); at >= 0 {
+	if at := slices.IndexFunc(listed, func(r run.Recording) bool { return r.Path == t.chosen.Path && r.ID == t.chosen.ID }); at >= 0 {
 		t.rows.at = at
 	}
 	columns, row := []column{{title: "WRITTEN"}, {title: "HOST"}, {title: "TITLE"}}, t.projectRow
@@ -75,7 +75,7 @@ func (t *runTable) view(width, height int) []string {
 
 func (t *runTable) projectRow(i, _ int) []string {
 	run := t.project[i]
-	if t.run.Source.Is(run) {
+	if t.run.Target.Is(run) {
 		run.Title = "(open) " + run.Title
 	}
 	return []string{render.Age(time.Now(), run.Updated), t.muted(run.Format.Host()), run.Title}
@@ -152,7 +152,7 @@ func (t *runTable) choose() {
 	t.move(0)
 	switch {
 	case len(t.listed()) == 0:
-	case t.run != nil && t.run.Source.Is(t.chosen):
+	case t.run != nil && t.run.Target.Is(t.chosen):
 		t.show(t.feed)
 	default:
 		t.openRun(t.chosen)

@@ -14,7 +14,7 @@ import (
 
 // lanesOf is a run's timeline with the snapshot's statuses. It reaches to now while
 // anyone works or waits.
-func lanesOf(run *live.Run, snapshot live.Snapshot) widget.Timeline {
+func lanesOf(run *live.Monitor, snapshot live.Snapshot) widget.Timeline {
 	t := render.Timeline(&run.Timeline)
 	for i := range snapshot.Agents {
 		t.Lanes[snapshot.Agents[i].Lane].Status = snapshot.Agents[i].Now

@@ -22,8 +22,8 @@ import (
 
 // Options say what to show, and how.
 type Options struct {
-	Source *live.Source // nil for every live run on the machine
-	Open   func(run.Run) live.Source
+	Source *live.Target // nil for every live run on the machine
+	Open   func(run.Recording) live.Target
 	Env    host.Env
 	Dir    string // whose project's other runs are offered; empty for none
 
@@ -64,7 +64,7 @@ func Watch(ctx context.Context, out io.Writer, options Options) error {
 		}
 	}
 	if options.Dir != "" && options.Source != nil && !options.Source.IsPipe {
-		go live.WatchProject(ctx, options.Dir, options.Env, func(run run.Run) { program.Send(newerRun(run)) })
+		go live.WatchProject(ctx, options.Dir, options.Env, func(run run.Recording) { program.Send(newerRun(run)) })
 	}
 	go forwardStops(ctx, program)
 	context.AfterFunc(ctx, program.Quit)

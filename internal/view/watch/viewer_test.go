@@ -28,7 +28,7 @@ type screen struct {
 	*model
 }
 
-func open(t testing.TB, source live.Source, profile colorprofile.Profile, width, height int) screen {
+func open(t testing.TB, source live.Target, profile colorprofile.Profile, width, height int) screen {
 	s := screen{t, newModel(t.Context(), Options{
 		Source: &source, Env: func(string) string { return "" }, Theme: theme.Default(), Profile: profile,
 		Adjust: func(th theme.Theme) theme.Theme { return th }, Bell: true,
@@ -46,7 +46,7 @@ func open(t testing.TB, source live.Source, profile colorprofile.Profile, width,
 	return s
 }
 
-func finishedDemo() live.Source { return Demo(time.Date(2026, 3, 9, 9, 0, 0, 0, time.Local), 0) }
+func finishedDemo() live.Target { return Demo(time.Date(2026, 3, 9, 9, 0, 0, 0, time.Local), 0) }
 
 func (s screen) press(keys string) string {
 	for _, r := range keys {
@@ -83,12 +83,12 @@ func (s screen) want(keys string, texts ...string) {
 }
 
 // script is a run whose events are so long ago. It stays open.
-func script(ago time.Duration, events ...run.Event) live.Source {
-	return live.Source{Read: func(ctx context.Context, sink run.Sink) error {
+func script(ago time.Duration, events ...run.Event) live.Target {
+	return live.Target{Read: func(ctx context.Context, sink run.Sink) error {
 		out, joined := run.Emitter{Sink: sink}, map[string]bool{"": true}
 		for _, e := range events {
 			if !joined[e.Agent] {
-				profile := run.Profile{ID: e.Agent, Name: e.Agent}
+				profile := run.AgentInfo{ID: e.Agent, Name: e.Agent}
 				if joined[e.Agent] = true; e.Agent != run.LeadID {
 					profile.Parent = run.LeadID
 				}
@@ -129,7 +129,7 @@ func TestDemoScreens(t *testing.T) {
 
 func TestEveryFrameFillsTheScreenExactly(t *testing.T) {
 	keys := append(strings.Split("l h k j b g G n N s t r ? 1 2 H L w e E T y o a \r \x1b /e\r", " "), " ")
-	sources := []live.Source{finishedDemo(), crowd(), chatter(40), script(0)}
+	sources := []live.Target{finishedDemo(), crowd(), chatter(40), script(0)}
 	property.Check(t, func(rt *rapid.T) {
 		s := open(t, rapid.SampledFrom(sources).Draw(rt, "run"), colorprofile.TrueColor, 80, 24)
 		for range 20 {
@@ -148,7 +148,7 @@ func TestEveryFrameFillsTheScreenExactly(t *testing.T) {
 }
 
 // crowd has ten agents that have finished, then five at work, then three that wait.
-func crowd() live.Source {
+func crowd() live.Target {
 	events := []run.Event{say("lead", "Go.")}
 	for i := range 10 {
 		name := "finished-" + strconv.Itoa(i)
@@ -247,11 +247,11 @@ func TestEachChangeRingsOnce(t *testing.T) {
 }
 
 // chatter is twelve agents that write Markdown and call tools, a second apart.
-func chatter(events int) live.Source {
-	return live.Source{IsPipe: true, Read: func(_ context.Context, sink run.Sink) error {
+func chatter(events int) live.Target {
+	return live.Target{IsPipe: true, Read: func(_ context.Context, sink run.Sink) error {
 		out := run.Emitter{Sink: sink}
 		for i := range 12 {
-			out.Join(run.Profile{ID: "agent-" + strconv.Itoa(i), Name: "agent-" + strconv.Itoa(i)})
+			out.Join(run.AgentInfo{ID: "agent-" + strconv.Itoa(i), Name: "agent-" + strconv.Itoa(i)})
 		}
 		for i := range events {
 			agent := "agent-" + strconv.Itoa(i/2*7%12)
@@ -309,19 +309,19 @@ func TestARunIsAnnouncedOnceUnlessItIsResumed(t *testing.T) {
 }
 
 func TestARunThatMovesIsFollowedAndNotAnnounced(t *testing.T) {
-	say := func(text string) live.Source {
+	say := func(text string) live.Target {
 		return script(0, run.Event{Kind: run.Message, Agent: "lead", Text: text})
 	}
 	source := say("Before.")
 	source.Path = filepath.Join(t.TempDir(), "id.jsonl")
 	s := open(t, source, colorprofile.NoTTY, 80, 24)
-	s.options.Open = func(run run.Run) live.Source {
+	s.options.Open = func(run run.Recording) live.Target {
 		moved := say("After.")
-		moved.Run = run
+		moved.Recording = run
 		return moved
 	}
 	s.Update(newerRun{Path: "elsewhere/id.jsonl", ID: "id"})
-	if s.want("", "!A newer run"); s.run.Source.Path != "elsewhere/id.jsonl" {
-		t.Errorf("it reads %s", s.run.Source.Path)
+	if s.want("", "!A newer run"); s.run.Target.Path != "elsewhere/id.jsonl" {
+		t.Errorf("it reads %s", s.run.Target.Path)
 	}
 }

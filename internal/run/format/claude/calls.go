@@ -83,7 +83,7 @@ func (p *parser) addReturn(b block) {
 	if o.tokens+o.toolUses > 0 {
 		step.Reply = &merge.Reply{Context: o.tokens, ToolUses: o.toolUses}
 	}
-	step.Task = &merge.Task{Profile: run.Profile{Name: o.name, Color: o.color}, IsTeammate: o.status == "teammate_spawned"}
+	step.Task = &merge.Task{AgentInfo: run.AgentInfo{Name: o.name, Color: o.color}, IsTeammate: o.status == "teammate_spawned"}
 	if strings.HasPrefix(o.content, "[") && !b.isError {
 		step.Text = unframe(answerOf(o))
 		p.out.Add(step)

@@ -35,7 +35,7 @@ func (Format) Knows(opening run.Opening) bool {
 	return false
 }
 
-func (f Format) List(scope run.Scope) []run.Run {
+func (f Format) List(scope run.Scope) []run.Recording {
 	folders := scope.ProjectFolders(filepath.Join(host.Claude.DataDir(scope.Env), "projects"), run.Slug)
 	return run.RunsIn(f, folders, func(name string) string {
 		if id, ok := strings.CutSuffix(name, ".jsonl"); ok && !strings.HasPrefix(id, "agent-") {
@@ -45,7 +45,7 @@ func (f Format) List(scope run.Scope) []run.Run {
 	})
 }
 
-func (Format) Describe(run *run.Run) bool {
+func (Format) Describe(run *run.Recording) bool {
 	p := &parser{}
 	hasBegun := merge.Describe(run, p)
 	if !hasBegun && run.Title != "" { // a command may have run an agent, with no word from the lead
@@ -61,7 +61,7 @@ func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	if in.IsFile {
 		last = lastSettings(in.Path)
 	}
-	source := merge.Source{Lead: files.Lead(func() merge.Parser { return &parser{last: last} })}
+	source := merge.Threads{Lead: files.Lead(func() merge.Parser { return &parser{last: last} })}
 	source.Lead.Name = last.name
 	if last.color != "default" {
 		source.Lead.Color = last.color

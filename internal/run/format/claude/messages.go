@@ -76,7 +76,7 @@ func (p *parser) addMessage(attributes, body string) {
 	}
 	origin := gjson.Parse(p.origin)
 	step := merge.Step{Kind: merge.Receive, Agent: origin.Get("senderTaskId").Str, Text: cmp.Or(origin.Get("body").Str, body)}
-	step.Task = &merge.Task{Profile: run.Profile{Color: attribute("color")}}
+	step.Task = &merge.Task{AgentInfo: run.AgentInfo{Color: attribute("color")}}
 	address(&step, cmp.Or(attribute("teammate_id"), attribute("from-name"), attribute("from")))
 	p.hasPrompt = true
 	switch {

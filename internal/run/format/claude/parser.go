@@ -18,7 +18,7 @@ type parser struct {
 
 	line
 	out     *merge.Steps
-	history merge.History
+	history merge.LineTree
 	tools   map[string]string // by call: those whose results need more than showing
 	inline  map[string]string // by line: the agent of a sidechain that has no id
 	replies replyCount
@@ -118,7 +118,7 @@ func (p *parser) addSteps(text string) {
 
 func (p *parser) revise(name, color string) {
 	if p.isLead() && name+color != "" {
-		p.out.Add(merge.Step{Kind: merge.Revise, Task: &merge.Task{Profile: run.Profile{Name: name, Color: color}}})
+		p.out.Add(merge.Step{Kind: merge.Revise, Task: &merge.Task{AgentInfo: run.AgentInfo{Name: name, Color: color}}})
 	}
 }
 

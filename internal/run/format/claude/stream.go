@@ -21,7 +21,7 @@ func (p *parser) addTaskNews(line gjson.Result) {
 		isTeammate := strings.HasSuffix(kind, "_teammate")
 		step.Kind, step.Status = merge.Launch, run.Running
 		if strings.HasSuffix(kind, "_agent") || isTeammate {
-			step.Task = &merge.Task{Prompt: line.Get("prompt").Str, IsTeammate: isTeammate, Profile: run.Profile{
+			step.Task = &merge.Task{Prompt: line.Get("prompt").Str, IsTeammate: isTeammate, AgentInfo: run.AgentInfo{
 				Type: line.Get("subagent_type").Str, Description: line.Get("description").Str,
 				Parent: line.Get("parent_task_id").Str, IsBackground: line.Get("is_backgrounded").Bool(),
 			}}
@@ -52,8 +52,8 @@ func (p *parser) addWorkflowAgent(entry gjson.Result) {
 	}
 	remember(&p.tasks, id, strings.Clone(state))
 	p.out.Add(merge.Step{Kind: merge.Launch, Agent: id, Task: &merge.Task{
-		Prompt:  entry.Get("promptPreview").Str,
-		Profile: run.Profile{Name: entry.Get("label").Str, Type: entry.Get("agentType").Str, Model: entry.Get("model").Str},
+		Prompt:    entry.Get("promptPreview").Str,
+		AgentInfo: run.AgentInfo{Name: entry.Get("label").Str, Type: entry.Get("agentType").Str, Model: entry.Get("model").Str},
 	}})
 	if status := merge.StatusOf(state); status.IsFinal() {
 		p.out.Add(merge.Step{

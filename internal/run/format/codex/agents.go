@@ -44,12 +44,12 @@ func (p *parser) addAgentCall(step merge.Step) {
 		p.out.Add(step)
 		return
 	}
-	task := run.Profile{Type: input.Get("agent_type").Str, IsBackground: true}
+	task := run.AgentInfo{Type: input.Get("agent_type").Str, IsBackground: true}
 	name := input.Get("task_name").Str
 	if name != "" {
 		task.Name = nameOf(path.Join(cmp.Or(p.header.path, rootPath), name))
 	}
-	step.Kind, step.Text, step.Task = merge.Spawn, readable(message, name), &merge.Task{Profile: task}
+	step.Kind, step.Text, step.Task = merge.Spawn, readable(message, name), &merge.Task{AgentInfo: task}
 	p.out.Add(step)
 }
 
@@ -58,7 +58,7 @@ func (p *parser) addSpawnOutput(result merge.Step) {
 	step := merge.Step{Kind: merge.Return, Call: result.Call, Status: result.Status, Text: output}
 	if result.Status == run.Done {
 		step.Status, step.Text, step.Agent = run.Running, "", gjson.Get(output, "agent_id").Str
-		step.Task = &merge.Task{Profile: run.Profile{Name: gjson.Get(output, "nickname").Str}}
+		step.Task = &merge.Task{AgentInfo: run.AgentInfo{Name: gjson.Get(output, "nickname").Str}}
 	}
 	p.out.Add(step)
 }
@@ -67,7 +67,7 @@ func (p *parser) addSpawnOutput(result merge.Step) {
 func (p *parser) addActivity(item gjson.Result) {
 	switch id := item.Get("agent_thread_id").Str; item.Get("kind").Str {
 	case "started":
-		task := &merge.Task{Profile: run.Profile{Name: nameOf(item.Get("agent_path").Str), IsBackground: true}}
+		task := &merge.Task{AgentInfo: run.AgentInfo{Name: nameOf(item.Get("agent_path").Str), IsBackground: true}}
 		p.out.Add(merge.Step{Kind: merge.Launch, Call: item.Get("id").Str, Agent: id, Task: task})
 	case "interrupted":
 		p.report(merge.Step{Agent: id, Status: run.Stopped})
@@ -80,8 +80,8 @@ func (p *parser) addCollaboration(item gjson.Result, isScripted bool) {
 	switch agent := item.Get("receiver_agents.0"); {
 	case !agent.Exists():
 	case tool == "spawn_agent":
-		profile := run.Profile{Name: agent.Get("agent_nickname").Str, Type: agent.Get("agent_role").Str, IsBackground: true}
-		p.out.Add(merge.Step{Kind: merge.Launch, Call: call, Agent: agent.Get("thread_id").Str, Task: &merge.Task{Profile: profile, Prompt: prompt}})
+		profile := run.AgentInfo{Name: agent.Get("agent_nickname").Str, Type: agent.Get("agent_role").Str, IsBackground: true}
+		p.out.Add(merge.Step{Kind: merge.Launch, Call: call, Agent: agent.Get("thread_id").Str, Task: &merge.Task{AgentInfo: profile, Prompt: prompt}})
 	case tool == "send_input" && isScripted:
 		p.out.Add(merge.Step{Kind: merge.Send, Call: call, Tool: tool, Agent: agent.Get("thread_id").Str, Text: prompt})
 	}

@@ -186,7 +186,7 @@ func (f *finder) add(r rollout) {
 		f.byParent[r.Parent] = append(f.byParent[r.Parent], r)
 	default:
 		t := f.Thread(r.path, func() merge.Parser { return &parser{isChild: true} })
-		t.Profile, t.EndsItself, t.MayHaveNoCall = r.Profile, true, r.isReview
+		t.AgentInfo, t.EndsItself, t.MayHaveNoCall = r.AgentInfo, true, r.isReview
 		f.found, f.inRun[r.ID] = append(f.found, t), true
 		children := f.byParent[r.ID]
 		delete(f.byParent, r.ID)

@@ -38,7 +38,7 @@ func (Format) Knows(opening run.Opening) bool {
 }
 
 // List cannot go by the scope's folders: only a rollout's first line tells its project.
-func (f Format) List(scope run.Scope) []run.Run {
+func (f Format) List(scope run.Scope) []run.Recording {
 	home := host.Codex.DataDir(scope.Env)
 	if home == "" {
 		return nil
@@ -53,9 +53,9 @@ func (f Format) List(scope run.Scope) []run.Run {
 }
 
 // joinSegments lists a thread once, by its first file and the time of its last.
-func joinSegments(runs []run.Run) []run.Run {
-	later := map[string]run.Run{}
-	runs = slices.DeleteFunc(runs, func(run run.Run) bool {
+func joinSegments(runs []run.Recording) []run.Recording {
+	later := map[string]run.Recording{}
+	runs = slices.DeleteFunc(runs, func(run run.Recording) bool {
 		isLater := parseName(filepath.Base(run.Path)).segment != ""
 		if isLater && !run.Updated.Before(later[run.ID].Updated) {
 			later[run.ID] = run
@@ -74,7 +74,7 @@ func joinSegments(runs []run.Run) []run.Run {
 	return runs
 }
 
-func (f Format) Describe(run *run.Run) bool {
+func (f Format) Describe(run *run.Recording) bool {
 	if f.scope != nil {
 		if folder := folderOf(run.Path); folder != "" && !f.scope.MayHold(folder) {
 			return false
@@ -86,7 +86,7 @@ func (f Format) Describe(run *run.Run) bool {
 
 func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	files := merge.NewFiles(in)
-	alone := merge.Source{Lead: files.Lead(func() merge.Parser { return &parser{isAlone: true} })}
+	alone := merge.Threads{Lead: files.Lead(func() merge.Parser { return &parser{isAlone: true} })}
 	if !in.IsFile {
 		return merge.Read(ctx, in, alone, out)
 	}
@@ -97,7 +97,7 @@ func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	if h.ID == "" || !mayGrow && len(f.found) == 0 && len(f.lead.segments) == 1 {
 		return merge.Read(ctx, in, alone, out)
 	}
-	lead := &merge.Thread{Path: in.Path, Feed: &f.lead, Store: &f.lead}
+	lead := &merge.Thread{Path: in.Path, Reader: &f.lead, Bodies: &f.lead}
 	lead.ID = h.ID
-	return merge.Read(ctx, in, merge.Source{Lead: lead, Find: f.find}, out)
+	return merge.Read(ctx, in, merge.Threads{Lead: lead, Find: f.find}, out)
 }

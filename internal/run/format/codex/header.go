@@ -15,7 +15,7 @@ import (
 // A header is a rollout's session_meta. Parent is set only for an agent of a
 // team: Codex also starts threads of its own, to judge approvals or keep memories.
 type header struct {
-	run.Profile
+	run.AgentInfo
 	folder, path string // path is as in /root/name, in the second multi-agent shape
 	firstOrdinal int    // the lines before are copied from its parent
 

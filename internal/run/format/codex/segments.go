@@ -32,7 +32,7 @@ func (s *segments) all() []*merge.Thread {
 
 func (s *segments) Next(size int) ([]merge.Step, int, error) {
 	all := s.all()
-	steps, read, err := all[s.current].Feed.Next(size)
+	steps, read, err := all[s.current].Reader.Next(size)
 	for i := range steps {
 		steps[i].At |= int64(s.current) << offsetBits
 	}
@@ -44,5 +44,5 @@ func (s *segments) Next(size int) ([]merge.Step, int, error) {
 }
 
 func (s *segments) Body(at int64, part uint32) (string, error) {
-	return s.all()[at>>offsetBits].Store.Body(at&(1<<offsetBits-1), part)
+	return s.all()[at>>offsetBits].Bodies.Body(at&(1<<offsetBits-1), part)
 }

@@ -52,7 +52,7 @@ func (p *parser) addStreamCollaboration(item *payload, fields gjson.Result, isOv
 	step := merge.Step{Call: item.id, Tool: item.tool, Text: fields.Get("prompt").Str, JSON: fields.Get("{receiver_thread_ids,prompt}").Raw}
 	switch isMessage := item.tool == "send_input"; {
 	case item.tool == "spawn_agent" && isOver:
-		step.Kind, step.Task = merge.Spawn, &merge.Task{Profile: run.Profile{ID: agent, IsBackground: true}}
+		step.Kind, step.Task = merge.Spawn, &merge.Task{AgentInfo: run.AgentInfo{ID: agent, IsBackground: true}}
 		p.out.Add(step)
 		step = (merge.Step{Kind: merge.Return, Call: item.id, Agent: agent})
 		if agent == "" {

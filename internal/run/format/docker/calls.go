@@ -97,7 +97,7 @@ func (t *team) begin(c *call) {
 		return
 	}
 	m := t.member(c.to)
-	profile := m.Profile
+	profile := m.AgentInfo
 	if profile.IsBackground = c.tool == backgroundTool; !t.isAbove(c.to, c.from) { // agents can call each other
 		profile.Parent = c.from
 	}

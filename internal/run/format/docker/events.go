@@ -83,7 +83,7 @@ type draft struct {
 
 type eventReader struct {
 	*team
-	store     run.Store // nil for a pipe
+	store     run.BodyReader // nil for a pipe
 	drafts    []*draft
 	confirmed string // the call that was shown when the human was asked to allow it
 }
@@ -122,7 +122,7 @@ func (r *eventReader) read(line string, offset int64) (isValid bool) {
 		"tool_call", "tool_call_confirmation", "tool_call_response", "agent_switching":
 		r.flush(e.agent, e.session)
 		r.setTime(run.ParseTime(e.time))
-		r.apply(&e, run.Origin{Store: r.store, At: offset})
+		r.apply(&e, run.Origin{Bodies: r.store, At: offset})
 	}
 	return true
 }

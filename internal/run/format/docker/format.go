@@ -32,7 +32,7 @@ func (Format) Knows(opening run.Opening) bool {
 	return isSaved(opening.Text)
 }
 
-func (Format) List(scope run.Scope) []run.Run {
+func (Format) List(scope run.Scope) []run.Recording {
 	folder := host.DockerAgent.DataDir(scope.Env)
 	if !filepath.IsAbs(folder) {
 		return nil // there is no home folder
@@ -41,7 +41,7 @@ func (Format) List(scope run.Scope) []run.Run {
 	return db.List(&runIndex{db: db}, scope)
 }
 
-func (f Format) Describe(run *run.Run) bool {
+func (f Format) Describe(run *run.Recording) bool {
 	return f.index == nil || f.index.Describe(run)
 }
 

@@ -43,7 +43,7 @@ type runIndex struct {
 	layout
 }
 
-func (index *runIndex) Runs(c *sqlite.Conn, isWanted func(string) bool) (runs []run.Run) {
+func (index *runIndex) Runs(c *sqlite.Conn, isWanted func(string) bool) (runs []run.Recording) {
 	index.layout = layoutOf(c)
 	query := "SELECT id, created_at, " + index.folderColumn() + " FROM sessions"
 	if index.hasItems {
@@ -52,7 +52,7 @@ func (index *runIndex) Runs(c *sqlite.Conn, isWanted func(string) bool) (runs []
 	for r := range c.Rows(query) {
 		if folder := r.Text(2); isWanted(folder) {
 			id := r.Text(0)
-			runs = append(runs, run.Run{Format: Format{index}, ID: id, Folder: folder, Updated: cmp.Or(index.lastTime(c, id), run.ParseTime(r.Text(1)))})
+			runs = append(runs, run.Recording{Format: Format{index}, ID: id, Folder: folder, Updated: cmp.Or(index.lastTime(c, id), run.ParseTime(r.Text(1)))})
 		}
 	}
 	return runs
@@ -70,7 +70,7 @@ func (index *runIndex) lastTime(c *sqlite.Conn, id string) time.Time {
 	return time.Time{}
 }
 
-func (index *runIndex) Describe(recording *run.Run) bool {
+func (index *runIndex) Describe(recording *run.Recording) bool {
 	isAsked := func(m *message) bool {
 		if m.role == "user" && !m.isImplicit {
 			recording.Title = run.Brief(m.content.Decode())

@@ -138,7 +138,7 @@ func (r *storeReader) show(it *row, stack []*conversation) ([]*conversation, err
 	case !it.parse():
 		c.out.Sink.Damaged(r.path, int(it.key), "not a JSON object")
 	default:
-		it.origin = run.Origin{Store: r, At: it.key}
+		it.origin = run.Origin{Bodies: r, At: it.key}
 		c.add(&it.message)
 	}
 	return stack, c.out.Err
@@ -207,7 +207,7 @@ func withoutDraft(rows []row) []row {
 	return rows
 }
 
-// Body implements [run.Store].
+// Body implements [run.BodyReader].
 func (r *storeReader) Body(at int64, part uint32) (string, error) {
 	it := row{kind: "message"}
 	err := r.db.Read(func(c *sqlite.Conn) { it.data = c.Text("SELECT message_json FROM session_items WHERE id = ?", at) })

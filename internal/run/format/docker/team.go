@@ -24,7 +24,7 @@ type team struct {
 }
 
 type member struct {
-	run.Profile
+	run.AgentInfo
 	hasJoined, hasEnded bool
 	hasFailed           bool // an error is the last that it did
 }
@@ -35,7 +35,7 @@ func (t *team) member(name string) *member {
 	m := t.members[name]
 	if m == nil {
 		name = strings.Clone(name)
-		m = &member{Profile: run.Profile{ID: name, Name: name}}
+		m = &member{AgentInfo: run.AgentInfo{ID: name, Name: name}}
 		t.members[name] = m
 	}
 	return m
@@ -47,14 +47,14 @@ func (t *team) join(name string) {
 	}
 	if m := t.member(name); !m.hasJoined {
 		m.hasJoined = true
-		t.out.Join(m.Profile)
+		t.out.Join(m.AgentInfo)
 	}
 }
 
 // revise changes a profile, and tells the sink if it knew the old one.
-func (t *team) revise(m *member, profile run.Profile) {
-	if profile != m.Profile {
-		if m.Profile = profile; m.hasJoined {
+func (t *team) revise(m *member, profile run.AgentInfo) {
+	if profile != m.AgentInfo {
+		if m.AgentInfo = profile; m.hasJoined {
 			t.out.Join(profile)
 		}
 	}
@@ -64,7 +64,7 @@ func (t *team) revise(m *member, profile run.Profile) {
 func (t *team) describe(name, description, model string) {
 	m := t.member(name)
 	if m.Description == "" && description != "" || m.Model == "" && model != "" {
-		profile := m.Profile
+		profile := m.AgentInfo
 		profile.Description, profile.Model = cmp.Or(m.Description, run.Brief(description)), cmp.Or(m.Model, run.Brief(model))
 		t.revise(m, profile)
 	}

@@ -60,7 +60,7 @@ func (c *call) step() merge.Step {
 		for _, key := range []string{"prompt", "objective", "request", "query", "question", "task"} {
 			step.Text = cmp.Or(step.Text, input.Get(key).Str)
 		}
-		step.Kind, step.Task = merge.Spawn, &merge.Task{Profile: run.Profile{Type: cmp.Or(input.Get("agent_name").Str, c.tool)}}
+		step.Kind, step.Task = merge.Spawn, &merge.Task{AgentInfo: run.AgentInfo{Type: cmp.Or(input.Get("agent_name").Str, c.tool)}}
 	}
 	return step
 }

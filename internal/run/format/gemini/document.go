@@ -28,7 +28,7 @@ func (d *document) Next(int) ([]merge.Step, int, error) {
 	return steps, len(text), cmp.Or(err, io.EOF)
 }
 
-func describeDocument(recording *run.Run, p merge.Parser) bool {
+func describeDocument(recording *run.Recording, p merge.Parser) bool {
 	if _, err := os.Stat(recording.Path + "l"); err == nil {
 		return false // it was resumed, and so copied to lines
 	}

@@ -37,7 +37,7 @@ func (Format) Knows(opening run.Opening) bool {
 	return false
 }
 
-func (f Format) List(scope run.Scope) []run.Run {
+func (f Format) List(scope run.Scope) []run.Recording {
 	home := host.Gemini.DataDir(scope.Env)
 	if home == "" {
 		return nil
@@ -81,7 +81,7 @@ func projectOf(chats string) string {
 	return ""
 }
 
-func (Format) Describe(run *run.Run) bool {
+func (Format) Describe(run *run.Recording) bool {
 	if run.Folder == "" {
 		run.Folder = projectOf(filepath.Dir(run.Path))
 	}
@@ -97,7 +97,7 @@ func (Format) Describe(run *run.Run) bool {
 }
 
 func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
-	files, source := merge.NewFiles(in), merge.Source{CallsComeFirst: true}
+	files, source := merge.NewFiles(in), merge.Threads{CallsComeFirst: true}
 	opening := strings.TrimSpace(in.Start())
 	firstLine, _, _ := strings.Cut(opening, "\n")
 	folder := ""
@@ -108,7 +108,7 @@ func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	case gjson.Get(opening, "type").Str == "init":
 		source.Lead = streamThread(files, in)
 	case strings.TrimSpace(firstLine) == "{" || gjson.Get(firstLine, "messages").Exists():
-		source.Lead = &merge.Thread{Path: in.Path, Feed: &document{in: in, parser: parser{folder: folder}}}
+		source.Lead = &merge.Thread{Path: in.Path, Reader: &document{in: in, parser: parser{folder: folder}}}
 	default:
 		source.Lead = files.Lead(func() merge.Parser { return &parser{folder: folder} })
 		if id := gjson.Get(opening, "sessionId").Str; in.IsFile && filepath.IsLocal(id) {

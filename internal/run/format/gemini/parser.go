@@ -22,7 +22,7 @@ type parser struct {
 	isSubagent bool
 
 	out                             *merge.Steps
-	said, counted, called, returned merge.History
+	said, counted, called, returned merge.LineTree
 	parts                           []parts.Part
 
 	prompts     []string // their ids

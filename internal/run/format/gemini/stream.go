@@ -17,7 +17,7 @@ import (
 // A stream reads stream-json, which has only the lead's steps. Its words come in
 // fragments, so no line holds a whole message to read again.
 type stream struct {
-	lines  merge.Feed
+	lines  merge.StepReader
 	isLive bool
 
 	words  strings.Builder
@@ -28,7 +28,7 @@ type stream struct {
 func streamThread(files *merge.Files, in *run.Input) *merge.Thread {
 	s := &stream{isLive: in.Watcher != nil, spawns: map[string]bool{}}
 	t := files.Lead(func() merge.Parser { return s })
-	s.lines, t.Feed, t.Store = t.Feed, s, nil
+	s.lines, t.Reader, t.Bodies = t.Reader, s, nil
 	return t
 }
 

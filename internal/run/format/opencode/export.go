@@ -24,7 +24,7 @@ func readExport(ctx context.Context, in *run.Input, out *run.Emitter) error {
 		return err
 	}
 	h := exportHeader(document)
-	source := merge.Source{IsConsistent: true, Lead: &merge.Thread{Path: in.Path, Feed: &exportFeed{document: document}}}
+	source := merge.Threads{IsConsistent: true, Lead: &merge.Thread{Path: in.Path, Reader: &exportFeed{document: document}}}
 	source.Lead.ID = h.id
 	if in.IsFile {
 		children := exportsBelow(h.id, filepath.Dir(in.Path))

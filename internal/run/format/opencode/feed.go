@@ -12,8 +12,8 @@ import (
 // written after later ones. This many milliseconds back are listed again.
 const mostDelay = 60_000
 
-// A feed reads one session of the store. A message is read again until it is whole.
-type feed struct {
+// A stepReader reads one session of the store. A message is read again until it is whole.
+type stepReader struct {
 	decoder
 	run *storedRun
 	id  string
@@ -38,15 +38,15 @@ type entry struct {
 	given        progress
 }
 
-func (run *storedRun) newFeed(id string) *feed {
-	f := &feed{run: run, id: id}
+func (run *storedRun) newFeed(id string) *stepReader {
+	f := &stepReader{run: run, id: id}
 	if run.isLive {
 		f.listed = map[string]bool{}
 	}
 	return f
 }
 
-func (f *feed) Next(size int) (_ []merge.Step, read int, err error) {
+func (f *stepReader) Next(size int) (_ []merge.Step, read int, err error) {
 	if step := f.opening; step != nil {
 		f.opening = nil
 		return []merge.Step{*step}, 0, nil
@@ -79,7 +79,7 @@ func (f *feed) Next(size int) (_ []merge.Step, read int, err error) {
 }
 
 // isEarly reports whether a live step must be held until another thread has caught up.
-func (f *feed) isEarly(step merge.Step) bool {
+func (f *stepReader) isEarly(step merge.Step) bool {
 	switch {
 	case !f.run.isLive:
 	case step.Kind == merge.Return || step.Kind == merge.Report: // of an agent whose words are yet to be read
@@ -90,7 +90,7 @@ func (f *feed) isEarly(step merge.Step) bool {
 	return false
 }
 
-func (f *feed) list(c *sqlite.Conn) (fresh []entry) {
+func (f *stepReader) list(c *sqlite.Conn) (fresh []entry) {
 	if f.isListed && !f.run.isLive {
 		return nil
 	}
@@ -103,7 +103,7 @@ func (f *feed) list(c *sqlite.Conn) (fresh []entry) {
 	return fresh
 }
 
-func (f *feed) enqueue(fresh []entry) {
+func (f *stepReader) enqueue(fresh []entry) {
 	f.queue, f.isListed = append(f.queue, fresh...), true
 	if f.run.isLive {
 		for _, e := range fresh {
@@ -114,7 +114,7 @@ func (f *feed) enqueue(fresh []entry) {
 
 // load reads the messages that were begun, and about size bytes of those after,
 // and stops before a reply. One that has been deleted has no data.
-func (f *feed) load(c *sqlite.Conn, queue []entry, size int) (messages []message, read int) {
+func (f *stepReader) load(c *sqlite.Conn, queue []entry, size int) (messages []message, read int) {
 	const usualPartCount = 4
 	for i := range queue {
 		m := message{row: row{key: queue[i].key}, parts: make([]row, 0, usualPartCount)}
@@ -134,7 +134,7 @@ func (f *feed) load(c *sqlite.Conn, queue []entry, size int) (messages []message
 }
 
 // decodeAll takes the messages that are whole out of the queue.
-func (f *feed) decodeAll(messages []message) merge.Steps {
+func (f *stepReader) decodeAll(messages []message) merge.Steps {
 	const usualStepCount = 4
 	lastReply := -1
 	for i := range messages {

@@ -39,7 +39,7 @@ func isStreamLine(line string) bool {
 	return false
 }
 
-func (Format) List(scope run.Scope) (runs []run.Run) {
+func (Format) List(scope run.Scope) (runs []run.Recording) {
 	for _, path := range storePaths(scope.Env) {
 		f := Format{sqlite.Open(path)}
 		runs = append(runs, f.db.List(f, scope)...)
@@ -74,7 +74,7 @@ func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 		return readExport(ctx, in, out)
 	}
 	lead := merge.NewFiles(in).Lead(func() merge.Parser { return &streamParser{} })
-	return merge.Read(ctx, in, merge.Source{Lead: lead}, out)
+	return merge.Read(ctx, in, merge.Threads{Lead: lead}, out)
 }
 
 // A header is what the store and an export both say of a session.
@@ -90,8 +90,8 @@ func (h *header) opening() merge.Step {
 
 // child is a sub-agent's thread. A plugin may start one with no call, and a
 // revert deletes calls but not their sessions.
-func (h *header) child(path string, feed merge.Feed) *merge.Thread {
-	t := &merge.Thread{Path: path, Feed: feed, MayHaveNoCall: true, EndsItself: true}
+func (h *header) child(path string, feed merge.StepReader) *merge.Thread {
+	t := &merge.Thread{Path: path, Reader: feed, MayHaveNoCall: true, EndsItself: true}
 	t.ID, t.Parent, t.Type = h.id, h.parent, h.agent
 	t.Description = strings.TrimSuffix(h.title, " (@"+h.agent+" subagent)")
 	return t

@@ -131,7 +131,7 @@ func (d *decoder) decodePrompt(m *message, given progress, to *merge.Steps) {
 		if name == defaultAgent {
 			name = run.LeadID
 		}
-		to.Add(merge.Step{Kind: merge.Revise, Time: at, Task: &merge.Task{Profile: run.Profile{Name: name}}})
+		to.Add(merge.Step{Kind: merge.Revise, Time: at, Task: &merge.Task{AgentInfo: run.AgentInfo{Name: name}}})
 	}
 	for _, r := range m.parts {
 		p := parsePart(r, given, to)

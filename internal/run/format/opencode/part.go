@@ -172,7 +172,7 @@ func (p *part) beginning() merge.Step {
 	case p.tool == "task":
 		asked, prompt := merge.ScanTask(p.input)
 		step.Kind, step.Text = merge.Spawn, prompt
-		step.Task = &merge.Task{Profile: run.Profile{
+		step.Task = &merge.Task{AgentInfo: run.AgentInfo{
 			ID: p.child, Type: asked.Type, Description: asked.Description, Model: p.model, IsBackground: p.isBackground,
 		}}
 	}

@@ -15,16 +15,16 @@ import (
 )
 
 // Runs implements [store.RunIndex].
-func (f Format) Runs(c *sqlite.Conn, isWanted func(string) bool) (runs []run.Run) {
+func (f Format) Runs(c *sqlite.Conn, isWanted func(string) bool) (runs []run.Recording) {
 	for r := range c.Rows("SELECT id, directory, time_updated FROM session WHERE parent_id IS NULL") {
 		if folder := filepath.FromSlash(r.Text(1)); isWanted(folder) {
-			runs = append(runs, run.Run{Format: f, ID: r.Text(0), Folder: folder, Updated: run.UnixMilli(r.Int(2))})
+			runs = append(runs, run.Recording{Format: f, ID: r.Text(0), Folder: folder, Updated: run.UnixMilli(r.Int(2))})
 		}
 	}
 	return runs
 }
 
-func (f Format) Describe(recording *run.Run) bool {
+func (f Format) Describe(recording *run.Recording) bool {
 	if f.db == nil {
 		return true // a file, which only its reader describes
 	}
@@ -86,9 +86,9 @@ func readStore(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	}
 	messages := stored.newFeed(id)
 	messages.isLead, messages.opening, messages.reverts = true, new(h.opening()), &reverts{session: id}
-	lead := &merge.Thread{Path: in.Path, Feed: messages, Store: stored}
+	lead := &merge.Thread{Path: in.Path, Reader: messages, Bodies: stored}
 	lead.ID = id
-	err = merge.Read(ctx, in, merge.Source{Lead: lead, Find: stored.find, IsConsistent: true}, out)
+	err = merge.Read(ctx, in, merge.Threads{Lead: lead, Find: stored.find, IsConsistent: true}, out)
 	return cmp.Or(err, db.Err())
 }
 
@@ -149,7 +149,7 @@ func (stored *storedRun) find() (threads []*merge.Thread) {
 		messages := stored.newFeed(h.id)
 		messages.opening = &merge.Step{Kind: merge.Usage, Time: run.UnixMilli(h.created)}
 		t := h.child(stored.path, messages)
-		t.Store, threads = stored, append(threads, t)
+		t.Bodies, threads = stored, append(threads, t)
 	}
 	return threads
 }
@@ -165,7 +165,7 @@ func (stored *storedRun) isYetToBeFound(child, parent string) (is bool) {
 	return is
 }
 
-// Body implements [run.Store]. A step's place is its part's row.
+// Body implements [run.BodyReader]. A step's place is its part's row.
 func (stored *storedRun) Body(at int64, which uint32) (string, error) {
 	data := ""
 	if err := stored.db.Read(func(c *sqlite.Conn) { data = c.Text("SELECT data FROM part WHERE rowid = ?", at) }); err != nil {

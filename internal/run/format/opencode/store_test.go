@@ -211,7 +211,7 @@ func TestFindingRuns(t *testing.T) {
 	w.Do(timed(slices.Concat(team(h), writes{"UPDATE session SET directory = " + storetest.Quote(filepath.ToSlash(project))},
 		session("ses_other", "", ""), h.ask("ses_other", "build", `{"type":"subtask","command":"tidy"}`), h.ask("ses_other", "build", synthetic("Hm"), text("Other\nwork.")),
 		session("ses_empty", "", "")))...)
-	titles := func(found []run.Run) (all string) {
+	titles := func(found []run.Recording) (all string) {
 		for _, run := range found {
 			all += run.ID + ":" + run.Title + ";"
 		}

@@ -26,7 +26,7 @@ func (Format) Knows(opening run.Opening) bool {
 	return line.Get("type").Str == "session" && has("cwd") && has("id") || isOutput
 }
 
-func (f Format) List(scope run.Scope) []run.Run {
+func (f Format) List(scope run.Scope) []run.Recording {
 	folders := scope.ProjectFolders(filepath.Join(host.Pi.DataDir(scope.Env), "sessions"), func(path string) string { return "--" + slug(path) })
 	if moved := scope.Env("PI_CODING_AGENT_SESSION_DIR"); moved != "" {
 		if rest, ok := strings.CutPrefix(moved, "~/"); ok {
@@ -46,14 +46,14 @@ func slug(path string) string {
 	return strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(strings.TrimPrefix(path, "/"))
 }
 
-func (Format) Describe(run *run.Run) bool {
+func (Format) Describe(run *run.Recording) bool {
 	p := &parser{}
 	return merge.Describe(run, p) && !p.isSubagent
 }
 
 func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	files := merge.NewFiles(in)
-	source := merge.Source{Lead: files.Lead(func() merge.Parser { return &parser{} }), CallsComeFirst: true}
+	source := merge.Threads{Lead: files.Lead(func() merge.Parser { return &parser{} }), CallsComeFirst: true}
 	if in.IsFile {
 		source.Find = newFinder(files, in).find
 	}

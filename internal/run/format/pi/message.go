@@ -159,7 +159,7 @@ func (p *parser) addResult(m *message) {
 		if first, _, _ := strings.Cut(text, "\n"); strings.Contains(first, " in background.") {
 			_, id, _ := strings.Cut(text, "Agent ID: ")
 			step.Agent, step.Status, step.Text = cmp.Or(step.Agent, shortID(id)), cmp.Or(step.Status, run.Running), ""
-			step.Task = &merge.Task{Profile: run.Profile{IsBackground: true}}
+			step.Task = &merge.Task{AgentInfo: run.AgentInfo{IsBackground: true}}
 		} else if step.Status == "" && strings.HasPrefix(first, "Agent failed: ") {
 			step.Status = run.Failed
 		}

@@ -16,7 +16,7 @@ type parser struct {
 	isChild bool
 
 	out     *merge.Steps
-	history merge.History
+	history merge.LineTree
 	serial  int
 
 	hasParent, isSubagent bool // of a session that is read as the lead's

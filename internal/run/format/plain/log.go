@@ -199,7 +199,7 @@ func (n names) join(out *run.Emitter, name string) string {
 		}
 		id = strings.Clone(name)
 		n[id] = id
-		out.Join(run.Profile{ID: id, Name: id})
+		out.Join(run.AgentInfo{ID: id, Name: id})
 	}
 	return id
 }

@@ -21,7 +21,7 @@ func (c *calls) call(id, tool, arguments string) merge.Step {
 		return c.call(id, input.Get("name").Str, input.Get("arguments").Raw)
 	case tool == "agent" || tool == "task":
 		step.Kind, step.Text = merge.Spawn, input.Get("prompt").Str
-		step.Task = &merge.Task{Profile: run.Profile{
+		step.Task = &merge.Task{AgentInfo: run.AgentInfo{
 			Name: input.Get("name").Str, Type: input.Get("subagent_type").Str, Description: input.Get("description").Str,
 			IsBackground: input.Get("run_in_background").Bool(),
 		}}
@@ -51,7 +51,7 @@ func (c *calls) result(response parts.Part, notes string) merge.Step {
 	delete(*c, response.Call)
 	step.Kind, step.JSON, step.Text = merge.Return, "", run.Content(response.JSON).Decode()
 	display := gjson.Get(notes, "resultDisplay")
-	step.Task = &merge.Task{Profile: run.Profile{Color: display.Get("subagentColor").Str}}
+	step.Task = &merge.Task{AgentInfo: run.AgentInfo{Color: display.Get("subagentColor").Str}}
 	step.Reply = &merge.Reply{ToolUses: int(display.Get("executionSummary.totalToolCalls").Int())}
 	if !response.IsError {
 		step.Agent = cmp.Or(display.Get("subagentName").Str, agentType) + "-" + response.Call

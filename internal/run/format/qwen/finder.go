@@ -42,7 +42,7 @@ func (f *finder) find() (found []*merge.Thread) {
 		if c == nil {
 			c = f.newChild(stem, m)
 		}
-		c.thread.Call, c.thread.Profile = m.call, m.Profile
+		c.thread.Call, c.thread.AgentInfo = m.call, m.AgentInfo
 		c.thread.ID = cmp.Or(m.ID, strings.TrimPrefix(stem, "agent-"))
 		found = append(found, c.thread)
 		return ok || !strings.HasSuffix(name, metaSuffix)
@@ -53,13 +53,13 @@ func (f *finder) find() (found []*merge.Thread) {
 func (f *finder) newChild(stem string, m meta) *child {
 	c := &child{metaPath: filepath.Join(f.folder, stem+metaSuffix), meta: m, isLive: f.isLive}
 	c.thread = f.Thread(filepath.Join(f.folder, stem+".jsonl"), func() merge.Parser { return &parser{isChild: true} })
-	c.lines, c.thread.Feed, c.id = c.thread.Feed, c, cmp.Or(m.ID, strings.TrimPrefix(stem, "agent-"))
+	c.lines, c.thread.Reader, c.id = c.thread.Reader, c, cmp.Or(m.ID, strings.TrimPrefix(stem, "agent-"))
 	c.thread.EndsItself, f.children[stem] = true, c
 	return c
 }
 
 type meta struct {
-	run.Profile
+	run.AgentInfo
 	call, failure string
 	status        run.Status
 	updated       time.Time
@@ -94,7 +94,7 @@ func readMeta(path string) (m meta, ok bool) {
 // hears of one only when all the calls of a reply are over, or between its own turns.
 type child struct {
 	thread       *merge.Thread
-	lines        merge.Feed
+	lines        merge.StepReader
 	id, metaPath string
 	meta         meta
 	isLive       bool

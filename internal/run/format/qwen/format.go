@@ -25,7 +25,7 @@ func (Format) Knows(opening run.Opening) bool {
 	return has("uuid") && (has("message.parts") || has("systemPayload") || has("qwen_code_version"))
 }
 
-func (f Format) List(scope run.Scope) []run.Run {
+func (f Format) List(scope run.Scope) []run.Recording {
 	folders := scope.ProjectFolders(filepath.Join(host.Qwen.DataDir(scope.Env), "projects"), func(path string) string {
 		if runtime.GOOS == "windows" {
 			path = strings.ToLower(path)
@@ -43,13 +43,13 @@ func (f Format) List(scope run.Scope) []run.Run {
 	})
 }
 
-func (Format) Describe(run *run.Run) bool {
+func (Format) Describe(run *run.Recording) bool {
 	p := &parser{}
 	return merge.Describe(run, p) && p.agentID == ""
 }
 
 func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
-	files, source := merge.NewFiles(in), merge.Source{CallsComeFirst: true}
+	files, source := merge.NewFiles(in), merge.Threads{CallsComeFirst: true}
 	if gjson.Get(in.Start(), "session_id").Exists() {
 		source.Lead = files.Lead(func() merge.Parser { return &stream{} })
 		return merge.Read(ctx, in, source, out)

@@ -31,14 +31,14 @@ func IsStore(in *run.Input) bool {
 // A RunIndex finds the runs in a host's store.
 type RunIndex interface {
 	// Runs lists the sessions without a parent whose folder is wanted.
-	Runs(c *Conn, isWanted func(folder string) bool) []run.Run
+	Runs(c *Conn, isWanted func(folder string) bool) []run.Recording
 
 	// Describe is that of a [run.Format].
-	Describe(*run.Run) bool
+	Describe(*run.Recording) bool
 }
 
 // List is the runs in a scope. A store that is missing or unreadable has none.
-func (db *DB) List(index RunIndex, scope run.Scope) (runs []run.Run) {
+func (db *DB) List(index RunIndex, scope run.Scope) (runs []run.Recording) {
 	if info, err := os.Stat(db.path); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
@@ -62,7 +62,7 @@ var ErrNoSuchRun = errors.New("the store has no session with that id")
 func (db *DB) Choose(ctx context.Context, index RunIndex, in *run.Input, out *run.Emitter) (string, error) {
 	for in.ID == "" {
 		runs := db.List(index, run.Scope{})
-		slices.SortStableFunc(runs, func(a, b run.Run) int { return a.Updated.Compare(b.Updated) })
+		slices.SortStableFunc(runs, func(a, b run.Recording) int { return a.Updated.Compare(b.Updated) })
 		for _, run := range slices.Backward(runs) {
 			if index.Describe(&run) {
 				return run.ID, nil

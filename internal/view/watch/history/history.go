@@ -19,7 +19,7 @@ type History struct {
 	offsets list[int64] // in the spool. An entry that changes is written again.
 	threads map[string]*thread
 	words   table[string]
-	stores  table[run.Store]
+	stores  table[run.BodyReader]
 	buffer  []byte
 
 	badge string // the agent whose message the last entries go on from
@@ -146,8 +146,8 @@ func (h *History) setResult(entry *Entry, e *run.Event) {
 
 // keep notes where a body is. One that cannot be read again is copied.
 func (h *History) keep(origin run.Origin, body func() string) Body {
-	if origin.Store != nil {
-		return Body{h.stores.number(origin.Store, func(s run.Store) run.Store { return s }), origin.At, int64(origin.Part)}
+	if origin.Bodies != nil {
+		return Body{h.stores.number(origin.Bodies, func(s run.BodyReader) run.BodyReader { return s }), origin.At, int64(origin.Part)}
 	}
 	copied := body()
 	return Body{inSpool, add(&h.spool, copied), int64(len(copied))}

@@ -54,7 +54,7 @@ func (s *store) Body(at int64, part uint32) (string, error) {
 func TestABodyWithAnOriginIsReadOnlyWhenOpened(t *testing.T) {
 	var h History
 	recording := &store{}
-	h.Add(&run.Event{Kind: run.Tool, Agent: "a", Input: strings.Repeat("x", 1000), Origin: run.Origin{Store: recording, At: 1 << 40, Part: 1<<32 - 1}}, time.Time{})
+	h.Add(&run.Event{Kind: run.Tool, Agent: "a", Input: strings.Repeat("x", 1000), Origin: run.Origin{Bodies: recording, At: 1 << 40, Part: 1<<32 - 1}}, time.Time{})
 	if got, _ := h.Read(Feed{History: &h}.Entry(0).Input); got != strconv.Itoa(1<<40+1<<32-1) || recording.reads != 1 || h.spool.size > 100 {
 		t.Errorf("got %q after %d reads, with %d bytes kept", got, recording.reads, h.spool.size)
 	}

@@ -19,9 +19,9 @@ import (
 	"github.com/agenthue/agenthue/internal/view/watch/history"
 )
 
-// Source is a run that can be read.
-type Source struct {
-	run.Run // as far as it is known
+// Target is a run that can be read.
+type Target struct {
+	run.Recording // as far as it is known
 
 	// Read sends the run to a sink, and waits for more.
 	Read   func(context.Context, run.Sink) error
@@ -29,26 +29,26 @@ type Source struct {
 }
 
 // Is reports whether the source reads that run.
-func (s Source) Is(run run.Run) bool {
+func (s Target) Is(run run.Recording) bool {
 	return s.Path == run.Path && (s.ID == "" || s.ID == run.ID)
 }
 
 // HasMovedTo reports whether that run is the source's, in another place. Claude Code
 // moves a session's file when it enters a worktree.
-func (s Source) HasMovedTo(run run.Run) bool {
+func (s Target) HasMovedTo(run run.Recording) bool {
 	return s.Path != run.Path && s.ProcessKey() == run.ID && s.isGone()
 }
 
-func (s Source) isGone() bool {
+func (s Target) isGone() bool {
 	_, err := os.Stat(s.Path)
 	return s.Path != "" && errors.Is(err, fs.ErrNotExist)
 }
 
-// Run is a run that is being read, on a goroutine of its own. Hold its lock to use it.
-type Run struct {
+// Monitor is a run that is being read, on a goroutine of its own. Hold its lock to use it.
+type Monitor struct {
 	sync.Mutex
 	*runteam.Run
-	Source   Source
+	Target   Target
 	Timeline run.Timeline
 	History  *history.History // nil if only the state is kept
 
@@ -78,8 +78,8 @@ type Run struct {
 type signs struct{ first, last time.Time }
 
 // Follow starts to read a source into an empty run. onChange must not block.
-func Follow(ctx context.Context, source Source, recording *runteam.Run, entries *history.History, onChange func()) *Run {
-	r := &Run{Run: recording, Source: source, History: entries, signs: map[string]*signs{}, pending: run.PendingCalls{}, now: time.Now, onChange: onChange}
+func Follow(ctx context.Context, source Target, recording *runteam.Run, entries *history.History, onChange func()) *Monitor {
+	r := &Monitor{Run: recording, Target: source, History: entries, signs: map[string]*signs{}, pending: run.PendingCalls{}, now: time.Now, onChange: onChange}
 	ctx, r.stop = context.WithCancel(ctx)
 	go func() {
 		err := source.Read(ctx, sink{r})
@@ -92,7 +92,7 @@ func Follow(ctx context.Context, source Source, recording *runteam.Run, entries 
 }
 
 // Close stops the reading. Do not hold the lock.
-func (r *Run) Close() {
+func (r *Monitor) Close() {
 	r.stop()
 	r.Lock()
 	defer r.Unlock()
@@ -102,8 +102,8 @@ func (r *Run) Close() {
 }
 
 // NoteProcess looks for the run's host among those that are running.
-func (r *Run) NoteProcess(processes map[string]run.Process) {
-	if process, ok := processes[r.Source.ProcessKey()]; ok {
+func (r *Monitor) NoteProcess(processes map[string]run.Process) {
+	if process, ok := processes[r.Target.ProcessKey()]; ok {
 		r.process = &process
 	} else if r.process != nil {
 		r.process, r.exited = nil, r.now()
@@ -111,7 +111,7 @@ func (r *Run) NoteProcess(processes map[string]run.Process) {
 }
 
 // A sink folds events into a run, under its lock.
-type sink struct{ *Run }
+type sink struct{ *Monitor }
 
 func (s sink) Event(e *run.Event) error {
 	s.Lock()
@@ -136,9 +136,9 @@ func (s sink) Event(e *run.Event) error {
 	return nil
 }
 
-func (r *Run) noteSign(e *run.Event) {
-	heard := cmp.Or(e.Time, r.Updated, r.Source.Updated)
-	if r.isFollowing || r.Source.IsPipe {
+func (r *Monitor) noteSign(e *run.Event) {
+	heard := cmp.Or(e.Time, r.Updated, r.Target.Updated)
+	if r.isFollowing || r.Target.IsPipe {
 		heard = r.now()
 	}
 	if heard.After(r.heard) {

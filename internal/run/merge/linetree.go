@@ -6,16 +6,16 @@ import (
 	"github.com/agenthue/agenthue/internal/text"
 )
 
-// History follows a file whose lines form a tree, each with an id and its
+// LineTree follows a file whose lines form a tree, each with an id and its
 // parent's. It finds lines that are written again, and rewinds.
-type History struct {
+type LineTree struct {
 	seed  maphash.Seed
 	turns map[uint64]int32 // by line: how many prompts lead to it
 	turn  int32
 }
 
 // Add notes a line, and reports whether it is new. A line with no id always is.
-func (h *History) Add(id string) bool {
+func (h *LineTree) Add(id string) bool {
 	if id == "" {
 		return true
 	}
@@ -32,7 +32,7 @@ func (h *History) Add(id string) bool {
 
 // Branch notes that the line just added goes on from parent, which may be on an
 // earlier turn. It is for a host that writes such a line before the next prompt.
-func (h *History) Branch(id, parent string) {
+func (h *LineTree) Branch(id, parent string) {
 	if id == "" {
 		return
 	}
@@ -43,7 +43,7 @@ func (h *History) Branch(id, parent string) {
 
 // Prompt notes that the line just added is the human's. If it goes on from before
 // an earlier one, it returns the Rewind step that comes first.
-func (h *History) Prompt(id, parent string) (rewind Step, ok bool) {
+func (h *LineTree) Prompt(id, parent string) (rewind Step, ok bool) {
 	if id == "" {
 		return rewind, false
 	}
