@@ -6,6 +6,7 @@ linters:
   enable:
     - copyloopvar
     - errorlint
+    - exhaustive
     - gocognit
     - gocritic
     - intrange
@@ -17,6 +18,9 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    exhaustive:
+      check: [switch, map]
+      default-signifies-exhaustive: true
     gocognit:
       min-complexity: 35
   exclusions:

@@ -10,6 +10,7 @@ import (
 	"github.com/agenthue/agenthue/colormath"
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/host/claudetheme"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/text"
 	"github.com/agenthue/agenthue/palette"
 	"github.com/agenthue/agenthue/theme"
@@ -17,7 +18,7 @@ import (
 
 // Settings say where to find a person's own settings for a host.
 type Settings struct {
-	Env          host.Env
+	Env          project.Env
 	Project      string
 	FixesProfile bool // keep the palette's profile, even where the host would round
 }

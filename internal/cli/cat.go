@@ -54,7 +54,7 @@ func (a *app) cat(ctx context.Context, flags *catFlags, args []string) error {
 	if request.Stream != nil && term.IsTerminal(a.Stdin.Fd()) {
 		a.releaseTerminal()
 	}
-	fleets, err := flags.fleets(a.env, func(warning string) { a.warn("%s", warning) })
+	colors, err := flags.colors(a.env, func(warning string) { a.warn("%s", warning) })
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (a *app) cat(ctx context.Context, flags *catFlags, args []string) error {
 	const unwrapped = 1 << 20
 	damage := damageReport{app: a}
 	p := &render.Printer{
-		Out: a.out, Run: runteam.New(flags.newTeam(th, profile), fleets), Width: unwrapped, OnDamage: damage.add,
+		Out: a.out, Run: runteam.New(flags.newTeam(th, profile), colors), Width: unwrapped, OnDamage: damage.add,
 		IsJSON: a.format == "json", IsCompact: request.AgentField != "", ShowsResults: flags.results, Wanted: flags.agents,
 	}
 	if term.IsTerminal(a.Stdout.Fd()) {

@@ -35,11 +35,11 @@ func (a *app) answerPlugin(ctx context.Context) error {
 	}
 	var asCat runFlags
 	team := asCat.newTeam(terminal.Theme, profile)
-	fleets, err := asCat.fleets(a.env, func(warning string) { a.warn("%s", warning) })
+	colors, err := asCat.colors(a.env, func(warning string) { a.warn("%s", warning) })
 	if err != nil {
 		return err
 	}
-	badges, err := question.Answer(ctx, team, fleets, a.env)
+	badges, err := question.Answer(ctx, team, colors.FleetOf, a.env)
 	if err != nil {
 		return err
 	}

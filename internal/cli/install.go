@@ -18,6 +18,10 @@ import (
 	"github.com/agenthue/agenthue/theme"
 )
 
+func (a *app) installCommands() []*cobra.Command {
+	return []*cobra.Command{a.installCommand(), a.uninstallCommand()}
+}
+
 func (a *app) installCommand() *cobra.Command {
 	return hostsCommand(a.install, &cobra.Command{
 		Use:   "install [HOST...]",

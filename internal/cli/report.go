@@ -60,13 +60,13 @@ func (a *app) report(ctx context.Context, flags *reportFlags, args []string) err
 		a.releaseTerminal()
 	}
 	request.Warn = func(warning string) { a.warn("%s", warning) }
-	fleets, err := flags.fleets(a.env, request.Warn)
+	colors, err := flags.colors(a.env, request.Warn)
 	if err != nil {
 		return err
 	}
 	tuneCollector()
 	damage := damageReport{app: a}
-	r := &report.Report{Run: runteam.New(flags.newTeam(th, profile), fleets), OnDamage: damage.add}
+	r := &report.Report{Run: runteam.New(flags.newTeam(th, profile), colors), OnDamage: damage.add}
 	conversation := &page.Conversation{HasResults: flags.results}
 	if a.format == "html" {
 		r.OnEvent = conversation.Add

@@ -61,7 +61,7 @@ type app struct {
 func Main(version string, args []string, process Process) int {
 	a := &app{Process: process, out: bufio.NewWriterSize(process.Stdout, 64<<10)}
 	root := a.rootCommand(version)
-	a.addCommands(root, args)
+	a.addCommands(root)
 	root.SetOut(a.Stdout)
 	root.SetErr(a.Stderr)
 	root.SetArgs(args)
@@ -82,7 +82,7 @@ func Main(version string, args []string, process Process) int {
 func Command(version string) *cobra.Command {
 	a := new(app)
 	root := a.rootCommand(version)
-	a.addCommands(root, nil)
+	a.addCommands(root)
 	return root
 }
 
@@ -128,18 +128,12 @@ Exit status: 0 fine, 1 findings, 2 could not do the job.`
 	return root
 }
 
-func (a *app) addCommands(root *cobra.Command, args []string) {
-	// Prompts and status lines run these two all the time, so they are spared building the rest.
-	quick := map[string]func() *cobra.Command{"color": a.colorCommand, "here": a.hereCommand}
-	if len(args) > 0 && quick[args[0]] != nil {
-		root.AddCommand(quick[args[0]]())
-		return
-	}
+func (a *app) addCommands(root *cobra.Command) {
 	for _, group := range []struct {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Hosts:", []*cobra.Command{a.installCommand(), a.uninstallCommand(), a.hereCommand(), a.claudePluginCommand()}},
+		{"Hosts:", append(a.installCommands(), a.hereCommand(), a.claudePluginCommand())},
 		{"Fleets:", []*cobra.Command{a.listCommand(), a.checkCommand(), a.fixCommand(), a.explainCommand(), a.initCommand(), a.newCommand(), a.schemaCommand()}},
 		{"Colours:", []*cobra.Command{a.colorCommand(), a.paletteCommand(), a.themesCommand(), a.auditCommand()}},
 		{"Runs:", a.runCommands()},

@@ -5,15 +5,10 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/charmbracelet/colorprofile"
 	"github.com/spf13/cobra"
 
-	"github.com/agenthue/agenthue"
-	"github.com/agenthue/agenthue/internal/fleet/policy"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/find"
-	"github.com/agenthue/agenthue/internal/run/runteam"
-	"github.com/agenthue/agenthue/theme"
 )
 
 func (a *app) runCommands() []*cobra.Command {
@@ -63,29 +58,4 @@ func latestRun(env func(string) string) (run.Recording, error) {
 		return run, nil
 	}
 	return run.Recording{}, fmt.Errorf("found no run of this project: see %q, name a file, pipe one in, or try %q", "agenthue runs --all", "agenthue watch --demo")
-}
-
-// newTeam is a team in which instances of one type differ.
-func (f *runFlags) newTeam(th theme.Theme, profile colorprofile.Profile) *agenthue.Team {
-	assignment := map[string]agenthue.Assignment{"hash": agenthue.ByHash, "classic": agenthue.Classic}[f.assign.name]
-	return agenthue.NewTeam(agenthue.WithTheme(th), agenthue.WithProfile(profile), agenthue.WithAssignment(assignment), agenthue.WithShades())
-}
-
-// fleets gives the fleet for a run's folder. It fails only for a fleet that was
-// asked for: a broken config nearby is no reason not to show a run.
-func (f *runFlags) fleets(env func(string) string, warn func(string)) (func(folder string) runteam.Fleet, error) {
-	if len(f.fleet) > 0 {
-		colors, err := policy.FleetColors(f.fleet, env)
-		return func(string) runteam.Fleet { return colors }, err
-	}
-	return func(folder string) runteam.Fleet {
-		if _, err := os.Stat(folder); err != nil {
-			folder = "" // as for a run from another machine, the working folder stands in
-		}
-		colors, err := policy.ProjectColors(folder, env)
-		if err != nil {
-			warn("the fleet's colours are not used: " + err.Error())
-		}
-		return colors
-	}, nil
 }

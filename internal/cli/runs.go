@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agenthue/agenthue"
-	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run/find"
 	"github.com/agenthue/agenthue/internal/view/render"
 )
@@ -58,7 +58,7 @@ func (a *app) runs(all bool, most int) error {
 		return err
 	}
 	const pipeWidth = 160
-	table := render.RunTable{Runs: listed, ShowsFolders: all, Home: host.Env(a.env).Home(), Now: time.Now()}
+	table := render.RunTable{Runs: listed, ShowsFolders: all, Home: project.Env(a.env).Home(), Now: time.Now()}
 	for _, row := range table.Rows(agenthue.NewTeam(agenthue.WithTheme(th), agenthue.WithProfile(profile)), a.width(pipeWidth)) {
 		a.println(row)
 	}

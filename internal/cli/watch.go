@@ -103,7 +103,7 @@ func (a *app) chooseRun(f *watchFlags, options *watch.Options, args []string, wa
 		options.Source = &source
 		options.Dir, _ = os.Getwd() // without one, no other runs are offered
 	}
-	options.Fleets, err = f.fleets(a.env, warn)
+	options.Colors, err = f.colors(a.env, warn)
 	return err
 }
 

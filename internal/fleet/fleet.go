@@ -14,6 +14,7 @@ import (
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/host/value"
 	"github.com/agenthue/agenthue/internal/parallel"
+	"github.com/agenthue/agenthue/internal/project"
 )
 
 // Entry is a definition at its place.
@@ -53,7 +54,7 @@ type Fleet struct {
 // Search says how to look.
 type Search struct {
 	All bool // include what would be left out
-	Env host.Env
+	Env project.Env
 
 	// Neighbors adds the rest of each project that the roots cover only in part.
 	Neighbors bool

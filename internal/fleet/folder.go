@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 )
 
 // A folder is what a directory's path says of the files in it.
@@ -34,11 +35,11 @@ const (
 
 // A locator tells what folders are.
 type locator struct {
-	env     host.Env
+	env     project.Env
 	bundles map[string]*bundle
 }
 
-func newLocator(env host.Env) *locator {
+func newLocator(env project.Env) *locator {
 	if env == nil {
 		env = func(string) string { return "" }
 	}

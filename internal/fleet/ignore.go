@@ -15,7 +15,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/agenthue/agenthue/internal/fileio"
-	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/text"
 )
 
@@ -36,7 +36,7 @@ type ignorePattern struct {
 // ignores tells what git ignores. It reads the patterns itself, since git may be
 // absent, and asks git only which files are tracked in spite of them.
 type ignores struct {
-	env     host.Env
+	env     project.Env
 	asksGit bool
 	tracked map[string]map[string]bool // by repository: those files, and the folders above them
 }

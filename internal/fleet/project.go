@@ -9,6 +9,7 @@ import (
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/fleet/definition"
 	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 )
 
 // RepositoryRoot is the top of the git repository around an absolute path, or "".
@@ -23,7 +24,7 @@ func RepositoryRoot(path string) string {
 
 // ProjectRoot is the nearest folder upwards, short of the home folder, that holds
 // a repository or one of the signs. Failing that, it is dir.
-func ProjectRoot(dir string, env host.Env, signs ...string) string {
+func ProjectRoot(dir string, env project.Env, signs ...string) string {
 	for at := range fileio.Upwards(dir) {
 		if at == env.Home() || fileio.IsRoot(at) {
 			break
@@ -70,7 +71,7 @@ func (l *locator) projectRoots(dir string) (roots []Root) {
 }
 
 // UserRoots lists the places where the user keeps agents for every project.
-func UserRoots(env host.Env) (roots []Root) {
+func UserRoots(env project.Env) (roots []Root) {
 	for _, h := range host.All() {
 		for _, dir := range h.UserDirs(env) {
 			roots = append(roots, rootsInBase(h, dir)...)
@@ -103,7 +104,7 @@ func isMissing(root Root) bool {
 
 // Locate is the place of a file, which need not exist yet. A host that is not nil
 // overrides what the path says. It is false if a search would read no agents there.
-func Locate(path string, env host.Env, override *host.Host) (Place, bool) {
+func Locate(path string, env project.Env, override *host.Host) (Place, bool) {
 	abs, err := filepath.Abs(path)
 	l := newLocator(env)
 	p, ok := l.place(l.folderAt(filepath.Dir(abs)), location{path: path, abs: abs, resolved: fileio.Resolve(abs)})

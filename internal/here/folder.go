@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/agenthue/agenthue/internal/fileio"
-	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 )
 
 // Folder is a repository or worktree, or else a plain folder.
@@ -22,7 +22,7 @@ func (f Folder) Label() string { return filepath.Base(f.Path) }
 
 // Find returns the repository or worktree that holds path, or else the folder
 // itself. An empty path is the working folder, even if that has been deleted.
-func Find(path string, env host.Env) (Folder, error) {
+func Find(path string, env project.Env) (Folder, error) {
 	start, err := resolve(path)
 	switch {
 	case err != nil && path == "" && filepath.IsAbs(env("PWD")):
@@ -67,7 +67,7 @@ func isRepository(dir string) bool {
 }
 
 // isHome tells a repository of dotfiles, which does not make one project of everything below it.
-func isHome(dir string, env host.Env) bool {
+func isHome(dir string, env project.Env) bool {
 	home, err := filepath.EvalSymlinks(env.Home())
 	return err == nil && home == dir
 }

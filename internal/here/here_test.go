@@ -11,11 +11,11 @@ import (
 	"github.com/gofrs/flock"
 	"pgregory.net/rapid"
 
-	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/testkit/property"
 )
 
-func scratchHome(t *testing.T) host.Env {
+func scratchHome(t *testing.T) project.Env {
 	home := t.TempDir()
 	return func(name string) string { return map[string]string{"HOME": home, "USERPROFILE": home}[name] }
 }

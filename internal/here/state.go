@@ -15,21 +15,21 @@ import (
 
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/internal/fileio"
-	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 )
 
 // lockWait is the longest that a prompt waits for other callers, one of which may have been suspended.
 const lockWait = 500 * time.Millisecond
 
 // Use returns a folder's slot, and notes that it was used.
-func Use(folder Folder, env host.Env) int { return update(folder, env, history.use) }
+func Use(folder Folder, env project.Env) int { return update(folder, env, history.use) }
 
 // Peek returns a folder's slot, and leaves the order of use as it is.
-func Peek(folder Folder, env host.Env) int { return update(folder, env, history.add) }
+func Peek(folder Folder, env project.Env) int { return update(folder, env, history.add) }
 
 // update changes the stored history, and returns the folder's slot. It cannot
 // fail: where nothing can be saved, a new folder's slot comes from its path.
-func update(folder Folder, env host.Env, change func(history, Folder) history) int {
+func update(folder Folder, env project.Env, change func(history, Folder) history) int {
 	path := statePath(env)
 	data, _ := fileio.Read(path, nil) // A missing file is an empty history.
 	h, _ := parseHistory(string(data))
@@ -49,7 +49,7 @@ func update(folder Folder, env host.Env, change func(history, Folder) history) i
 }
 
 // statePath is "" without a home folder.
-func statePath(env host.Env) string {
+func statePath(env project.Env) string {
 	state := env("XDG_STATE_HOME")
 	if !filepath.IsAbs(state) {
 		if env.Home() == "" {

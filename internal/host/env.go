@@ -2,20 +2,10 @@ package host
 
 import (
 	"path/filepath"
-	"runtime"
 	"strings"
+
+	"github.com/agenthue/agenthue/internal/project"
 )
-
-// Env looks up an environment variable, as [os.Getenv] does.
-type Env func(name string) string
-
-// Home is the user's home folder, or "".
-func (env Env) Home() string {
-	if runtime.GOOS == "windows" {
-		return env("USERPROFILE")
-	}
-	return env("HOME")
-}
 
 // A userPath is a place that an environment variable can move.
 type userPath struct {
@@ -24,7 +14,7 @@ type userPath struct {
 	below    string // under either
 }
 
-func (p userPath) resolve(env Env) string {
+func (p userPath) resolve(env project.Env) string {
 	home, base := env.Home(), ""
 	if p.variable != "" {
 		base = env(p.variable)
@@ -43,11 +33,11 @@ func (p userPath) resolve(env Env) string {
 
 // ConfigDir is the folder of the user's own settings, themes and agents. It is ""
 // if the environment has no home folder. It need not exist.
-func (l *Layout) ConfigDir(env Env) string { return l.configDir.resolve(env) }
+func (l *Layout) ConfigDir(env project.Env) string { return l.configDir.resolve(env) }
 
 // DataDir is the folder under which the host records runs. For most hosts that
 // is [Layout.ConfigDir].
-func (l *Layout) DataDir(env Env) string {
+func (l *Layout) DataDir(env project.Env) string {
 	if dir := l.dataDir.resolve(env); dir != "" {
 		return dir
 	}

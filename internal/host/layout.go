@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agenthue/agenthue/internal/host/value"
+	"github.com/agenthue/agenthue/internal/project"
 )
 
 // BundleAgents is the folder of agents in a plugin or an extension, and the usual
@@ -66,7 +67,7 @@ func (l *Layout) UsesTeamFiles() bool { return l.Naming == ByTeamFile }
 func (l *Layout) AgentsFolder() string { return filepath.Join(l.Dirs[0], l.Agents[0].Name) }
 
 // UserDirs are the user's own base folders. They need not exist.
-func (l *Layout) UserDirs(env Env) (dirs []string) {
+func (l *Layout) UserDirs(env project.Env) (dirs []string) {
 	for _, path := range append([]userPath{l.configDir}, l.otherUserDirs...) {
 		if dir := path.resolve(env); dir != "" && !slices.Contains(dirs, dir) {
 			dirs = append(dirs, dir)
@@ -76,11 +77,11 @@ func (l *Layout) UserDirs(env Env) (dirs []string) {
 }
 
 // SettingsFile is a further settings file that the environment names, or "".
-func (l *Layout) SettingsFile(env Env) string { return l.settingsFile.resolve(env) }
+func (l *Layout) SettingsFile(env project.Env) string { return l.settingsFile.resolve(env) }
 
 // IsUserDir reports whether an absolute path is one of [Layout.UserDirs], or looks
 // like the usual one, as in a repository of dotfiles.
-func (l *Layout) IsUserDir(dir string, env Env) bool {
+func (l *Layout) IsUserDir(dir string, env project.Env) bool {
 	usual := filepath.Join(l.configDir.usual, l.configDir.below)
 	return strings.HasSuffix(dir, string(filepath.Separator)+usual) || slices.ContainsFunc(l.UserDirs(env), func(own string) bool {
 		own, _ = filepath.Abs(own)

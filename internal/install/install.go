@@ -14,12 +14,13 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/theme"
 )
 
 // Options say what to install.
 type Options struct {
-	Env     host.Env
+	Env     project.Env
 	Theme   *theme.Theme         // the terminal's, or nil if that is not known
 	Profile colorprofile.Profile // Unknown unless the person has fixed it
 	Program string               // the path of agenthue, for a plugin to run
@@ -33,7 +34,7 @@ func installers() map[*host.Host]func(*Plan, Options) error {
 func Supports(h *host.Host) bool { return installers()[h] != nil }
 
 // IsPresent reports whether a host has a folder of settings, or a command on the PATH.
-func IsPresent(h *host.Host, env host.Env) bool {
+func IsPresent(h *host.Host, env project.Env) bool {
 	if info, err := os.Stat(h.ConfigDir(env)); err == nil && info.IsDir() {
 		return true
 	}
@@ -41,7 +42,7 @@ func IsPresent(h *host.Host, env host.Env) bool {
 	return err == nil
 }
 
-func newPlan(h *host.Host, env host.Env) (p *Plan, err error) {
+func newPlan(h *host.Host, env project.Env) (p *Plan, err error) {
 	p = &Plan{Host: h, Folder: h.ConfigDir(env)}
 	if p.Folder == "" {
 		return nil, errors.New("there is no home folder: set HOME")
@@ -87,7 +88,7 @@ func Add(h *host.Host, o Options) (*Plan, error) {
 }
 
 // Remove plans an uninstall from a host. Where nothing is installed it has no changes.
-func Remove(h *host.Host, env host.Env) (*Plan, error) {
+func Remove(h *host.Host, env project.Env) (*Plan, error) {
 	if !Supports(h) {
 		return unsupported(h), nil
 	}

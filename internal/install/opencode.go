@@ -11,9 +11,9 @@ import (
 
 	"github.com/agenthue/agenthue/colormath"
 	"github.com/agenthue/agenthue/internal/fleet"
-	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/install/nudge"
 	"github.com/agenthue/agenthue/internal/jsonedit"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/palette"
 	"github.com/agenthue/agenthue/theme"
 )
@@ -72,7 +72,7 @@ func (p *Plan) openOpencodeSettings() (files []*settingsFile, target *settingsFi
 }
 
 // definedColor is the colour in the person's own file for an agent, or "".
-func (p *Plan) definedColor(agent string, env host.Env) string {
+func (p *Plan) definedColor(agent string, env project.Env) string {
 	for _, root := range slices.Backward(p.Host.UserDirs(env)) {
 		for _, folder := range slices.Backward(p.Host.Agents) {
 			found, err := fleet.Find([]fleet.Root{{Path: filepath.Join(root, folder.Name, agent+".md")}}, fleet.Search{})

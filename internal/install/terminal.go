@@ -9,6 +9,7 @@ import (
 	"github.com/agenthue/agenthue/colormath"
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/host/claudetheme"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/theme"
 )
 
@@ -76,7 +77,7 @@ func (p *Plan) terminal(o Options, darkHost bool) Terminal {
 }
 
 // LastTerminal returns what the last install into a host was solved for, or else the default.
-func LastTerminal(h *host.Host, env host.Env) Terminal {
+func LastTerminal(h *host.Host, env project.Env) Terminal {
 	if r, err := readRecord(h.ConfigDir(env)); err == nil && r.Terminal != nil {
 		return r.Terminal.load()
 	}

@@ -27,11 +27,22 @@ const (
 	Usage   Kind = "usage"   // the tokens of a reply
 	Busy    Kind = "busy"    // the agent is at work on Text, with nothing to show yet
 	TurnEnd Kind = "turnend" // the agent has finished its turn, and stays for another
+
+	Open     Kind = "open"     // comes first in a host's run, with its Recording as far as that is known
+	Title    Kind = "title"    // Text is the name that the human gave the run
+	Ask      Kind = "ask"      // Agent needs the human for Text, until Call is Answered or the human next speaks
+	Answered Kind = "answered" // the Ask with this Call is settled
+	Gap      Kind = "gap"      // the run's totals lack something; Text says what
 )
 
 // IsShown reports whether the kind is printed when a run is.
 func (k Kind) IsShown() bool {
-	return k != Join && k != Folder && k != Usage && k != Busy && k != TurnEnd
+	switch k {
+	case Join, Folder, Usage, Busy, TurnEnd, Open, Title, Ask, Answered, Gap:
+		return false
+	default:
+		return true
+	}
 }
 
 // Status is how an agent or a call stands.
@@ -63,6 +74,7 @@ type Event struct {
 	Time      time.Time // zero if the run has none
 	Status    Status
 	Info      *AgentInfo // of a Join
+	Recording *Recording // of an Open
 
 	Call   string // pairs a Tool with its Result; a Transfer or a Message has it if a call made it
 	Tool   string
@@ -84,6 +96,7 @@ type Event struct {
 type AgentInfo struct {
 	ID, Name, Type, Description, Model, Color, Parent string
 	Worktree                                          string // where it works, if not in the run's folder
+	StartedIn                                         string // the id of an earlier run that it works on from, as after /clear
 	IsBackground                                      bool
 }
 

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run/format/lines"
 )
 
@@ -13,6 +13,9 @@ import (
 type Format interface {
 	// Host is the name that internal/host has for it.
 	Host() string
+
+	// Tools names the host's tools that edit files or ask the human.
+	Tools() Tools
 
 	// Knows reports whether the input is in this format.
 	Knows(Opening) bool
@@ -42,7 +45,7 @@ const StoreOpening = "SQLite format 3\x00"
 
 // Scope says where to look for runs.
 type Scope struct {
-	Env host.Env
+	Env project.Env
 
 	// Folders limits the search to runs in or below them, unless it is empty. A
 	// format may list more: each run's Folder is checked afterwards.
@@ -63,7 +66,7 @@ type Recording struct {
 type Input struct {
 	Path   string // a file, or a name for a pipe
 	ID     string // which run of a store; empty for its latest
-	Env    host.Env
+	Env    project.Env
 	Lines  *lines.Reader // at the start of the file or pipe
 	IsFile bool          // so it may have neighbours, and can be read again
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 )
 
 // Process is a host that is running now, as it describes itself. It tells what a
@@ -16,13 +16,16 @@ type Process struct {
 	Status Status    // Running, Idle or Waiting
 	Since  time.Time // when it took that status
 
+	// The tmux pane that it is in, such as "%3", and the socket of its server, if the host says.
+	Pane, Socket string
+
 	// WantsPermission says that it waits for the human to allow a tool call.
 	WantsPermission bool
 }
 
 // ProcessLister is a [Format] whose host keeps a record of its processes.
 type ProcessLister interface {
-	Processes(host.Env) []Process
+	Processes(project.Env) []Process
 }
 
 // ProcessKey is the RunID that the run's process has, also if only its path is known.

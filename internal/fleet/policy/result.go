@@ -14,6 +14,7 @@ import (
 	"github.com/agenthue/agenthue/internal/fleet"
 	"github.com/agenthue/agenthue/internal/fleet/config"
 	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/text"
 	"github.com/agenthue/agenthue/theme"
 )
@@ -25,7 +26,7 @@ type Options struct {
 	Policy string   // overrides every config's rules
 	Host   string   // overrides every config's host
 	All    bool
-	Env    host.Env
+	Env    project.Env
 
 	// Theme, if set, is the one on which written hex must be readable.
 	Theme *theme.Theme

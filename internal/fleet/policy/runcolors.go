@@ -10,7 +10,7 @@ import (
 
 	"github.com/agenthue/agenthue/internal/fleet"
 	"github.com/agenthue/agenthue/internal/fleet/config"
-	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 )
 
 // Colors is what a fleet and its config say of the agents in a run, by name.
@@ -22,7 +22,7 @@ type Colors struct {
 // ProjectColors takes the project around a folder, or around the working folder if
 // that is "", and then the user's own fleets. Nobody asked for this search, so it
 // is cut short in a huge tree. A folder that is gone has no fleet.
-func ProjectColors(folder string, env host.Env) (*Colors, error) {
+func ProjectColors(folder string, env project.Env) (*Colors, error) {
 	folder, err := filepath.Abs(folder)
 	if err != nil {
 		return &Colors{}, err
@@ -36,7 +36,7 @@ func ProjectColors(folder string, env host.Env) (*Colors, error) {
 }
 
 // FleetColors takes the fleets at the paths, and no others.
-func FleetColors(paths []string, env host.Env) (*Colors, error) {
+func FleetColors(paths []string, env project.Env) (*Colors, error) {
 	return findColors(paths, nil, fleet.Search{Env: env})
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/agenthue/agenthue/colormath"
-	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/palette"
 )
 
@@ -79,6 +79,6 @@ func Drawn(c palette.Ink, profile colorprofile.Profile) palette.Ink {
 }
 
 // RoundsInTmux reports whether the host keeps to 256 colours because it runs inside tmux.
-func RoundsInTmux(env host.Env) bool {
+func RoundsInTmux(env project.Env) bool {
 	return env("TMUX") != "" && env("CLAUDE_CODE_TMUX_TRUECOLOR") == ""
 }

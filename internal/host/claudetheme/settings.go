@@ -12,6 +12,7 @@ import (
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/jsonedit"
+	"github.com/agenthue/agenthue/internal/project"
 )
 
 // SettingsFile is the name of the settings, in the host's folder or a project's.
@@ -40,7 +41,7 @@ func readJSON(path string) (jsonedit.Document, error) {
 }
 
 // OlderSetting returns the theme where earlier versions of the host kept it. It counts if no settings name one.
-func OlderSetting(env host.Env) string {
+func OlderSetting(env project.Env) string {
 	// The file grows with every project, past any limit that suits settings.
 	state, _ := os.ReadFile(filepath.Join(cmp.Or(env("CLAUDE_CONFIG_DIR"), env.Home()), ".claude.json"))
 	return gjson.GetBytes(state, "theme").Str
@@ -49,12 +50,12 @@ func OlderSetting(env host.Env) string {
 // Settings are those that decide the host's colours in one project.
 type Settings struct {
 	Theme       string
-	ProjectFile string   // the project's own file, if that is what chooses the theme
-	Env         host.Env // with the variables that the settings add
+	ProjectFile string      // the project's own file, if that is what chooses the theme
+	Env         project.Env // with the variables that the settings add
 }
 
 // ReadSettings merges the user's settings with those of the project in a folder.
-func ReadSettings(env host.Env, project string) (Settings, error) {
+func ReadSettings(env project.Env, project string) (Settings, error) {
 	s, added := Settings{Theme: OlderSetting(env)}, map[string]string{}
 	s.Env = func(name string) string { return cmp.Or(added[name], env(name)) }
 	user := filepath.Join(host.Claude.ConfigDir(env), SettingsFile)

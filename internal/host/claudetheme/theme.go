@@ -17,6 +17,7 @@ import (
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/jsonedit"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/palette"
 	"github.com/agenthue/agenthue/theme"
 )
@@ -97,7 +98,7 @@ func Builtin(name string, terminal ANSI) Theme {
 }
 
 // Load returns the theme that a value of the setting chooses. [Auto] gives the default.
-func Load(setting string, env host.Env, terminal ANSI) (Theme, error) {
+func Load(setting string, env project.Env, terminal ANSI) (Theme, error) {
 	slug, isCustom := strings.CutPrefix(setting, CustomPrefix)
 	if !isCustom {
 		return Builtin(setting, terminal), nil

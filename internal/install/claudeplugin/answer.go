@@ -11,7 +11,7 @@ import (
 
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/internal/here"
-	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/find"
 	"github.com/agenthue/agenthue/internal/run/runteam"
@@ -41,7 +41,7 @@ type LiveAgent struct {
 
 // Answer returns the folder's badge, or else every agent's, under both its id and that of the call
 // that started it. Given a team and fleets as cat has them, the colours are cat's.
-func (q Question) Answer(ctx context.Context, team *agenthue.Team, fleetOf func(string) runteam.Fleet, env host.Env) (map[string]Badge, error) {
+func (q Question) Answer(ctx context.Context, team *agenthue.Team, fleetOf func(string) runteam.Fleet, env project.Env) (map[string]Badge, error) {
 	if q.Folder != "" {
 		folder, err := here.Find(q.Folder, env)
 		if err != nil {
@@ -76,14 +76,14 @@ func (q Question) Answer(ctx context.Context, team *agenthue.Team, fleetOf func(
 
 // readSession reads the transcript again and again, until it has the calls of the agents that have just started.
 // To follow it would be cheaper, but could join agents of different files in another order than cat does.
-func (q Question) readSession(ctx context.Context, team *agenthue.Team, fleetOf func(string) runteam.Fleet, env host.Env) *session {
+func (q Question) readSession(ctx context.Context, team *agenthue.Team, fleetOf func(string) runteam.Fleet, env project.Env) *session {
 	var folder string
 	fleet := sync.OnceValue(func() runteam.Fleet { return fleetOf(folder) })
 	for began := time.Now(); ; time.Sleep(pollInterval) {
-		s := &session{aliases: map[string]string{}, Run: runteam.New(team, func(in string) runteam.Fleet {
+		s := &session{aliases: map[string]string{}, Run: runteam.New(team, &runteam.Options{FleetOf: func(in string) runteam.Fleet {
 			folder = in
 			return fleet()
-		})}
+		}})}
 		// A session may keep no transcript, and its live agents still get colours.
 		_ = find.Read(ctx, find.Request{Path: q.Transcript, Env: env}, s)
 		// An agent's own file can come before its call, and it is the call that fixes its place.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/colormath"
-	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/host/claudetheme"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/palette"
 )
 
@@ -57,7 +57,7 @@ func textColor(c palette.Ink) string {
 
 // Profile is how many colours the host draws with, given its environment. Where it rounds
 // to 256, badges are solved for those, since rounding could make two of them one.
-func Profile(env host.Env, environ []string) colorprofile.Profile {
+func Profile(env project.Env, environ []string) colorprofile.Profile {
 	hasTrueColor := env("COLORTERM") == "truecolor" || colorprofile.Env(environ) == colorprofile.TrueColor
 	if hasTrueColor && !claudetheme.RoundsInTmux(env) {
 		return colorprofile.TrueColor

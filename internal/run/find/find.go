@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/agenthue/agenthue/internal/fileio"
-	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/parallel"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/format/lines"
 )
@@ -48,12 +48,12 @@ func described(candidates []run.Recording) iter.Seq[run.Recording] {
 }
 
 // All ranges over every host's runs, the newest first.
-func All(env host.Env) iter.Seq[run.Recording] {
+func All(env project.Env) iter.Seq[run.Recording] {
 	return described(Candidates(run.Scope{Env: env}))
 }
 
 // OfProject ranges over the runs of the project around dir, the newest first.
-func OfProject(dir string, env host.Env) iter.Seq[run.Recording] {
+func OfProject(dir string, env project.Env) iter.Seq[run.Recording] {
 	return func(yield func(run.Recording) bool) {
 		for _, area := range areas(dir, env.Home()) {
 			hasAny := false
@@ -89,7 +89,7 @@ func First(n int, of iter.Seq[run.Recording]) (first []run.Recording) {
 
 // Locate finds the run that a user names: by its file, by a folder that it lies
 // in or belongs to, or by its id or the start of that.
-func Locate(name string, env host.Env) (run.Recording, error) {
+func Locate(name string, env project.Env) (run.Recording, error) {
 	info, err := os.Stat(name)
 	switch {
 	case err != nil && errors.Is(err, os.ErrNotExist) && !strings.ContainsAny(name, `/\.`):
@@ -147,7 +147,7 @@ func latestIn(folder string) (run.Recording, bool) {
 	return run.Recording{Path: files[0].Path}, true
 }
 
-func withID(id string, env host.Env) (run.Recording, error) {
+func withID(id string, env project.Env) (run.Recording, error) {
 	const shortest = 4
 	// A file's name may hold only the start of its run's id.
 	candidates := slices.DeleteFunc(Candidates(run.Scope{Env: env}), func(run run.Recording) bool {

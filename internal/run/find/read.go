@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/agenthue/agenthue/internal/fileio"
-	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/format/lines"
 	"github.com/agenthue/agenthue/internal/run/format/plain"
@@ -17,7 +17,7 @@ type Request struct {
 	Path   string    // a file, or a name for Stream
 	ID     string    // which run of a store; empty for its latest
 	Stream io.Reader // read instead of Path, if set
-	Env    host.Env
+	Env    project.Env
 
 	Follow  bool          // wait for the run to go on
 	Watcher lines.Watcher // for Follow; nil is the system's

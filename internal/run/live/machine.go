@@ -11,7 +11,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/agenthue/agenthue"
-	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/find"
 	"github.com/agenthue/agenthue/internal/run/runteam"
@@ -23,7 +23,7 @@ const mostFollowed = 100
 // Machine follows every run on this machine that may be live. It polls: on some
 // systems, notifications would take a descriptor for each of thousands of files.
 type Machine struct {
-	env      host.Env
+	env      project.Env
 	onChange func()
 
 	mu        sync.Mutex
@@ -37,7 +37,7 @@ type Machine struct {
 type runKey struct{ path, id string }
 
 // FollowAll follows runs until ctx ends. onChange must not block.
-func FollowAll(ctx context.Context, env host.Env, onChange func()) *Machine {
+func FollowAll(ctx context.Context, env project.Env, onChange func()) *Machine {
 	m := &Machine{env: env, onChange: onChange, followed: map[runKey]*Monitor{}, passed: map[runKey]time.Time{}}
 	go m.poll(ctx)
 	return m

@@ -4,14 +4,14 @@ import (
 	"context"
 	"time"
 
-	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/find"
 )
 
 // WatchProject reports, until ctx ends, each run of the project around dir that has
 // been written since it last looked.
-func WatchProject(ctx context.Context, dir string, env host.Env, report func(run.Recording)) {
+func WatchProject(ctx context.Context, dir string, env project.Env, report func(run.Recording)) {
 	since, reported := time.Now(), map[runKey]time.Time{}
 	for rest := time.Second; ctx.Err() == nil; {
 		sleep(ctx, rest)

@@ -29,10 +29,19 @@ type Run struct {
 	colors  map[string]string // of the members that prefer one
 }
 
-// New empties team for a run. fleetOf is called before the first agent joins,
-// with the run's folder, or "" if that is unknown. It may be nil, or return nil.
-func New(team *agenthue.Team, fleetOf func(folder string) Fleet) *Run {
+// Options say where a run's colours come from.
+type Options struct {
+	// FleetOf is called before the first agent joins. The folder is "" if it is unknown.
+	FleetOf func(folder string) Fleet
+}
+
+// New empties team for a run. With nil options, colours come from the run alone.
+func New(team *agenthue.Team, options *Options) *Run {
 	team.Reset()
+	var fleetOf func(string) Fleet
+	if options != nil {
+		fleetOf = options.FleetOf
+	}
 	return &Run{Team: team, fleetOf: fleetOf, colors: map[string]string{}}
 }
 

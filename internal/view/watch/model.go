@@ -92,7 +92,7 @@ func newModel(ctx context.Context, options Options) *model {
 		}
 	}
 	m.follow = func(source live.Target) *live.Monitor {
-		return live.Follow(ctx, source, runteam.New(m.team, options.Fleets), &history.History{}, notify)
+		return live.Follow(ctx, source, runteam.New(m.team, options.Colors), &history.History{}, notify)
 	}
 	if options.Source == nil {
 		m.machine, m.tab = live.FollowAll(ctx, options.Env, notify), m.runs

@@ -13,7 +13,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/agenthue/agenthue"
-	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/live"
 	"github.com/agenthue/agenthue/internal/run/runteam"
@@ -24,11 +24,11 @@ import (
 type Options struct {
 	Source *live.Target // nil for every live run on the machine
 	Open   func(run.Recording) live.Target
-	Env    host.Env
+	Env    project.Env
 	Dir    string // whose project's other runs are offered; empty for none
 
 	NewTeam  func(theme.Theme) *agenthue.Team
-	Fleets   func(folder string) runteam.Fleet
+	Colors *runteam.Options
 	Warnings <-chan string
 
 	Theme   theme.Theme

@@ -19,6 +19,14 @@ type Format struct{}
 
 func (Format) Host() string { return host.Claude.Name }
 
+func (Format) Tools() run.Tools {
+	return run.Tools{
+		Edits:     []string{"Edit", "MultiEdit", "Write", "NotebookEdit"},
+		Questions: []string{"AskUserQuestion"},
+		Plans:     []string{"ExitPlanMode"},
+	}
+}
+
 func (Format) Knows(opening run.Opening) bool {
 	line := gjson.Parse(opening.Text)
 	has := func(key string) bool { return line.Get(key).Exists() }

@@ -13,12 +13,13 @@ import (
 
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/merge"
 )
 
 // Processes reads the file that each Claude Code keeps in sessions/ while it runs.
-func (Format) Processes(env host.Env) (found []run.Process) {
+func (Format) Processes(env project.Env) (found []run.Process) {
 	folder := filepath.Join(host.Claude.DataDir(env), "sessions")
 	if !filepath.IsAbs(folder) {
 		return nil

@@ -21,6 +21,13 @@ type Format struct {
 
 func (Format) Host() string { return host.Codex.Name }
 
+func (Format) Tools() run.Tools {
+	return run.Tools{
+		Patches:   []string{"apply_patch"},
+		Questions: []string{"request_user_input"},
+	}
+}
+
 func (Format) Knows(opening run.Opening) bool {
 	line := gjson.Parse(opening.Text)
 	has := func(key string) bool { return line.Get(key).Exists() }

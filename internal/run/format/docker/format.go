@@ -18,6 +18,13 @@ type Format struct{ index *runIndex }
 
 func (Format) Host() string { return host.DockerAgent.Name }
 
+func (Format) Tools() run.Tools {
+	return run.Tools{
+		Edits:     []string{"edit_file", "write_file"},
+		Questions: []string{"user_prompt"},
+	}
+}
+
 func (Format) Knows(opening run.Opening) bool {
 	if opening.Text == run.StoreOpening {
 		return sqlite.Knows(opening, func(c *sqlite.Conn) bool {

@@ -23,6 +23,14 @@ type Format struct{}
 
 func (Format) Host() string { return host.Gemini.Name }
 
+func (Format) Tools() run.Tools {
+	return run.Tools{
+		Edits:     []string{"replace", "write_file"},
+		Questions: []string{"ask_user"},
+		Plans:     []string{"exit_plan_mode"},
+	}
+}
+
 func (Format) Knows(opening run.Opening) bool {
 	line := gjson.Parse(opening.Text)
 	has := func(key string) bool { return line.Get(key).Exists() }

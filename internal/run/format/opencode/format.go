@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/format/sqlite"
 	"github.com/agenthue/agenthue/internal/run/merge"
@@ -19,6 +20,15 @@ import (
 type Format struct{ db *sqlite.DB }
 
 func (Format) Host() string { return host.Opencode.Name }
+
+func (Format) Tools() run.Tools {
+	return run.Tools{
+		Edits:     []string{"edit", "multiedit", "write"},
+		Patches:   []string{"apply_patch", "patch"},
+		Questions: []string{"question"},
+		Plans:     []string{"plan_exit"},
+	}
+}
 
 func (Format) Knows(opening run.Opening) bool {
 	if opening.Text == run.StoreOpening {
@@ -48,7 +58,7 @@ func (Format) List(scope run.Scope) (runs []run.Recording) {
 }
 
 // storePaths includes those of builds other than releases, which each have their own.
-func storePaths(env host.Env) (paths []string) {
+func storePaths(env project.Env) (paths []string) {
 	folder, moved := host.Opencode.DataDir(env), env("OPENCODE_DB")
 	switch {
 	case filepath.IsAbs(moved):

@@ -19,6 +19,13 @@ type Format struct{}
 
 func (Format) Host() string { return host.Pi.Name }
 
+func (Format) Tools() run.Tools {
+	return run.Tools{
+		Edits:     []string{"edit", "write"},
+		Questions: []string{"ask_user", "ask_user_question", "question"},
+	}
+}
+
 func (Format) Knows(opening run.Opening) bool {
 	line := gjson.Parse(opening.Text)
 	has := func(key string) bool { return line.Get(key).Exists() }

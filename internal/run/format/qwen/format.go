@@ -19,6 +19,14 @@ type Format struct{}
 
 func (Format) Host() string { return host.Qwen.Name }
 
+func (Format) Tools() run.Tools {
+	return run.Tools{
+		Edits:     []string{"edit", "replace", "write_file"},
+		Questions: []string{"ask_user_question"},
+		Plans:     []string{"exit_plan_mode"},
+	}
+}
+
 func (Format) Knows(opening run.Opening) bool {
 	line := gjson.Parse(opening.Text)
 	has := func(key string) bool { return line.Get(key).Exists() }

@@ -1,0 +1,30 @@
+// Package project knows the environment, and finds a project's root and worktrees.
+package project
+
+import (
+	"path/filepath"
+	"runtime"
+)
+
+// Env looks up an environment variable, as [os.Getenv] does.
+type Env func(name string) string
+
+// Home is the user's home folder, or "".
+func (env Env) Home() string {
+	if runtime.GOOS == "windows" {
+		return env("USERPROFILE")
+	}
+	return env("HOME")
+}
+
+// StateDir is the folder for what agenthue remembers, or "" if there is no home folder.
+func (env Env) StateDir() string {
+	base := env("XDG_STATE_HOME")
+	if !filepath.IsAbs(base) {
+		if env.Home() == "" {
+			return ""
+		}
+		base = filepath.Join(env.Home(), ".local", "state")
+	}
+	return filepath.Join(base, "agenthue")
+}
