@@ -17,6 +17,10 @@ func (s *session) apply(t *thread, step *Step, subject *agentState) {
 		s.out.Err = cmp.Or(s.out.Err, s.leadErr)
 	case Folder:
 		s.emit(run.Event{Kind: run.Folder, Text: step.Text})
+	case Title:
+		s.emit(run.Event{Kind: run.Title, Text: run.Brief(step.Text)})
+	case Gap:
+		s.emit(run.Event{Kind: run.Gap, Text: step.Text})
 	case Revise:
 		s.reviseLead(step.Task)
 	case Launch:
@@ -70,6 +74,10 @@ func (s *session) applyOwn(t *thread, a *agentState, step *Step, subject *agentS
 		s.stop(a, step)
 	case Rewind:
 		s.emit(run.Event{Kind: run.Rewind, Agent: a.ID, Text: step.Text})
+	case Ask:
+		s.emit(run.Event{Kind: run.Ask, Agent: a.ID, Call: step.Call, Text: step.Text})
+	case Answered:
+		s.emit(run.Event{Kind: run.Answered, Agent: a.ID, Call: step.Call})
 	}
 }
 

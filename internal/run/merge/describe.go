@@ -14,7 +14,7 @@ import (
 func Describe(recording *run.Recording, parser Parser) bool {
 	const limit = 16 << 20
 	var steps Steps
-	asked := ""
+	asked, name := "", ""
 	for line := range lines.Head(recording.Path, limit) {
 		steps = steps[:0]
 		if !parser.Parse(line, &steps) {
@@ -24,18 +24,20 @@ func Describe(recording *run.Recording, parser Parser) bool {
 			switch step.Kind {
 			case Folder:
 				recording.Folder = cmp.Or(recording.Folder, strings.Clone(step.Text))
+			case Title:
+				name = run.Brief(step.Text)
 			case Prompt:
 				asked = run.Brief(step.Text)
 				if asked != "" && !run.IsCommand(asked) {
-					recording.Title = asked
+					recording.Title = cmp.Or(name, asked)
 					return true
 				}
 			case Say, Call, Spawn, Report:
-				recording.Title = cmp.Or(asked, run.Brief(step.Text), step.Tool)
+				recording.Title = cmp.Or(name, asked, run.Brief(step.Text), step.Tool)
 				return true
 			}
 		}
 	}
-	recording.Title = asked
+	recording.Title = cmp.Or(name, asked)
 	return false
 }
