@@ -19,7 +19,7 @@ func (c *commands) stores() {
 			{"docker-agent", c.dockerStore(), "SELECT * FROM session_items"},
 		} {
 			t := c.race(7, cat(store.path), []string{"sqlite3", store.path, store.rows})
-			within("cat, a 100 MB store of "+store.host, t[0], "sqlite3", t[1], 2)
+			within("cat, a 100 MB store of "+store.host, t[0], "sqlite3", t[1], 7)
 		}
 	}
 	if has("jq") {

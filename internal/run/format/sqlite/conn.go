@@ -1,47 +1,34 @@
 package sqlite
 
 import (
+	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"iter"
+	"time"
 
-	"modernc.org/libc"
-	sqlite "modernc.org/sqlite/lib"
+	"modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
 )
 
 // A Conn is a connection in a read transaction. It keeps its first error, after
 // which queries have no rows.
 //
-// It calls SQLite's own interface. The database/sql driver takes nearly twice as
-// long, and has no way to turn off the checkpoint on closing.
+// Its queries take no context: they are brief, and the driver starts a goroutine
+// for each query that could be cancelled.
 type Conn struct {
-	tls        *libc.TLS
-	handle     uintptr
-	statements map[string]uintptr
-	reserved   []uintptr
+	pool       *sql.DB
+	conn       *sql.Conn
+	statements map[string]*sql.Stmt
 	err        error
 }
 
 var errLocked = errors.New("the store is locked by another program: try again when that has finished")
 
-const pointerSize = 8 // or less
-
 func connect(uri string, isExclusive bool) *Conn {
-	c := &Conn{tls: libc.NewTLS(), statements: map[string]uintptr{}}
-	// The allocator unmaps a size class's page whenever it empties, which would be
-	// after each row. One block of each size keeps them mapped.
-	for size := int32(16); size <= 1<<16; size *= 2 {
-		c.reserved = append(c.reserved, sqlite.Xsqlite3_malloc(c.tls, size*3/4))
-	}
-	c.handle = c.create(uri, func(name, out uintptr) int32 {
-		return sqlite.Xsqlite3_open_v2(c.tls, name, out, sqlite.SQLITE_OPEN_READONLY|sqlite.SQLITE_OPEN_URI|sqlite.SQLITE_OPEN_NOMUTEX, 0)
-	})
-	if c.err == nil {
-		// Closing would otherwise delete a WAL in which it finds nothing.
-		on := libc.NewVaList(int32(1), uintptr(0))
-		defer libc.Xfree(c.tls, on)
-		c.check(sqlite.Xsqlite3_db_config(c.tls, c.handle, sqlite.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, on))
-	}
+	c := &Conn{statements: map[string]*sql.Stmt{}}
+	c.check(c.open(uri))
 	if isExclusive {
 		c.exec("PRAGMA locking_mode = EXCLUSIVE")
 	}
@@ -50,86 +37,101 @@ func connect(uri string, isExclusive bool) *Conn {
 	return c
 }
 
+func (c *Conn) open(uri string) (err error) {
+	if c.pool, err = sql.Open("sqlite", uri); err != nil {
+		return err
+	}
+	if c.conn, err = c.pool.Conn(context.Background()); err != nil {
+		return err
+	}
+	return c.conn.Raw(func(driverConn any) error {
+		// Closing would otherwise delete a WAL that holds no whole transaction.
+		_, err := driverConn.(sqlite.FileControl).FileControlPersistWAL("main", 1)
+		return err
+	})
+}
+
+// close ignores errors, since nothing was written.
 func (c *Conn) close() {
 	for _, statement := range c.statements {
-		sqlite.Xsqlite3_finalize(c.tls, statement)
+		_ = statement.Close()
 	}
-	sqlite.Xsqlite3_close_v2(c.tls, c.handle)
-	for _, block := range c.reserved {
-		sqlite.Xsqlite3_free(c.tls, block)
+	if c.conn != nil {
+		_ = c.conn.Close()
 	}
-	c.tls.Close()
+	if c.pool != nil {
+		_ = c.pool.Close()
+	}
 }
 
-// create calls a function that makes an object from a text.
-func (c *Conn) create(text string, call func(text, out uintptr) int32) uintptr {
-	copied, err := libc.CString(text)
-	if err != nil {
-		c.err = err
-		return 0
+// check keeps an error if it is the first, and reports whether there has been none.
+func (c *Conn) check(err error) bool {
+	if c.err == nil && err != nil {
+		c.err = explain(err)
 	}
-	defer libc.Xfree(c.tls, copied)
-	out := c.tls.Alloc(pointerSize)
-	defer c.tls.Free(pointerSize)
-	c.check(call(copied, out))
-	return libc.AtomicLoadPUintptr(out)
+	return c.err == nil
 }
 
-func (c *Conn) check(code int32) {
-	if c.err != nil {
-		return
+// explain words SQLite's error for the person who owns the store.
+func explain(err error) error {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		const primary = 0xff // an extended code has the primary one in its low byte
+		switch failure.Code() & primary {
+		case codes.SQLITE_BUSY, codes.SQLITE_LOCKED, codes.SQLITE_PROTOCOL,
+			codes.SQLITE_READONLY: // while the host rebuilds the WAL's index
+			return errLocked
+		case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB:
+			return errors.New("the store is damaged or cut short")
+		case codes.SQLITE_CANTOPEN: // which the driver words as "out of memory"
+			return errors.New("the store cannot be opened: check that you may read it")
+		case codes.SQLITE_ERROR:
+			return fmt.Errorf("the store has a layout that is not known: %w", err)
+		}
 	}
-	switch code {
-	case sqlite.SQLITE_OK, sqlite.SQLITE_DONE:
-	case sqlite.SQLITE_BUSY, sqlite.SQLITE_LOCKED, sqlite.SQLITE_PROTOCOL, sqlite.SQLITE_READONLY: // the last, while the host rebuilds the WAL's index
-		c.err = errLocked
-	case sqlite.SQLITE_CORRUPT, sqlite.SQLITE_NOTADB:
-		c.err = errors.New("the store is damaged or cut short")
-	case sqlite.SQLITE_ERROR:
-		c.err = fmt.Errorf("the store has a layout that is not known: %s", libc.GoString(sqlite.Xsqlite3_errmsg(c.tls, c.handle)))
-	default:
-		c.err = fmt.Errorf("the store cannot be read: %s", libc.GoString(sqlite.Xsqlite3_errstr(c.tls, code)))
-	}
+	return fmt.Errorf("the store cannot be read: %w", err)
 }
 
 func (c *Conn) exec(query string) { c.Text(query) }
 
-// Rows ranges over a query's rows. Each argument is a string or an int64. A query
-// must not be run again within its own loop.
+// Rows ranges over a query's rows. A query must not be run again within its own loop.
 func (c *Conn) Rows(query string, args ...any) iter.Seq[Row] {
 	return func(yield func(Row) bool) {
-		statement := c.prepare(query, args)
-		defer sqlite.Xsqlite3_reset(c.tls, statement)
-		for c.err == nil {
-			if code := sqlite.Xsqlite3_step(c.tls, statement); code != sqlite.SQLITE_ROW {
-				c.check(code)
-				return
-			} else if !yield(Row{c.tls, statement}) {
+		statement := c.prepare(query)
+		if statement == nil {
+			return
+		}
+		rows, err := statement.QueryContext(context.Background(), args...)
+		if !c.check(err) {
+			return
+		}
+		defer rows.Close()
+		columns, _ := rows.Columns() // it fails only once the rows are closed
+		row, targets := make(Row, len(columns)), make([]any, len(columns))
+		for i := range row {
+			targets[i] = &row[i]
+		}
+		for rows.Next() {
+			if !c.check(rows.Scan(targets...)) || !yield(row) {
 				return
 			}
 		}
+		c.check(rows.Err())
 	}
 }
 
-func (c *Conn) prepare(query string, args []any) uintptr {
-	statement := c.statements[query]
-	if statement == 0 && c.err == nil {
-		statement = c.create(query, func(text, out uintptr) int32 { return sqlite.Xsqlite3_prepare_v2(c.tls, c.handle, text, -1, out, 0) })
+// prepare returns nil after any error.
+func (c *Conn) prepare(query string) *sql.Stmt {
+	if c.err != nil {
+		return nil
+	}
+	if c.statements[query] == nil {
+		statement, err := c.conn.PrepareContext(context.Background(), query)
+		if !c.check(err) {
+			return nil
+		}
 		c.statements[query] = statement
 	}
-	for i := 0; i < len(args) && c.err == nil; i++ {
-		switch arg := args[i].(type) {
-		case int64:
-			c.check(sqlite.Xsqlite3_bind_int64(c.tls, statement, int32(i+1), arg))
-		case string:
-			const copyIt = ^uintptr(0) // SQLITE_TRANSIENT
-			text := c.tls.Alloc(len(arg) + 1)
-			copy(libc.GoBytes(text, len(arg)), arg)
-			c.check(sqlite.Xsqlite3_bind_text(c.tls, statement, int32(i+1), text, int32(len(arg)), copyIt))
-			c.tls.Free(len(arg) + 1)
-		}
-	}
-	return statement
+	return c.statements[query]
 }
 
 // Text is the first column of a query's first row, or "" if it has none.
@@ -145,20 +147,33 @@ func (c *Conn) Has(table, column string) bool {
 	return c.Text("SELECT name FROM pragma_table_info(?) WHERE name = ?", table, column) != ""
 }
 
-// A Row is valid until the next. NULL reads as zero.
-type Row struct {
-	tls       *libc.TLS
-	statement uintptr
-}
+// A Row is valid until the next. SQLite lets any column hold any type, so its
+// methods never fail: NULL reads as zero.
+type Row []any
 
 // Int reads a column as a number.
-func (r Row) Int(column int32) int64 { return sqlite.Xsqlite3_column_int64(r.tls, r.statement, column) }
+func (r Row) Int(column int) int64 {
+	switch value := r[column].(type) {
+	case int64:
+		return value
+	case float64:
+		return int64(value)
+	}
+	return 0
+}
 
 // Text reads a column as text.
-func (r Row) Text(column int32) string {
-	start := sqlite.Xsqlite3_column_blob(r.tls, r.statement, column)
-	if start == 0 {
+func (r Row) Text(column int) string {
+	switch value := r[column].(type) {
+	case nil:
 		return ""
+	case string:
+		return value
+	case []byte:
+		return string(value)
+	case time.Time: // the driver parses a column that is declared as a date
+		return value.Format(time.RFC3339Nano)
+	default:
+		return fmt.Sprint(value)
 	}
-	return string(libc.GoBytes(start, int(sqlite.Xsqlite3_column_bytes(r.tls, r.statement, column))))
 }

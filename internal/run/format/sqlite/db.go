@@ -19,7 +19,8 @@ const (
 	// lockPatience is how long a store may stay locked before that is an error.
 	lockPatience, retryEvery = time.Second, 10 * time.Millisecond
 
-	// Even an idle connection keeps a host that exits from folding its WAL away.
+	// An idle connection is closed after this long. While it is open, a host that
+	// exits cannot merge its WAL into the store and delete it.
 	maxIdle = 100 * time.Millisecond
 )
 
@@ -107,25 +108,26 @@ func (db *DB) try(queries func(*Conn)) (isTransient bool, err error) {
 		return false, nil
 	}
 	db.disconnect()
-	err = cmp.Or(c.err, errLocked) // or its writer does not share it
+	err = cmp.Or(c.err, errLocked) // with no error, the files changed during a read without locks
 	return errors.Is(err, errLocked) || stampOf(db.path) != db.opened, err
 }
 
-// connect goes by the files that exist, since SQLite would create those that do
-// not, even to read. Where there is no host to share locks with, it takes none,
-// and [DB.try] checks that none has come.
+// connect picks a way of opening in which SQLite creates no -wal or -shm file, as
+// it otherwise does even to read. If no host has the store open, it takes no
+// locks, and [DB.try] checks afterwards that the files did not change.
 func (db *DB) connect() {
 	opened := stampOf(db.path)
-	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(db.path), "/")}
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(db.path), "/"), RawQuery: "mode=ro"}
 	isExclusive := false
 	switch {
 	case opened.isShared():
-		uri.RawQuery = "readonly_shm=1"
+		uri.RawQuery += "&readonly_shm=1"
 	case opened.wal.size > 0:
 		// Only in exclusive mode does SQLite keep the WAL's index in memory.
-		uri.RawQuery, isExclusive = "vfs="+locklessVFS(), true
+		uri.RawQuery += "&vfs=" + locklessVFS()
+		isExclusive = true
 	default:
-		uri.RawQuery = "immutable=1"
+		uri.RawQuery += "&immutable=1"
 	}
 	db.conn, db.opened, db.idle = connect(uri.String(), isExclusive), opened, time.AfterFunc(maxIdle, db.Close)
 }
