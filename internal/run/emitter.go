@@ -11,11 +11,27 @@ import (
 type Emitter struct {
 	Sink  Sink
 	Err   error
+	tools *Tools
 	event Event
 }
 
+// Open says which run is being read. Call it before the first event, since the
+// recording's format names the tools that edit and ask. Call it again when more is
+// known, such as a stream's id: the fields left empty keep their values.
+func (e *Emitter) Open(recording Recording) { e.Emit(Event{Kind: Open, Recording: &recording}) }
+
 // Emit sends an event, unless it is a message with nothing in it.
 func (e *Emitter) Emit(event Event) {
+	if event.Kind == Open && event.Recording.Format != nil {
+		tools := event.Recording.Format.Tools()
+		e.tools = &tools
+	}
+	if e.tools == nil {
+		e.tools = sharedTools()
+	}
+	if event.Kind == Tool {
+		e.tools.explain(&event)
+	}
 	event.Text, event.Tool = CleanText(event.Text), text.Line(event.Tool)
 	if event.Kind == Result && event.Status != Done && event.Text == "" {
 		event.Text = event.Output.Text()
@@ -26,7 +42,7 @@ func (e *Emitter) Emit(event Event) {
 	}
 }
 
-// Join introduces an agent, or tells of a change in its profile.
+// Join introduces an agent, or tells of a change in its details.
 func (e *Emitter) Join(p AgentInfo) {
 	for _, field := range []*string{&p.Name, &p.Type, &p.Description, &p.Model, &p.Color} {
 		*field = Brief(*field)

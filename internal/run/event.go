@@ -22,7 +22,7 @@ const (
 
 // What a view needs to know besides.
 const (
-	Join    Kind = "join"    // comes before an agent's first event, and when its profile changes
+	Join    Kind = "join"    // comes before an agent's first event, and when its Info changes
 	Folder  Kind = "folder"  // Text is the folder that the run works in; it comes before any Join, if known by then
 	Usage   Kind = "usage"   // the tokens of a reply
 	Busy    Kind = "busy"    // the agent is at work on Text, with nothing to show yet
@@ -43,6 +43,12 @@ func (k Kind) IsShown() bool {
 	default:
 		return true
 	}
+}
+
+// IsActivity reports whether the kind is something that happened at a moment of the
+// run. The others describe the run, and are no sign of life.
+func (k Kind) IsActivity() bool {
+	return k != Join && k != Folder && k != Open && k != Title && k != Gap
 }
 
 // Status is how an agent or a call stands.
@@ -81,6 +87,11 @@ type Event struct {
 	Input  string // a call's arguments, as JSON
 	Output Content
 	Origin Origin
+
+	// What a Tool asks the human, and the files that it writes to. The Emitter finds
+	// them, and the Text, by the format's Tools, unless the format has set them.
+	Question string
+	Edits    []string
 
 	Tokens   Tokens // used by this reply, to be added up
 	Context  int    // the size of the agent's context now, in tokens
@@ -130,7 +141,7 @@ type BodyReader interface {
 	Body(at int64, part uint32) (string, error)
 }
 
-// Body reads the body again. The origin must have a store.
+// Body reads the body again. The origin must have Bodies.
 func (o Origin) Body() (string, error) { return o.Bodies.Body(o.At, o.Part) }
 
 // Sink receives a run.

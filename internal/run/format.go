@@ -20,7 +20,8 @@ type Format interface {
 	// Knows reports whether the input is in this format.
 	Knows(Opening) bool
 
-	// List finds what may be runs, without opening each one's file.
+	// List finds what may be runs, without opening each one's file. A store that
+	// cannot be read is listed as one Recording with an Err.
 	List(Scope) []Recording
 
 	// Describe reads what List left out. It reports false for anything that is
@@ -58,8 +59,12 @@ type Recording struct {
 	ID      string
 	Path    string // its file, or the store that holds it
 	Folder  string // where the host ran
-	Title   string // what was first asked; empty if nothing has been said yet
+	Title   string // the name that the human gave it, or else what was first asked
 	Updated time.Time
+
+	// Err is set on a stand-in for the runs of a store that cannot be read. A stand-in
+	// has only a Format, the store's Path, and the time that the store was last written.
+	Err error
 }
 
 // Input is a run that is open for reading.

@@ -16,13 +16,16 @@ const MaxAgents = 10000
 
 // State is what a run's events add up to. Its zero value is an empty run.
 type State struct {
+	Recording        Recording // as far as its Open events say; zero for a log
 	Folder           string
-	Title            string    // what the human first asked
+	Title            string    // the name that the human gave the run, or else what they first asked
 	Agents           []*Agent  // in the order that they joined
 	Started, Updated time.Time // of the earliest and the latest event
+	Missing          []string  // what the totals lack, from the Gap events
 
 	byID    map[string]*Agent
-	command string // the human's last, until there is a title
+	command string   // the last command that the human typed, kept until there is a title
+	askers  []*Agent // the agents that have had an Ask since the human last spoke
 }
 
 // Agent is how one agent stands.
@@ -45,6 +48,8 @@ type Agent struct {
 	calls     int  // seen in its own lines, which may be fewer than the host reports
 	edited    map[string]bool
 	open      []openCall
+	asks      []openCall // from Ask events; unlike a call's question, these outlast the turn
+	isResting bool       // its turn is over, though it may still be Waiting
 }
 
 // An openCall is a question or an edit that awaits its result.
@@ -58,11 +63,12 @@ func (s *State) Agent(id string) *Agent { return s.byID[id] }
 
 // Apply folds in an event. It returns the event's agent, or nil for the human.
 func (s *State) Apply(e *Event) *Agent {
-	switch e.Kind {
-	case Folder:
-		s.Folder = strings.Clone(e.Text)
-	case Join:
-		s.join(e.Info)
+	if !e.Kind.IsActivity() {
+		s.describe(e)
+		return s.byID[e.Agent]
+	}
+	if e.Agent == "" && e.Kind == Message && !IsCommand(e.Text) {
+		s.answerAsks()
 	}
 	if s.Title == "" {
 		s.noteTitle(e)
@@ -83,6 +89,35 @@ func (s *State) Apply(e *Event) *Agent {
 		extend(&lead.Started, &lead.Updated, cmp.Or(e.Time, lead.Updated))
 	}
 	return a
+}
+
+// describe folds in an event that is no activity.
+func (s *State) describe(e *Event) {
+	const mostMissing = 8
+	switch {
+	case e.Kind == Open:
+		known, more := &s.Recording, e.Recording
+		known.Format = cmp.Or(more.Format, known.Format)
+		known.ID, known.Path = strings.Clone(cmp.Or(more.ID, known.ID)), cmp.Or(more.Path, known.Path)
+		known.Folder = strings.Clone(cmp.Or(more.Folder, known.Folder))
+	case e.Kind == Folder:
+		s.Folder = strings.Clone(e.Text)
+	case e.Kind == Join:
+		s.join(e.Info)
+	case e.Kind == Title:
+		s.Title = cmp.Or(Brief(e.Text), s.Title)
+	case e.Kind == Gap && len(s.Missing) < mostMissing && !slices.Contains(s.Missing, Brief(e.Text)):
+		s.Missing = append(s.Missing, Brief(e.Text))
+	}
+}
+
+// answerAsks settles every Ask, since the human has spoken.
+func (s *State) answerAsks() {
+	for _, a := range s.askers {
+		a.asks = nil
+		a.review()
+	}
+	s.askers = nil
 }
 
 // noteTitle takes the first request as the title. A command counts as one only if
@@ -116,7 +151,7 @@ func (s *State) join(p *AgentInfo) {
 	if s.byID == nil {
 		s.byID = map[string]*Agent{}
 	}
-	a := &Agent{AgentInfo: *p, Status: Idle}
+	a := &Agent{AgentInfo: *p, Status: Idle, isResting: true}
 	s.byID[p.ID], s.Agents = a, append(s.Agents, a)
 }
 
@@ -129,13 +164,14 @@ func (s *State) DropOldest() *Agent {
 }
 
 func (s *State) applyTo(a *Agent, e *Event) {
-	if e.Kind == Tool || e.Call != "" && e.Kind != Result {
+	if e.Kind == Tool || e.Call != "" && e.Kind != Result && e.Kind != Ask && e.Kind != Answered {
 		a.calls++
 		a.Tools = max(a.Tools, a.calls)
 	}
 	switch e.Kind {
 	case Start:
-		a.Status, a.Ended, a.hasEnded, a.Activity = e.Status, time.Time{}, false, ""
+		a.Status, a.Ended, a.hasEnded, a.isResting, a.Activity = e.Status, time.Time{}, false, false, ""
+		a.review()
 	case Message, Transfer:
 		if to := s.byID[e.To]; to != nil && e.Kind == Transfer {
 			to.isAwaited = e.Call != "" && !to.IsBackground
@@ -151,6 +187,11 @@ func (s *State) applyTo(a *Agent, e *Event) {
 		a.call(e)
 	case Result:
 		s.applyResult(a, e)
+	case Ask:
+		s.ask(a, e)
+	case Answered:
+		a.asks = slices.DeleteFunc(a.asks, func(c openCall) bool { return c.id == e.Call })
+		a.review()
 	case Usage:
 		a.Tokens, a.Context, a.Tools = a.Tokens.Plus(e.Tokens), cmp.Or(e.Context, a.Context), max(a.Tools, e.ToolUses)
 	case Error:
@@ -158,8 +199,12 @@ func (s *State) applyTo(a *Agent, e *Event) {
 			a.settle(Failed, Brief(e.Text))
 		}
 	case Handoff, TurnEnd, Rewind:
+		if e.Kind == Rewind {
+			a.asks = nil
+		}
 		if !a.Status.IsFinal() {
 			a.settle(Idle, "")
+			a.review()
 		}
 		if to := s.byID[e.To]; to != nil {
 			to.work("")
@@ -169,7 +214,43 @@ func (s *State) applyTo(a *Agent, e *Event) {
 			caller.FailedTools++
 		}
 		a.settle(e.Status, Brief(e.Text))
-		a.Ended, a.hasEnded = cmp.Or(e.Time, a.Updated), true
+		a.Ended, a.hasEnded, a.asks = cmp.Or(e.Time, a.Updated), true, nil
+	case Join, Folder, Open, Title, Gap: // see describe
+	}
+}
+
+func (s *State) ask(a *Agent, e *Event) {
+	const mostAsks = 32 // nobody may ever answer
+	if !slices.Contains(s.askers, a) {
+		s.askers = append(s.askers, a)
+	}
+	a.asks = append(a.asks[max(0, len(a.asks)-mostAsks):], openCall{id: strings.Clone(e.Call), question: withoutHeading(cmp.Or(e.Text, "A question"))})
+	a.review()
+}
+
+// withoutHeading is a copy of a question without the "#" that a plan opens with.
+func withoutHeading(question string) string {
+	return strings.Clone(cmp.Or(strings.TrimLeft(question, "# "), question))
+}
+
+// review makes the agent Waiting if it has an open question, and ends the wait if it has none.
+func (a *Agent) review() {
+	if a.Status.IsFinal() {
+		return
+	}
+	a.Question = ""
+	for _, open := range [...][]openCall{a.asks, a.open} {
+		for _, c := range open {
+			a.Question = cmp.Or(c.question, a.Question)
+		}
+	}
+	switch {
+	case a.Question != "":
+		a.Status = Waiting
+	case a.Status == Waiting && a.isResting:
+		a.Status = Idle
+	case a.Status == Waiting:
+		a.Status = Running
 	}
 }
 
@@ -179,16 +260,12 @@ func (a *Agent) work(activity string) {
 	if a.hasEnded && a.Parent != "" {
 		return
 	}
-	a.Status, a.Activity, a.Question, a.Ended, a.hasEnded = Running, activity, "", time.Time{}, false
-	for _, c := range a.open {
-		if c.question != "" {
-			a.Status, a.Question = Waiting, c.question
-		}
-	}
+	a.Status, a.Activity, a.Ended, a.hasEnded, a.isResting = Running, activity, time.Time{}, false, false
+	a.review()
 }
 
 func (a *Agent) settle(status Status, activity string) {
-	a.Status, a.Activity, a.Question = status, activity, ""
+	a.Status, a.Activity, a.Question, a.isResting = status, activity, "", true
 	a.open = slices.DeleteFunc(a.open, func(c openCall) bool { return c.question != "" })
 }
 
@@ -196,13 +273,12 @@ func (a *Agent) call(e *Event) {
 	if e.Status != "" {
 		return // a call to an agent that never began, shown late
 	}
-	question, _ := Question(e.Tool, e.Input)
-	question = cmp.Or(strings.TrimLeft(question, "# "), question) // a plan opens with a heading
-	if edits := EditedFiles(e.Tool, e.Input); question != "" || len(edits) > 0 {
-		for i := range edits {
-			edits[i] = strings.Clone(text.Line(edits[i]))
+	if e.Question != "" || len(e.Edits) > 0 {
+		edits := make([]string, len(e.Edits))
+		for i, path := range e.Edits {
+			edits[i] = strings.Clone(text.Line(path))
 		}
-		a.open = append(a.open, openCall{strings.Clone(e.Call), strings.Clone(question), edits})
+		a.open = append(a.open, openCall{strings.Clone(e.Call), withoutHeading(e.Question), edits})
 	}
 	a.work(e.Tool + " " + e.Text)
 }
@@ -217,7 +293,7 @@ func (s *State) applyResult(a *Agent, e *Event) {
 		}
 		a.open = slices.Delete(a.open, at, at+1)
 	}
-	if a.Status == Waiting {
+	if a.Status == Waiting && !a.isResting {
 		a.work("")
 	}
 }

@@ -59,7 +59,7 @@ func (t *Timeline) Apply(s *State, e *Event) time.Time {
 	if e.Kind == Join {
 		t.join(s.Agent(e.Agent))
 	}
-	if e.Kind == Join || e.Kind == Folder {
+	if !e.Kind.IsActivity() {
 		return t.now
 	}
 	if e.Agent == "" && e.Kind == Message && IsCommand(e.Text) && !e.Time.IsZero() {

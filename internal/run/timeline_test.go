@@ -80,7 +80,7 @@ func TestTimelineFollowsARun(t *testing.T) {
 	r.add(5, run.Event{Kind: run.Result, Agent: "coder", Call: "2", Status: run.Failed})
 	r.add(6, run.Event{Kind: run.End, Agent: "tester", Status: run.Stopped})
 	r.add(7, run.Event{Kind: run.End, Agent: "coder", Status: run.Done})
-	r.add(8, run.Event{Kind: run.Tool, Agent: "lead", Tool: "AskUserQuestion", Call: "3"})
+	r.add(8, run.Event{Kind: run.Tool, Agent: "lead", Tool: "AskUserQuestion", Question: "Which?", Call: "3"})
 	r.add(900, run.Event{Kind: run.Result, Agent: "lead", Call: "3", Status: run.Done})
 	r.add(901, run.Event{Kind: run.Handoff, Agent: "lead", To: "writer"})
 	r.add(905, run.Event{Kind: run.TurnEnd, Agent: "writer"})

@@ -40,7 +40,7 @@ func newestFirst(found []run.Recording) []run.Recording {
 func described(candidates []run.Recording) iter.Seq[run.Recording] {
 	return func(yield func(run.Recording) bool) {
 		for _, run := range candidates {
-			if run.Format.Describe(&run) && !yield(run) {
+			if run.Err == nil && run.Format.Describe(&run) && !yield(run) {
 				return
 			}
 		}
@@ -151,7 +151,7 @@ func withID(id string, env project.Env) (run.Recording, error) {
 	const shortest = 4
 	// A file's name may hold only the start of its run's id.
 	candidates := slices.DeleteFunc(Candidates(run.Scope{Env: env}), func(run run.Recording) bool {
-		return run.ID != id && (min(len(id), len(run.ID)) < shortest || !strings.HasPrefix(run.ID, id) && !strings.HasPrefix(id, run.ID))
+		return run.Err != nil || run.ID != id && (min(len(id), len(run.ID)) < shortest || !strings.HasPrefix(run.ID, id) && !strings.HasPrefix(id, run.ID))
 	})
 	var found []run.Recording
 	for _, run := range candidates {

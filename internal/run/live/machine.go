@@ -92,7 +92,7 @@ func (m *Machine) admit(ctx context.Context, candidates []run.Recording, process
 			continue
 		}
 		read++
-		if m.passed[key] = recording.Updated; recording.Format.Describe(&recording) {
+		if m.passed[key] = recording.Updated; recording.Err == nil && recording.Format.Describe(&recording) {
 			r := m.follow(ctx, recording, processes)
 			m.mu.Lock()
 			m.followed[key] = r

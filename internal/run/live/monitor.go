@@ -123,7 +123,7 @@ func (s sink) Event(e *run.Event) error {
 	at := s.Timeline.Apply(&s.State, e)
 	if e.Kind == run.Join || e.Kind == run.Folder {
 		s.Joins++
-	} else {
+	} else if e.Kind.IsActivity() {
 		s.noteSign(e)
 	}
 	if s.History != nil {
