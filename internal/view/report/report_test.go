@@ -49,12 +49,12 @@ func madeUp(count int, name string, profile colorprofile.Profile) *report.Report
 		add(run.Event{Kind: run.Start, Agent: id, Status: run.Running})
 		add(run.Event{Kind: run.Usage, Agent: id, Tokens: run.Tokens{Input: 1000 * (i % 17), Output: 300}})
 		for n, path := range []string{"internal/services/" + name + "/" + id + "/client.go", "go.mod"}[:1+min(i%4, 2)%2] {
-			add(run.Event{Kind: run.Tool, Agent: id, Tool: "Edit", Call: id + strconv.Itoa(n), Input: fmt.Sprintf(`{"file_path":"%s"}`, path)})
+			add(run.Event{Kind: run.Tool, Agent: id, Tool: "Edit", Call: id + strconv.Itoa(n), Edits: []string{path}})
 			add(run.Event{Kind: run.Result, Agent: id, Call: id + strconv.Itoa(n), Status: run.Done})
 		}
 		switch i {
 		case count - 1:
-			add(run.Event{Kind: run.Tool, Agent: id, Tool: "ExitPlanMode", Input: `{"plan":"Drop the old client.\nThen tag a release."}`})
+			add(run.Event{Kind: run.Tool, Agent: id, Tool: "ExitPlanMode", Question: "Drop the old client.\nThen tag a release."})
 		case count - 2:
 			add(run.Event{Kind: run.Result, Agent: id, Status: run.Failed})
 			add(run.Event{Kind: run.End, Agent: id, Status: run.Failed, Text: "out of turns"})
