@@ -6,4 +6,6 @@
 // loopback. The tests are behind a build tag:
 //
 //	go test -tags hosts -count=1 ./internal/testkit/hosttest
+//
+// With AGENTHUE_HOSTS_NEWEST=1 they run on the hosts' newest versions.
 package hosttest

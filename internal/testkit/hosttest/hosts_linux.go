@@ -1,16 +1,24 @@
 package hosttest
 
-// Host is the name of a host's command.
+import "strings"
+
+// Host is a host as the suite installs it. Its name is that of its command, with a 2 for a second variant.
 type Host string
+
+// Command is the name of the host's program on a world's PATH.
+func (h Host) Command() string { return strings.TrimSuffix(string(h), "2") }
 
 // The hosts that the suite installs.
 const (
-	Claude   Host = "claude"
-	Codex    Host = "codex"
-	Gemini   Host = "gemini"
-	Opencode Host = "opencode"
-	Pi       Host = "pi"
-	Qwen     Host = "qwen"
+	Claude    Host = "claude"
+	Codex     Host = "codex"
+	Gemini    Host = "gemini"
+	Opencode  Host = "opencode"
+	Opencode2 Host = "opencode2"
+	Copilot   Host = "copilot"
+	Pi        Host = "pi"  // with @tintinweb/pi-subagents
+	Pi2       Host = "pi2" // with the unscoped pi-subagents
+	Qwen      Host = "qwen"
 )
 
 // setup says how to install a host, and how to point it at the scripted model.
@@ -19,14 +27,18 @@ type setup struct {
 	packages []string          // from npm, pinned
 	program  string            // below node_modules
 	headless []string          // the arguments before a prompt, to answer it and exit
+	stop     []string          // the arguments that end a background service, which would outlive the test
 	env      map[string]string // beyond what every world has
 	files    map[string]string // below the home folder
 }
 
+// compiler checks the Claude Code plugin against that host's own type declarations.
+const compiler = "typescript@5.9.3"
+
 func hosts() map[Host]setup {
 	return map[Host]setup{
 		Claude: {
-			packages: []string{"@anthropic-ai/claude-code@2.1.358"},
+			packages: []string{"@anthropic-ai/claude-code@2.1.358", compiler},
 			program:  "@anthropic-ai/claude-code-linux-" + npmArch() + "/claude",
 			headless: []string{"-p"},
 			env: map[string]string{
@@ -79,46 +91,21 @@ features = {apps = false, plugins = false, remote_plugin = false, shell_snapshot
 }`,
 			},
 		},
-		Opencode: {
-			packages: []string{"opencode-ai@1.19.5"},
-			program:  "opencode-linux-" + npmArch() + "/bin/opencode",
-			headless: []string{"run"},
+		Opencode:  opencodeSetup("opencode-ai@1.19.5", "opencode-linux-", `"subagent_depth": 2`),
+		Opencode2: opencodeSetup("@opencode/cli@2.2.5", "@opencode/cli-linux-", `"experimental": {"subagent_depth": 2}`, "service", "stop"),
+		Pi:        piSetup("@tintinweb/pi-subagents@0.19.0"),
+		Pi2:       piSetup("pi-subagents@0.88.1"),
+		Copilot: {
+			packages: []string{"@github/copilot@1.0.102"},
+			program:  "@github/copilot-linux-" + npmArch() + "/copilot",
+			headless: []string{"--allow-all-tools", "-p"},
 			env: map[string]string{
-				"OPENCODE_DISABLE_AUTOUPDATE": "1", "OPENCODE_DISABLE_DEFAULT_PLUGINS": "1", "OPENCODE_DISABLE_LSP_DOWNLOAD": "1",
-				"OPENCODE_DISABLE_MODELS_FETCH": "1", "OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS": "true",
+				"COPILOT_OFFLINE": "true", "COPILOT_AUTO_UPDATE": "false", "COPILOT_MODEL": "scripted",
+				"COPILOT_PROVIDER_API_KEY": "${KEY}", "COPILOT_PROVIDER_BASE_URL": "${MODEL}/v1",
 			},
-			files: map[string]string{".config/opencode/opencode.json": `{
-  "$schema": "https://opencode.ai/config.json",
-  "model": "local/scripted",
-  "enabled_providers": ["local"],
-  "provider": {
-    "local": {
-      "npm": "@ai-sdk/openai-compatible",
-      "models": {"scripted": {"name": "Scripted"}},
-      "options": {"apiKey": "${KEY}", "baseURL": "${MODEL}/v1"}
-    }
-  },
-  "subagent_depth": 2,
-  "snapshot": false
-}
-`},
-		},
-		Pi: {
-			packages: []string{"@earendil-works/pi-coding-agent@1.11.0", "@tintinweb/pi-subagents@0.19.0"},
-			program:  ".bin/pi",
-			headless: []string{"-p"},
-			env:      map[string]string{"PI_OFFLINE": "1", "PI_SKIP_VERSION_CHECK": "1"},
 			files: map[string]string{
-				".pi/agent/models.json": `{"providers": {"local": {
-  "api": "openai-completions", "apiKey": "${KEY}", "baseUrl": "${MODEL}/v1", "models": [{"id": "scripted"}]
-}}}`,
-				".pi/agent/settings.json": `{
-  "packages": ["${MODULES}/@tintinweb/pi-subagents"],
-  "defaultProvider": "local",
-  "defaultModel": "scripted",
-  "defaultProjectTrust": "always",
-  "enableInstallTelemetry": false
-}`,
+				".copilot/config.json":   `{"trustedFolders": ["${PROJECT}"]}`,
+				".copilot/settings.json": `{"banner": "never"}`,
 			},
 		},
 		Qwen: {
@@ -137,3 +124,57 @@ features = {apps = false, plugins = false, remote_plugin = false, shell_snapshot
 		},
 	}
 }
+
+// opencodeSetup takes the start of the name of the package with the program, and the setting that lets agents nest.
+func opencodeSetup(npmPackage, buildPrefix, nesting string, stop ...string) setup {
+	return setup{
+		packages: []string{npmPackage},
+		program:  buildPrefix + npmArch() + "/bin/opencode",
+		headless: []string{"run"},
+		stop:     stop,
+		env: map[string]string{
+			"OPENCODE_DISABLE_AUTOUPDATE": "1", "OPENCODE_DISABLE_DEFAULT_PLUGINS": "1", "OPENCODE_DISABLE_LSP_DOWNLOAD": "1",
+			"OPENCODE_DISABLE_MODELS_FETCH": "1", "OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS": "true",
+		},
+		files: map[string]string{".config/opencode/opencode.json": `{
+  "$schema": "https://opencode.ai/config.json",
+  "model": "local/scripted",
+  "enabled_providers": ["local"],
+  "provider": {
+    "local": {
+      "npm": "@ai-sdk/openai-compatible",
+      "models": {"scripted": {"name": "Scripted"}},
+      "options": {"apiKey": "${KEY}", "baseURL": "${MODEL}/v1"}
+    }
+  },
+  ` + nesting + `,
+  "snapshot": false
+}
+`},
+	}
+}
+
+// piSetup takes the package of the extension that gives pi its sub-agents.
+func piSetup(extension string) setup {
+	return setup{
+		packages: []string{"@earendil-works/pi-coding-agent@1.11.0", extension},
+		program:  ".bin/pi",
+		headless: []string{"-p"},
+		env:      map[string]string{"PI_OFFLINE": "1", "PI_SKIP_VERSION_CHECK": "1"},
+		files: map[string]string{
+			".pi/agent/models.json": `{"providers": {"local": {
+  "api": "openai-completions", "apiKey": "${KEY}", "baseUrl": "${MODEL}/v1", "models": [{"id": "scripted"}]
+}}}`,
+			".pi/agent/settings.json": `{
+  "packages": ["${MODULES}/` + packageName(extension) + `"],
+  "defaultProvider": "local",
+  "defaultModel": "scripted",
+  "defaultProjectTrust": "always",
+  "enableInstallTelemetry": false
+}`,
+		},
+	}
+}
+
+// packageName takes the version off a pinned npm package.
+func packageName(pinned string) string { return pinned[:strings.LastIndexByte(pinned, '@')] }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"hash/crc32"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/tidwall/gjson"
 	"golang.org/x/sys/unix"
 )
 
@@ -22,15 +24,22 @@ func (c cache) path(elements ...string) string {
 	return filepath.Join(string(c), filepath.Join(elements...))
 }
 
-// module returns the path of a file in an npm package.
-func (c cache) module(file string) string { return c.path(hostsFolder(), "node_modules", file) }
+// module returns the path of a file in one of a host's npm packages.
+func (c cache) module(host Host, file string) string {
+	return c.path(host.folder(), "node_modules", file)
+}
 
 // npmArch is the processor's name in npm's packages.
 func npmArch() string { return strings.Replace(runtime.GOARCH, "amd64", "x64", 1) }
 
-// install fills the cache with what it lacks, and returns its path.
-func install() (string, error) {
-	folder, err := filepath.Abs(cmp.Or(os.Getenv(cacheVariable), filepath.Join(os.TempDir(), fmt.Sprint("agenthue-hosts-", os.Geteuid()))))
+// sharedCache is the folder that keeps the pinned hosts from one run of the suite to the next.
+func sharedCache() string {
+	return cmp.Or(os.Getenv(cacheVariable), filepath.Join(os.TempDir(), fmt.Sprint("agenthue-hosts-", os.Geteuid())))
+}
+
+// install fills a cache with what it lacks, under a lock, and returns its full path.
+func install(folder string, isNewest bool) (string, error) {
+	folder, err := filepath.Abs(folder)
 	if err != nil {
 		return "", err
 	}
@@ -63,35 +72,41 @@ func install() (string, error) {
 			return "", err
 		}
 	}
-	return folder, c.installHosts()
-}
-
-// npmPackages lists the hosts' packages, and a compiler to check the plugin against Claude Code's own declarations.
-func npmPackages() []string {
-	packages := []string{"typescript@5.9.3"}
-	for _, h := range hosts() {
-		packages = append(packages, h.packages...)
+	for _, host := range slices.Sorted(maps.Keys(hosts())) {
+		if err := c.installHost(host, isNewest); err != nil {
+			return "", err
+		}
 	}
-	slices.Sort(packages)
-	return packages
+	return folder, nil
 }
 
-// hostsFolder is named after the versions in it, so that checkouts which pin others can share the cache.
-func hostsFolder() string {
-	return fmt.Sprintf("hosts-%08x", crc32.ChecksumIEEE([]byte(strings.Join(npmPackages(), " "))))
+// folder is named after the pinned versions, so that checkouts which pin others can share the cache.
+func (h Host) folder() string {
+	return fmt.Sprintf("%s-%08x", h, crc32.ChecksumIEEE([]byte(strings.Join(hosts()[h].packages, " "))))
 }
 
-func (c cache) installHosts() error {
-	done := c.path(hostsFolder(), "installed")
+func (c cache) installHost(host Host, isNewest bool) error {
+	done := c.path(host.folder(), "installed")
 	if _, err := os.Stat(done); err == nil {
 		return nil
 	}
-	if err := os.RemoveAll(c.path(hostsFolder())); err != nil {
+	if err := os.RemoveAll(c.path(host.folder())); err != nil {
 		return err
 	}
-	if err := c.npmInstall(hostsFolder(), npmPackages()...); err != nil {
+	packages := hosts()[host].packages
+	for i, pinned := range packages {
+		if isNewest && pinned != compiler {
+			packages[i] = packageName(pinned) + "@latest"
+		}
+	}
+	if err := c.npmInstall(host.folder(), packages...); err != nil {
 		return err
 	}
+	manifest, err := os.ReadFile(c.path(host.folder(), "package.json"))
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(os.Stderr, "hosttest: installed", gjson.GetBytes(manifest, "dependencies|@ugly").Raw)
 	return os.WriteFile(done, nil, 0o600)
 }
 
@@ -125,7 +140,7 @@ func (c cache) findTool(name string) (string, error) {
 
 func (c cache) condaInstall(program, spec string) (string, error) {
 	fmt.Fprintln(os.Stderr, "hosttest: installing", spec, "in", c)
-	env := []string{"HOME=" + c.path("downloads"), "MAMBA_ROOT_PREFIX=" + c.path("downloads", "conda")}
+	env := []string{"HOME=" + c.path("downloads"), "XDG_CACHE_HOME=" + c.path("downloads"), "MAMBA_ROOT_PREFIX=" + c.path("downloads", "conda")}
 	return c.path(program, "bin", program), runTool(env, "micromamba", "create", "-y", "-q", "-p", c.path(program), "-c", "conda-forge", spec)
 }
 
@@ -136,8 +151,11 @@ func (c cache) npmInstall(folder string, packages ...string) error {
 	if _, err := os.Stat(npm); err != nil {
 		npm = "npm"
 	}
-	args := []string{"install", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error", "--cache", c.path("downloads", "npm"), "--prefix", c.path(folder)}
-	return runTool([]string{"PATH=" + c.path("bin") + ":" + os.Getenv("PATH")}, npm, append(args, packages...)...)
+	args := []string{"install", "--ignore-scripts", "--save-exact", "--no-audit", "--no-fund", "--loglevel=error", "--cache", c.path("downloads", "npm"), "--prefix", c.path(folder)}
+	// npm reads the user's settings, which may name a mirror, and writes only to the cache.
+	settings := cmp.Or(os.Getenv("NPM_CONFIG_USERCONFIG"), os.Getenv("npm_config_userconfig"), filepath.Join(os.Getenv("HOME"), ".npmrc"))
+	env := []string{"PATH=" + c.path("bin") + ":" + os.Getenv("PATH"), "HOME=" + c.path("downloads"), "npm_config_userconfig=" + settings}
+	return runTool(env, npm, append(args, packages...)...)
 }
 
 // runTool runs a program outside any world, with env added to this process's environment.

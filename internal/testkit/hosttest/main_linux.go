@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"syscall"
 	"testing"
 
@@ -17,6 +18,9 @@ const (
 	cacheVariable = "AGENTHUE_HOSTS_CACHE"
 	buildVariable = "AGENTHUE_HOSTS_BUILD"
 )
+
+// newestVariable, if set, has the suite install each host's newest version in place of the pinned one.
+const newestVariable = "AGENTHUE_HOSTS_NEWEST"
 
 // Main is the TestMain of a package that makes worlds. It installs what is
 // missing, builds agenthue, and runs the test binary again without a network.
@@ -36,15 +40,18 @@ func Main(m *testing.M) {
 }
 
 func runIsolated() error {
-	cache, err := install()
-	if err != nil {
-		return err
-	}
 	build, err := os.MkdirTemp("", "agenthue-build-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(build)
+	cache, isNewest := sharedCache(), os.Getenv(newestVariable) != ""
+	if isNewest {
+		cache = filepath.Join(build, "newest") // They would be out of date by the next run.
+	}
+	if cache, err = install(cache, isNewest); err != nil {
+		return err
+	}
 	if err := runTool(nil, "go", "build", "-o", build, "github.com/agenthue/agenthue/cmd/agenthue"); err != nil {
 		return err
 	}

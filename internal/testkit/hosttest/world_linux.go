@@ -47,14 +47,14 @@ func New(t testing.TB, host Host) *World {
 		w.check(os.Mkdir(w.Path(folder), 0o700))
 	}
 	installed, setup := cache(os.Getenv(cacheVariable)), hosts()[host]
-	w.check(os.Symlink(installed.module(setup.program), w.Path("bin/"+string(host))))
+	w.check(os.Symlink(w.Module(setup.program), w.Path("bin/"+host.Command())))
 	w.check(os.Symlink(filepath.Join(os.Getenv(buildVariable), "agenthue"), w.Path("bin/agenthue")))
 	w.env = []string{
 		"PATH=" + w.Path("bin") + ":" + installed.path("bin") + ":/usr/bin:/bin", "HOME=" + w.Home, "TMPDIR=" + w.Path("tmp"),
 		"SHELL=/bin/bash", "LANG=C.UTF-8", "TERM=xterm-256color", "COLORTERM=truecolor", "DO_NOT_TRACK=1", "npm_config_offline=true",
 	}
 	fill := strings.NewReplacer(
-		"${HOME}", w.Home, "${PROJECT}", w.Project, "${MODEL}", server.URL, "${KEY}", "not-a-real-key", "${MODULES}", installed.module(""),
+		"${HOME}", w.Home, "${PROJECT}", w.Project, "${MODEL}", server.URL, "${KEY}", "not-a-real-key", "${MODULES}", w.Module(""),
 	).Replace
 	for name, value := range setup.env {
 		w.Setenv(name, fill(value))
@@ -64,14 +64,19 @@ func New(t testing.TB, host Host) *World {
 	}
 	w.Write("project/README.md", "A project to test in.\n")
 	w.Output("git", "init", "--quiet")
+	if setup.stop != nil {
+		t.Cleanup(func() { w.Run(append([]string{host.Command()}, setup.stop...)...) })
+	}
 	return w
 }
 
 // Path returns the full path of a name such as "project/README.md".
 func (w *World) Path(name string) string { return filepath.Join(w.Dir, name) }
 
-// Module returns the path of a file below the installed node_modules.
-func (w *World) Module(name string) string { return cache(os.Getenv(cacheVariable)).module(name) }
+// Module returns the path of a file below the host's node_modules.
+func (w *World) Module(name string) string {
+	return cache(os.Getenv(cacheVariable)).module(w.host, name)
+}
 
 // Write writes a file, named as for Path, and makes its folders.
 func (w *World) Write(name, content string) {
@@ -93,7 +98,7 @@ func (w *World) Setenv(name, value string) { w.env = append(w.env, name+"="+valu
 
 // Prompt returns the command that has the host answer one prompt and exit. The flags follow the prompt.
 func (w *World) Prompt(prompt string, flags ...string) []string {
-	return slices.Concat([]string{string(w.host)}, hosts()[w.host].headless, []string{prompt}, flags)
+	return slices.Concat([]string{w.host.Command()}, hosts()[w.host].headless, []string{prompt}, flags)
 }
 
 // Eventually calls try until it returns nil, and fails the test with the last error if that takes too long.
