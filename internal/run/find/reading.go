@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"strings"
 
 	"github.com/agenthue/agenthue/internal/run"
@@ -73,6 +74,9 @@ func (r *reading) readRun(ctx context.Context, format run.Format) error {
 		}
 		return nil
 	}
+	if !r.hadRun {
+		r.out.Emit(run.Event{Kind: run.Open, Recording: &run.Recording{Format: format, Path: r.in.Path, ID: identify(format, r.in)}})
+	}
 	r.hadRun = true
 	err := cmp.Or(format.Read(ctx, r.in, r.out), r.out.Err)
 	if errors.Is(err, errIsLog) {
@@ -81,6 +85,22 @@ func (r *reading) readRun(ctx context.Context, format run.Format) error {
 		return errors.New("it begins like a run of " + format.Host() + ", but nothing is said or done in it")
 	}
 	return err
+}
+
+// identify returns the id under which a run is listed. A pipe has none.
+func identify(format run.Format, in *run.Input) string {
+	if in.ID != "" || !in.IsFile {
+		return in.ID
+	} else if identifier, ok := format.(run.Identifier); ok {
+		return strings.Clone(identifier.Identify(in))
+	}
+	// A host names a session's file by its id, but a saved stream can have any name.
+	const uuidLength = 36
+	stem, isLines := strings.CutSuffix(filepath.Base(in.Path), ".jsonl")
+	if isLines && (len(stem) == uuidLength || strings.Contains(in.Start(), `Id":"`+stem+`"`)) {
+		return stem
+	}
+	return ""
 }
 
 // readLog reads to the end, or until a run begins, whose format it returns.

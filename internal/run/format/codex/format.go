@@ -91,6 +91,8 @@ func (f Format) Describe(run *run.Recording) bool {
 	return merge.Describe(run, p) && !p.header.isSubagent
 }
 
+func (Format) Identify(in *run.Input) string { return parseName(filepath.Base(in.Path)).thread }
+
 func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	files := merge.NewFiles(in)
 	alone := merge.Threads{Lead: files.Lead(func() merge.Parser { return &parser{isAlone: true} })}

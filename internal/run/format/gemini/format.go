@@ -104,6 +104,8 @@ func (Format) Describe(run *run.Recording) bool {
 	return isRun
 }
 
+func (Format) Identify(in *run.Input) string { return gjson.Get(in.Start(), "sessionId").Str }
+
 func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	files, source := merge.NewFiles(in), merge.Threads{CallsComeFirst: true}
 	opening := strings.TrimSpace(in.Start())

@@ -58,6 +58,13 @@ func (Format) Describe(run *run.Recording) bool {
 	return merge.Describe(run, p) && !p.isSubagent
 }
 
+func (Format) Identify(in *run.Input) string {
+	if header := gjson.Parse(in.Start()); header.Get("type").Str == "session" {
+		return header.Get("id").Str
+	}
+	return ""
+}
+
 func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	files := merge.NewFiles(in)
 	source := merge.Threads{Lead: files.Lead(func() merge.Parser { return &parser{} }), CallsComeFirst: true}
