@@ -75,7 +75,7 @@ func (r *reading) readRun(ctx context.Context, format run.Format) error {
 		return nil
 	}
 	if !r.hadRun {
-		r.out.Emit(run.Event{Kind: run.Open, Recording: &run.Recording{Format: format, Path: r.in.Path, ID: identify(format, r.in)}})
+		r.out.Open(run.Recording{Format: format, Path: r.path(), ID: identify(format, r.in)})
 	}
 	r.hadRun = true
 	err := cmp.Or(format.Read(ctx, r.in, r.out), r.out.Err)
