@@ -1,14 +1,8 @@
-//go:build !unix
+//go:build !windows
 
 package fileio
 
 import "os"
 
-func open(path string) (file *os.File, size int64, isRegular bool, err error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, 0, false, err
-	}
-	file, err = os.Open(path)
-	return file, info.Size(), info.Mode().IsRegular(), err
-}
+// Open is [os.Open]. On Windows too, other programs can still move or delete the file.
+func Open(path string) (*os.File, error) { return os.Open(path) }

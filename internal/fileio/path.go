@@ -3,11 +3,25 @@ package fileio
 import (
 	"iter"
 	"path/filepath"
+	"strings"
 )
 
-// Resolve follows the links in as much of a path as exists.
+// RealPath follows the links in a path that exists, Windows' junctions among them.
+// On macOS and Windows, folders get the case that they have on disk. Only an
+// absolute path is sure to give an absolute one.
+func RealPath(path string) (string, error) { return realPath(path) }
+
+// TrimExtendedPrefix turns Windows' \\?\C:\dir into C:\dir, and \\?\UNC\server into \\server.
+func TrimExtendedPrefix(path string) string {
+	if rest, ok := strings.CutPrefix(path, `\\?\UNC\`); ok {
+		return `\\` + rest
+	}
+	return strings.TrimPrefix(path, `\\?\`)
+}
+
+// Resolve is [RealPath] for as much of a path as exists.
 func Resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+	if resolved, err := RealPath(path); err == nil {
 		return resolved
 	}
 	if IsRoot(path) {

@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"syscall"
 )
 
 // Why [Replace] leaves a file as it is.
@@ -40,7 +43,7 @@ func checkReplace(info os.FileInfo) error {
 // or a full disk leaves it whole. Symbolic links to it, its mode, owner and
 // extended attributes stay.
 func Replace(path string, before, after []byte) error {
-	path, err := filepath.EvalSymlinks(path)
+	path, err := RealPath(path)
 	if err != nil {
 		return err
 	}
@@ -51,38 +54,58 @@ func Replace(path string, before, after []byte) error {
 	if err != nil {
 		return err
 	}
-	// The name has no ending that a host loads, in case a kill leaves it behind.
-	temp, err := os.CreateTemp(filepath.Dir(path), ".agenthue-*.tmp")
-	if err != nil {
-		return fmt.Errorf("its folder takes no new file, which an atomic write needs: %w", errors.Unwrap(err))
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(after)
-	err = errors.Join(err, keepOwner(temp, info))
-	copyAttributes(temp, path)
-	if err = errors.Join(err, temp.Chmod(info.Mode()), temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	// Compared last, to leave another writer the least time.
-	if now, err := Read(path, nil); err != nil || !bytes.Equal(now, before) {
-		return ErrChanged
-	}
-	return os.Rename(temp.Name(), path)
+	return throughTemp(path, 0o600, func(temp *os.File) error {
+		_, err := temp.Write(after)
+		err = errors.Join(err, keepOwner(temp, info))
+		copyAttributes(temp, path)
+		if err = errors.Join(err, temp.Chmod(info.Mode()), temp.Sync(), temp.Close()); err != nil {
+			return err
+		}
+		// Compared last, to leave another writer the least time.
+		if now, err := Read(path, nil); err != nil || !bytes.Equal(now, before) {
+			return ErrChanged
+		}
+		return os.Rename(temp.Name(), path)
+	})
 }
 
-// Create writes a new file and the folders above it. It fails if anything has
-// that name, and leaves no part of a file behind.
+// Create writes a new file and the folders above it. The file appears whole or
+// not at all. If anything has that name, the error is [fs.ErrExist].
 func Create(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	err := throughTemp(path, 0o666, func(temp *os.File) error {
+		_, err := temp.Write(data)
+		if err = errors.Join(err, temp.Sync(), temp.Close()); err != nil {
+			return err
+		}
+		// A link, unlike a rename, never replaces a file.
+		if os.Link(temp.Name(), path) == nil {
+			return nil
+		}
+		if _, err := os.Lstat(path); err == nil {
+			return &fs.PathError{Op: "create", Path: path, Err: syscall.EEXIST}
+		}
+		return os.Rename(temp.Name(), path) // FAT and some shared folders have no hard links
+	})
 	if err != nil {
 		return Wrap(path, err)
 	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err != nil {
-		_ = os.Remove(path)
+	return nil
+}
+
+// throughTemp gives write a new file beside path, and removes it afterwards,
+// even if the program is interrupted meanwhile.
+func throughTemp(path string, mode fs.FileMode, write func(temp *os.File) error) error {
+	defer holdInterrupts()()
+	// The name has no ending that a host loads, in case a kill leaves it behind.
+	name := filepath.Join(filepath.Dir(path), fmt.Sprintf(".agenthue-%x.tmp", rand.Uint64()))
+	temp, err := os.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return fmt.Errorf("its folder takes no new file, which an atomic write needs: %w", errors.Unwrap(err))
 	}
-	return err
+	defer os.Remove(name)
+	defer temp.Close()
+	return write(temp)
 }

@@ -12,28 +12,12 @@ import (
 	"github.com/agenthue/agenthue/internal/project"
 )
 
-// RepositoryRoot is the top of the git repository around an absolute path, or "".
-func RepositoryRoot(path string) string {
-	for dir := range fileio.Upwards(path) {
-		if exists(filepath.Join(dir, ".git")) {
-			return dir
-		}
-	}
-	return ""
-}
+// RepositoryRoot is [project.RepositoryRoot].
+func RepositoryRoot(path string) string { return project.RepositoryRoot(path) }
 
-// ProjectRoot is the nearest folder upwards, short of the home folder, that holds
-// a repository or one of the signs. Failing that, it is dir.
+// ProjectRoot is [project.Root].
 func ProjectRoot(dir string, env project.Env, signs ...string) string {
-	for at := range fileio.Upwards(dir) {
-		if at == env.Home() || fileio.IsRoot(at) {
-			break
-		}
-		if slices.ContainsFunc(append(slices.Clip(signs), ".git"), func(sign string) bool { return exists(filepath.Join(at, sign)) }) {
-			return at
-		}
-	}
-	return dir
+	return project.Root(dir, env, signs...)
 }
 
 // HostSigns are the entries that show a folder to be a project of some host with colours.
@@ -109,7 +93,7 @@ func Locate(path string, env project.Env, override *host.Host) (Place, bool) {
 	l := newLocator(env)
 	p, ok := l.place(l.folderAt(filepath.Dir(abs)), location{path: path, abs: abs, resolved: fileio.Resolve(abs)})
 	for _, root := range l.projectRoots(repositoryOr(filepath.Dir(abs), p.project)) {
-		if inside, isInside := relative(fileio.Resolve(root.Path), p.Real); isInside {
+		if inside, isInside := project.Inside(fileio.Resolve(root.Path), p.Real); isInside {
 			alias := filepath.Join(root.Path, inside)
 			other, _ := l.place(l.folderAt(filepath.Dir(alias)), location{abs: alias})
 			p.loaders = append(slices.Clip(p.loaders), other.loaders...)
@@ -121,20 +105,15 @@ func Locate(path string, env project.Env, override *host.Host) (Place, bool) {
 
 // repositoryOr is the top of the repository around dir, or else fallback.
 func repositoryOr(dir, fallback string) string {
-	if top := RepositoryRoot(dir); top != "" {
+	if top := project.RepositoryRoot(dir); top != "" {
 		return top
 	}
 	return fallback
 }
 
-func relative(dir, path string) (string, bool) {
-	inside, err := filepath.Rel(dir, path)
-	return inside, err == nil && filepath.IsLocal(inside)
-}
-
 // Contains reports whether an absolute path is dir or lies under it. An empty dir contains all.
 func Contains(dir, path string) bool {
-	_, isInside := relative(dir, path)
+	_, isInside := project.Inside(dir, path)
 	return dir == "" || isInside
 }
 
@@ -151,10 +130,10 @@ func DisplayPath(abs string) string {
 // Boundary is the folders and files in which a command may write, with links resolved.
 type Boundary []string
 
-// NewBoundary takes in a project, the paths that the user named, and the repositories around those.
-func NewBoundary(project string, named []string) (b Boundary) {
-	if project != "" {
-		b = append(b, fileio.Resolve(project))
+// NewBoundary takes in a project's root, the paths that the user named, and the repositories around those.
+func NewBoundary(root string, named []string) (b Boundary) {
+	if root != "" {
+		b = append(b, fileio.Resolve(root))
 	}
 	for _, path := range named {
 		abs, _ := filepath.Abs(path)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/project"
@@ -30,16 +31,16 @@ func Find(path string, env project.Env) (Folder, error) {
 	case err != nil:
 		return Folder{}, fileio.Wrap(cmp.Or(path, "."), err)
 	}
-	for dir := range fileio.Upwards(start) {
-		if !fileio.IsRoot(dir) && isRepository(dir) && (dir == start || !isHome(dir, env)) {
-			return Folder{dir, true}, nil
-		}
+	if checkout, ok := project.CheckoutOf(start, env); ok {
+		return Folder{checkout.Root, true}, nil
 	}
 	return Folder{start, false}, nil
 }
 
 func resolve(path string) (string, error) {
-	if !filepath.IsAbs(path) {
+	if runtime.GOOS == "windows" {
+		path, _ = filepath.Abs(path) // which knows \dir and C:dir
+	} else if !filepath.IsAbs(path) {
 		working, err := os.Getwd()
 		if err != nil {
 			return "", err
@@ -47,7 +48,7 @@ func resolve(path string) (string, error) {
 		// Not joined, since ".." after a link leads to the parent of its target.
 		path = working + string(filepath.Separator) + path
 	}
-	path, err := filepath.EvalSymlinks(path)
+	path, err := fileio.RealPath(path)
 	if err != nil {
 		return "", err
 	}
@@ -55,19 +56,4 @@ func resolve(path string) (string, error) {
 		return "", errors.New("not a folder")
 	}
 	return path, nil
-}
-
-func isRepository(dir string) bool {
-	for _, name := range []string{".git", ".jj", ".hg"} {
-		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-			return true
-		}
-	}
-	return false
-}
-
-// isHome tells a repository of dotfiles, which does not make one project of everything below it.
-func isHome(dir string, env project.Env) bool {
-	home, err := filepath.EvalSymlinks(env.Home())
-	return err == nil && home == dir
 }

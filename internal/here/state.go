@@ -50,14 +50,10 @@ func update(folder Folder, env project.Env, change func(history, Folder) history
 
 // statePath is "" without a home folder.
 func statePath(env project.Env) string {
-	state := env("XDG_STATE_HOME")
-	if !filepath.IsAbs(state) {
-		if env.Home() == "" {
-			return ""
-		}
-		state = filepath.Join(env.Home(), ".local", "state")
+	if env.StateDir() == "" {
+		return ""
 	}
-	return filepath.Join(state, "agenthue", "folders")
+	return filepath.Join(env.StateDir(), "folders")
 }
 
 // save rewrites the file in place under a lock. A rename would cost more than all

@@ -1,9 +1,12 @@
-// Package project knows the environment, and finds a project's root and worktrees.
+// Package project knows the environment: its variables, its processes, which paths
+// name the same folder, and where a project's root and worktrees are.
 package project
 
 import (
 	"path/filepath"
 	"runtime"
+
+	"github.com/agenthue/agenthue/internal/fileio"
 )
 
 // Env looks up an environment variable, as [os.Getenv] does.
@@ -15,6 +18,14 @@ func (env Env) Home() string {
 		return env("USERPROFILE")
 	}
 	return env("HOME")
+}
+
+// RealHome is [Env.Home] with its links resolved.
+func (env Env) RealHome() string {
+	if env.Home() == "" {
+		return ""
+	}
+	return fileio.Resolve(env.Home())
 }
 
 // StateDir is the folder for what agenthue remembers, or "" if there is no home folder.

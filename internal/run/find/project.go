@@ -1,12 +1,11 @@
 package find
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/agenthue/agenthue/internal/fileio"
+	"github.com/agenthue/agenthue/internal/project"
 )
 
 // An area is a set of folders whose runs belong together.
@@ -22,84 +21,50 @@ type area struct {
 // worktree that has runs of its own keeps to them. Outside a repository, they
 // are those of the nearest folder, from dir upwards, that has any.
 func areas(dir, home string) (found []area) {
-	given := dir
-	dir, home = fileio.Resolve(dir), fileio.Resolve(home)
-	own, ok := checkoutOf(dir, home)
+	env := project.Env(func(string) string { return home })
+	own, ok := project.CheckoutOf(dir, env)
 	if !ok {
-		for folder := dir; ; folder = filepath.Dir(folder) {
-			found = append(found, area{[]string{folder, given}, func(other string) bool { return fileio.Resolve(other) == folder }})
-			if parent := filepath.Dir(folder); parent == folder || parent == home || folder == home {
-				return found
-			}
-		}
+		return plainAreas(dir, env.RealHome())
 	}
-	// Some hosts record the path that was typed, with its links.
-	if below, err := filepath.Rel(own.root, dir); err == nil && below != "." {
-		given = strings.TrimSuffix(given, string(filepath.Separator)+below)
-	}
-	checkouts := map[string]checkout{}
-	checkoutAround := func(folder string) checkout {
+	checkouts := map[string]project.Checkout{}
+	checkoutOf := func(folder string) project.Checkout {
 		if _, ok := checkouts[folder]; !ok {
-			checkouts[folder], _ = checkoutOf(fileio.Resolve(folder), home)
+			checkouts[folder], _ = project.CheckoutOf(folder, env)
 		}
 		return checkouts[folder]
 	}
-	if own.isLinked {
-		found = append(found, area{[]string{own.root, given}, func(folder string) bool { return checkoutAround(folder).root == own.root }})
+	typed := project.Root(dir, env) // some hosts record the path with its links
+	if own.IsLinked {
+		found = append(found, area{spellings(own.Root, typed, dir), func(folder string) bool {
+			return project.Same(checkoutOf(folder).Root, own.Root)
+		}})
 	}
-	return append(found, area{append(own.worktrees(), own.root, given), func(folder string) bool { return checkoutAround(folder).repository == own.repository }})
+	return append(found, area{spellings(append(own.Worktrees(), typed, dir)...), func(folder string) bool {
+		return project.Same(checkoutOf(folder).Repository, own.Repository)
+	}})
 }
 
-// A checkout is one worktree of a git repository.
-type checkout struct {
-	root       string
-	repository string // the git folder that its worktrees share
-	isLinked   bool
-}
-
-// checkoutOf passes over a repository of the home folder, which is no project.
-func checkoutOf(dir, home string) (checkout, bool) {
-	for root := range fileio.Upwards(dir) {
-		if root == home || !filepath.IsAbs(root) {
+// plainAreas has one area for dir and each folder above it, short of the home folder.
+func plainAreas(dir, home string) (found []area) {
+	for folder := range fileio.Upwards(fileio.Resolve(dir)) {
+		if len(found) > 0 && project.Same(folder, home) {
 			break
 		}
-		c := checkout{root: root, repository: filepath.Join(root, ".git")}
-		info, err := os.Stat(c.repository)
-		if err != nil {
-			continue
+		found = append(found, area{spellings(folder, dir), func(other string) bool {
+			return filepath.IsAbs(other) && project.SameFolder(other, folder)
+		}})
+		if project.Same(folder, home) {
+			break
 		}
-		if !info.IsDir() {
-			c.repository = pathIn(c.repository)
-			if common := pathIn(filepath.Join(c.repository, "commondir")); common != "" {
-				c.repository, c.isLinked = common, true
-			}
-		}
-		return c, c.repository != ""
 	}
-	return checkout{}, false
+	return found
 }
 
-// pathIn is the path that one of git's files holds, or "".
-func pathIn(file string) string {
-	data, _ := fileio.Read(file, nil)
-	path := strings.TrimSpace(strings.TrimPrefix(string(data), "gitdir:"))
-	if path == "" {
-		return ""
-	} else if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(file), path)
+// spellings lists each way in which a host may have written the folders, once.
+func spellings(folders ...string) (all []string) {
+	for _, folder := range folders {
+		all = append(all, project.Spellings(folder)...)
 	}
-	return fileio.Resolve(path)
-}
-
-func (c checkout) worktrees() (roots []string) {
-	if filepath.Base(c.repository) == ".git" {
-		roots = append(roots, filepath.Dir(c.repository))
-	}
-	entries, _ := os.ReadDir(filepath.Join(c.repository, "worktrees"))
-	for _, entry := range entries {
-		if gitFile := pathIn(filepath.Join(c.repository, "worktrees", entry.Name(), "gitdir")); gitFile != "" {
-			roots = append(roots, filepath.Dir(gitFile))
-		}
-	}
-	return slices.Compact(roots)
+	slices.Sort(all)
+	return slices.Compact(all)
 }
