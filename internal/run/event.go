@@ -63,6 +63,9 @@ const (
 	Done    Status = "done"
 	Failed  Status = "failed"
 	Stopped Status = "stopped"
+
+	// Silent is Running with no sign of life for a while. No event has it: see [Standing].
+	Silent Status = "silent"
 )
 
 // IsFinal reports whether the status is a way to end.

@@ -62,6 +62,10 @@ type Recording struct {
 	Title   string // the name that the human gave it, or else what was first asked
 	Updated time.Time
 
+	// IsStream is set for a host's own output, in which each turn ends with a TurnEnd,
+	// an End or an Error. So a turn that has none of them was cut off.
+	IsStream bool
+
 	// Err is set on a stand-in for the runs of a store that cannot be read. A stand-in
 	// has only a Format, the store's Path, and the time that the store was last written.
 	Err error

@@ -13,7 +13,9 @@ import (
 // run's own lines cannot: that the run is still open, and that a prompt is on screen.
 type Process struct {
 	RunID  string
-	Status Status    // Running, Idle or Waiting
+	PID    int       // 0 if the host does not say
+	Began  time.Time // when the process started, if the host says
+	Status Status    // Running, Idle or Waiting; empty if the host says only that it is alive
 	Since  time.Time // when it took that status
 
 	// The tmux pane that it is in, such as "%3", and the socket of its server, if the host says.

@@ -99,6 +99,7 @@ func (s *State) describe(e *Event) {
 		known, more := &s.Recording, e.Recording
 		known.Format = cmp.Or(more.Format, known.Format)
 		known.ID, known.Path = strings.Clone(cmp.Or(more.ID, known.ID)), cmp.Or(more.Path, known.Path)
+		known.IsStream = known.IsStream || more.IsStream
 		known.Folder = strings.Clone(cmp.Or(more.Folder, known.Folder))
 	case e.Kind == Folder:
 		s.Folder = strings.Clone(e.Text)
