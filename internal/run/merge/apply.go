@@ -129,9 +129,6 @@ func startOf(text string) string {
 func (s *session) call(t *thread, a *agentState, step *Step) {
 	a.await(openCall{id: step.Call, tool: step.Tool})
 	event := run.Event{Kind: run.Tool, Agent: a.ID, Call: step.Call, Tool: step.Tool, Input: step.JSON, Text: step.Text}
-	if event.Text == "" {
-		event.Text = run.Summarize(step.Tool, step.JSON)
-	}
 	if step.Kind == Call {
 		event.Origin = s.origin(t, step)
 	}

@@ -20,7 +20,8 @@ type Log struct {
 
 func (l *Log) Event(e *run.Event) error {
 	l.Events = append(l.Events, *e)
-	if e.Kind != run.Busy { // it depends on how far a reader can look ahead
+	// Busy depends on how far a reader can look ahead, and Open on where the file lies.
+	if e.Kind != run.Busy && e.Kind != run.Open {
 		l.lines = append(l.lines, describe(e))
 	}
 	return nil
