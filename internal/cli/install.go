@@ -14,6 +14,7 @@ import (
 	"github.com/agenthue/agenthue/internal/draw"
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/install"
+	"github.com/agenthue/agenthue/internal/install/installers"
 	"github.com/agenthue/agenthue/internal/text"
 	"github.com/agenthue/agenthue/theme"
 )
@@ -76,7 +77,10 @@ func (a *app) install(hosts []*host.Host, diff bool) error {
 	if hosts == nil {
 		hosts = slices.DeleteFunc(host.All(), func(h *host.Host) bool { return !install.IsPresent(h, a.env) })
 	}
-	plan := func(h *host.Host) (*install.Plan, error) { return install.Add(h, options) }
+	plan := func(in install.Installer) ([]*install.Plan, error) {
+		p, err := install.Add(in, options)
+		return []*install.Plan{p}, err
+	}
 	changed, err := a.applyPlans(hosts, plan, diff, "up to date")
 	switch {
 	case a.format != "text":
@@ -90,9 +94,9 @@ func (a *app) install(hosts []*host.Host, diff bool) error {
 
 func (a *app) uninstall(hosts []*host.Host, diff bool) error {
 	if hosts == nil {
-		hosts = slices.DeleteFunc(host.All(), func(h *host.Host) bool { return !install.Supports(h) })
+		hosts = slices.DeleteFunc(host.All(), func(h *host.Host) bool { return installers.Named(h.Name) == nil })
 	}
-	plan := func(h *host.Host) (*install.Plan, error) { return install.Remove(h, a.env) }
+	plan := func(in install.Installer) ([]*install.Plan, error) { return install.Remove(in, a.env) }
 	_, err := a.applyPlans(hosts, plan, diff, "nothing is installed")
 	return err
 }
@@ -145,19 +149,29 @@ type fileChange struct {
 }
 
 // applyPlans goes on to the next host when one fails, and reports whether any has changes.
-func (a *app) applyPlans(hosts []*host.Host, planFor func(*host.Host) (*install.Plan, error), diff bool, idle string) (changed bool, err error) {
+func (a *app) applyPlans(hosts []*host.Host, planFor func(install.Installer) ([]*install.Plan, error), diff bool, idle string) (changed bool, err error) {
 	results, failed := []hostResult{}, 0
 	for _, h := range hosts {
 		result := hostResult{Host: h.Name, Changes: []fileChange{}, Notes: []string{}}
-		plan, err := planFor(h)
-		if err == nil && !diff {
-			err = plan.Apply()
+		plans, err := []*install.Plan{install.Nothing(h)}, error(nil)
+		if in := installers.Named(h.Name); in != nil {
+			plans, err = planFor(in)
+		}
+		for _, plan := range plans {
+			if err == nil && !diff {
+				err = plan.Apply()
+			}
 		}
 		if err != nil {
 			failed++
 			result.Error = err.Error()
 			a.warn("%s is left as it was: %s", h.Title, text.Line(err.Error()))
-		} else {
+			plans = nil
+		}
+		for _, plan := range plans {
+			for _, problem := range plan.ByHand {
+				plan.Note("%s %s", problem.What, problem.Mend)
+			}
 			for _, c := range plan.Changes {
 				result.Changes = append(result.Changes, fileChange{c.Path, c.Action()})
 			}
@@ -182,7 +196,7 @@ func (a *app) printPlan(plan *install.Plan, diff bool, idle string) {
 	style := a.newStyler()
 	title, columns := style.bold(plan.Host.Title), min(a.width(100), 100)
 	switch {
-	case !install.Supports(plan.Host):
+	case installers.Named(plan.Host.Name) == nil:
 		a.println(title, ": ", strings.Join(plan.Notes, " "))
 		return
 	case plan.Changes == nil:

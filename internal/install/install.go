@@ -1,12 +1,12 @@
-// Package install adds our colours to a host's settings, and takes them out.
+// Package install plans, applies and undoes changes to a host's settings. It knows no
+// host: each has an [Installer] in a folder below, which package installers lists.
 //
-// Every install first undoes the last one in memory, from a record in the host's
-// folder. So it always builds on the person's own settings, and an uninstall is
-// an install of nothing.
+// Every plan first undoes the last install in memory, from a record in the host's
+// folder. So an install always builds on the person's own settings, and an
+// uninstall is an install of nothing.
 package install
 
 import (
-	"errors"
 	"os"
 	"os/exec"
 	"slices"
@@ -18,20 +18,58 @@ import (
 	"github.com/agenthue/agenthue/theme"
 )
 
+// An Installer sets up one host. Its methods only read files and fill in a plan.
+type Installer interface {
+	// Target describes the host.
+	Target() Target
+
+	// Recognize marks what is plainly ours, since the record may be lost or on another machine:
+	// see [Plan.Claim], [Settings.Restore] and [Settings.DropItems]. It runs before Add, and for an uninstall.
+	Recognize(p *Plan) error
+
+	// Add plans the whole install. Whatever an earlier install did and Add does not is undone.
+	Add(p *Plan) error
+
+	// Check finds the host's own reasons to show no colours although all is installed, such as
+	// hooks that are turned off. It runs for doctor, and after an install.
+	Check(p *Plan) []Problem
+}
+
+// Target is the host that an installer sets up.
+type Target struct {
+	Host *host.Host
+
+	// Command starts the host, and prints its version for --version. The default is the host's name.
+	Command string
+
+	// Tried is the newest version on which the install was tried, for each major version.
+	Tried []string
+
+	// Folders lists where the host's settings may be. Install uses the first, and uninstall
+	// looks in all. The default is the host's ConfigDir.
+	Folders func(project.Env) []string
+}
+
+func (t Target) folders(env project.Env) []string {
+	if t.Folders == nil {
+		return []string{t.Host.ConfigDir(env)}
+	}
+	return slices.Compact(t.Folders(env))
+}
+
+// Problem is a reason why a host shows no colours. Both fields are whole sentences.
+type Problem struct {
+	What string `json:"what"`
+	Mend string `json:"mend"`
+}
+
 // Options say what to install.
 type Options struct {
 	Env     project.Env
 	Theme   *theme.Theme         // the terminal's, or nil if that is not known
 	Profile colorprofile.Profile // Unknown unless the person has fixed it
-	Program string               // the path of agenthue, for a plugin to run
+	Program string               // the lasting path of agenthue, for a shim to run
 }
-
-func installers() map[*host.Host]func(*Plan, Options) error {
-	return map[*host.Host]func(*Plan, Options) error{host.Claude: (*Plan).addToClaude, host.Opencode: (*Plan).addToOpencode}
-}
-
-// Supports reports whether anything can be installed into a host.
-func Supports(h *host.Host) bool { return installers()[h] != nil }
 
 // IsPresent reports whether a host has a folder of settings, or a command on the PATH.
 func IsPresent(h *host.Host, env project.Env) bool {
@@ -42,72 +80,53 @@ func IsPresent(h *host.Host, env project.Env) bool {
 	return err == nil
 }
 
-func newPlan(h *host.Host, env project.Env) (p *Plan, err error) {
-	p = &Plan{Host: h, Folder: h.ConfigDir(env)}
-	if p.Folder == "" {
-		return nil, errors.New("there is no home folder: set HOME")
+// Add plans an install into a host.
+func Add(in Installer, o Options) (*Plan, error) {
+	p, err := newPlan(in, in.Target().folders(o.Env)[0], o)
+	if err != nil {
+		return nil, err
 	}
-	p.old, err = readRecord(p.Folder)
-	p.new = record{Version: recordVersion, Edits: map[string]edit{}, Files: map[string]string{}, Folders: slices.Clone(p.old.Folders)}
-	return p, err
+	p.keepTerminal()
+	if err := in.Recognize(p); err != nil {
+		return nil, err
+	}
+	if err := in.Add(p); err != nil {
+		return nil, err
+	}
+	return p, p.finish()
 }
 
-// unsupported is the plan for a host into which nothing can be installed. Its note says why.
-func unsupported(h *host.Host) *Plan {
+// Remove plans an uninstall from each folder that has something of ours. If none has, the one plan is empty.
+func Remove(in Installer, env project.Env) (plans []*Plan, err error) {
+	var empty *Plan
+	for _, folder := range in.Target().folders(env) {
+		p, err := newPlan(in, folder, Options{Env: env})
+		if err != nil {
+			return nil, err
+		}
+		p.IsUninstall = true
+		if err := in.Recognize(p); err != nil {
+			return nil, err
+		}
+		if err := p.finish(); err != nil {
+			return nil, err
+		}
+		if p.Changes != nil || p.Notes != nil {
+			plans = append(plans, p)
+		} else if empty == nil {
+			empty = p
+		}
+	}
+	if plans == nil {
+		plans = []*Plan{empty}
+	}
+	return plans, nil
+}
+
+// Nothing is the plan for a host that has no installer. Its note says why.
+func Nothing(h *host.Host) *Plan {
 	if !h.Colors.HasField() || h.Colors.Undrawn {
 		return &Plan{Host: h, Notes: []string{`nothing to set up, as it has no setting for agents' colours.`}}
 	}
 	return &Plan{Host: h, Notes: []string{`nothing to set up. "agenthue fix" writes colours into its agents' definitions.`}}
-}
-
-// Add plans an install into a host.
-func Add(h *host.Host, o Options) (*Plan, error) {
-	if !Supports(h) {
-		return unsupported(h), nil
-	}
-	p, err := newPlan(h, o.Env)
-	if err != nil {
-		return nil, err
-	}
-	if err := installers()[h](p, o); err != nil {
-		return nil, err
-	}
-	if err := p.removeLeftovers(); err != nil {
-		return nil, err
-	}
-	before, err := p.read(recordFile)
-	if err != nil {
-		return nil, err
-	}
-	// The record is written first, so that an install which is cut short can be undone.
-	rest := p.Changes
-	p.Changes = nil
-	p.change(recordFile, before, p.new.encode())
-	p.Changes = append(p.Changes, rest...)
-	return p, p.check()
-}
-
-// Remove plans an uninstall from a host. Where nothing is installed it has no changes.
-func Remove(h *host.Host, env project.Env) (*Plan, error) {
-	if !Supports(h) {
-		return unsupported(h), nil
-	}
-	p, err := newPlan(h, env)
-	if err != nil || p.old.Version == 0 {
-		return p, err
-	}
-	if err := p.removeLeftovers(); err != nil {
-		return nil, err
-	}
-	if h == host.Claude {
-		if err := p.removePluginTypes(); err != nil {
-			return nil, err
-		}
-	}
-	before, err := p.read(recordFile)
-	if err != nil {
-		return nil, err
-	}
-	p.change(recordFile, before, nil)
-	return p, p.check()
 }

@@ -2,15 +2,14 @@ package install
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/host"
@@ -18,12 +17,19 @@ import (
 
 // Plan is the changes to one host's files, worked out before any is made.
 type Plan struct {
-	Host    *host.Host
-	Folder  string
-	Changes []Change // in the order in which they are made
-	Notes   []string // sentences for the person
+	Options
+	Host        *host.Host
+	Folder      string
+	IsUninstall bool
+
+	Changes []Change  // in the order in which they are made
+	Notes   []string  // sentences for the person
+	ByHand  []Problem // changes to read-only settings, which are left to the person
 
 	old, new record
+	claims   map[string]func([]byte) bool // see [Plan.ClaimIf]
+	opened   []*Settings
+	edited   []*Settings // those with keys to set, in the order of their first
 }
 
 // Change turns one file into another. A file that is not there is nil.
@@ -43,112 +49,100 @@ func (c Change) Action() string {
 	return "change"
 }
 
-func (c Change) apply() error {
-	switch {
-	case c.Before == nil:
-		return fileio.Create(c.Path, c.After)
-	case c.After == nil:
-		return os.Remove(c.Path)
-	}
-	return fileio.Replace(c.Path, c.Before, c.After)
+func (c Change) isIdle() bool {
+	return bytes.Equal(c.Before, c.After) && (c.Before == nil) == (c.After == nil)
 }
 
-func (p *Plan) note(format string, args ...any) {
+func newPlan(in Installer, folder string, o Options) (p *Plan, err error) {
+	if folder == "" {
+		return nil, errors.New("there is no home folder: set HOME")
+	}
+	p = &Plan{Options: o, Host: in.Target().Host, Folder: folder, claims: map[string]func([]byte) bool{}}
+	p.old, err = readRecord(folder)
+	p.new = record{Version: recordVersion, Edits: map[string]edit{}, Files: map[string]string{}, Folders: slices.Clone(p.old.Folders)}
+	return p, err
+}
+
+// Note adds a sentence for the person. It is not shown if the host has a [Problem].
+func (p *Plan) Note(format string, args ...any) {
 	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
 }
 
-func (p *Plan) path(name string) string { return filepath.Join(p.Folder, filepath.FromSlash(name)) }
+const homePrefix = "~/"
 
-// read returns nil for a file that is not there.
-func (p *Plan) read(name string) ([]byte, error) {
-	data, err := fileio.Read(p.path(name), []byte{})
+// Path returns the path of a named file. A name has slashes, and is relative to the
+// host's folder, or to the home folder if it begins with "~/".
+func (p *Plan) Path(name string) string {
+	if rest, isInHome := strings.CutPrefix(name+"/", homePrefix); isInHome {
+		return filepath.Join(p.Env.Home(), rest)
+	}
+	return filepath.Join(p.Folder, name)
+}
+
+// Read returns a file as it is on disk, or nil if it is not there.
+func (p *Plan) Read(name string) ([]byte, error) {
+	data, err := fileio.Read(p.Path(name), []byte{})
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	return data, err
 }
 
-func (p *Plan) exists(name string) bool {
-	_, err := os.Lstat(p.path(name))
+// Exists reports whether anything on disk has the name.
+func (p *Plan) Exists(name string) bool {
+	_, err := os.Lstat(p.Path(name))
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// freeName returns stem+ending, with a number between them if that name is taken.
-func (p *Plan) freeName(stem, ending string) string {
-	name := stem + ending
-	for n := 2; ; n++ {
-		if _, err := os.Lstat(p.path(name)); err != nil {
-			return name
-		}
-		name = fmt.Sprint(stem, "-", n, ending)
-	}
-}
-
+// change adds a change to the plan, and records the folders that it will make.
 func (p *Plan) change(name string, before, after []byte) {
-	if bytes.Equal(before, after) && (before == nil) == (after == nil) {
+	c := Change{p.Path(name), before, after}
+	if c.isIdle() {
 		return
 	}
-	p.Changes = append(p.Changes, Change{p.path(name), before, after})
-	if before == nil {
-		p.recordFolders(name)
+	p.Changes = append(p.Changes, c)
+	for dir := path.Join(name, ".."); !p.Exists(dir) && !fileio.IsRoot(p.Path(dir)); dir = path.Join(dir, "..") {
+		p.removeIfEmpty(dir)
 	}
 }
 
-// recordFolders notes the folders that creating a file will make.
-func (p *Plan) recordFolders(name string) {
-	for dir := path.Join(name, ".."); !p.exists(dir) && p.path(dir) != p.path(dir+"/.."); dir = path.Join(dir, "..") {
-		if !slices.Contains(p.new.Folders, dir) {
-			p.new.Folders = append(p.new.Folders, dir)
-		}
+// removeIfEmpty has a folder removed whenever a plan leaves it empty.
+func (p *Plan) removeIfEmpty(folder string) {
+	if !slices.Contains(p.new.Folders, folder) {
+		p.new.Folders = append(p.new.Folders, folder)
 	}
 }
 
-func digest(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
+// finish completes the plan. In this order, a setting never names a file that is not there.
+func (p *Plan) finish() error {
+	if err := p.planSettings(); err != nil {
+		return err
+	}
+	if err := p.removeLeftoverFiles(); err != nil {
+		return err
+	}
+	if err := p.planRecord(); err != nil {
+		return err
+	}
+	return p.check()
+}
 
-// writeFile plans a file that is ours alone. One that somebody else wrote is set aside first.
-func (p *Plan) writeFile(name string, content []byte) error {
-	before, err := p.read(name)
+// planRecord writes the record before all else, or removes it after all else, so that
+// whatever is on disk can be undone.
+func (p *Plan) planRecord() error {
+	before, err := p.Read(recordFile)
 	if err != nil {
 		return err
 	}
-	if before != nil && !bytes.Equal(before, content) && digest(before) != p.old.Files[name] {
-		aside := p.freeName(name, ".orig")
-		p.change(aside, nil, before)
-		p.note("Your version of %s is kept beside it, as %s.", name, path.Base(aside))
+	if p.IsUninstall {
+		p.change(recordFile, before, nil)
+		return nil
 	}
-	p.change(name, before, content)
-	p.new.Files[name] = digest(content)
-	return nil
-}
-
-// removeLeftovers plans to take out whatever the last install did and this one does not.
-func (p *Plan) removeLeftovers() error {
-	// In this order, the settings stop choosing a theme before it goes.
-	for _, name := range slices.Sorted(maps.Keys(p.old.Edits)) {
-		if _, kept := p.new.Edits[name]; kept {
-			continue
-		}
-		file, err := p.open(name)
-		if err != nil {
-			return err
-		}
-		if file.before != nil && file.own != nil && p.old.Edits[name].Start != "" && p.old.Edits[name].Blank == nil {
-			p.note("%s stays, with your own changes to it.", name)
-		}
-		p.change(name, file.before, file.own)
+	if !p.Exists(".") {
+		p.removeIfEmpty(".")
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.old.Files)) {
-		if _, kept := p.new.Files[name]; kept {
-			continue
-		}
-		switch before, err := p.read(name); {
-		case err != nil:
-			return err
-		case before == nil || digest(before) == p.old.Files[name]:
-			p.change(name, before, nil)
-		default:
-			p.note("%s stays, as you have changed it.", name)
-		}
+	if c := (Change{p.Path(recordFile), before, p.new.encode()}); !c.isIdle() {
+		p.Changes = slices.Insert(p.Changes, 0, c)
 	}
 	return nil
 }
@@ -169,33 +163,4 @@ func (p *Plan) check() error {
 		}
 	}
 	return nil
-}
-
-// Apply makes the changes. If one fails, it takes back those before it.
-func (p *Plan) Apply() error {
-	defer p.removeEmptyFolders()
-	for i, c := range p.Changes {
-		if err := c.apply(); err != nil {
-			err = fileio.Wrap(c.Path, err)
-			for _, done := range slices.Backward(p.Changes[:i]) {
-				err = errors.Join(err, Change{done.Path, done.After, done.Before}.apply())
-			}
-			return err
-		}
-	}
-	return nil
-}
-
-// removeEmptyFolders removes those that install made, the deepest first.
-func (p *Plan) removeEmptyFolders() {
-	var folders []string
-	for _, name := range p.new.Folders {
-		folders = append(folders, p.path(name))
-	}
-	slices.Sort(folders)
-	for _, folder := range slices.Backward(folders) {
-		if info, err := os.Lstat(folder); err == nil && info.IsDir() {
-			_ = os.Remove(folder) // It fails on one that is in use.
-		}
-	}
 }

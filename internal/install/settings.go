@@ -3,11 +3,15 @@ package install
 import (
 	"bytes"
 	"cmp"
+	"errors"
+	"fmt"
+	"maps"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
+	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/jsonedit"
@@ -15,128 +19,211 @@ import (
 
 const emptyObject = "{\n}\n"
 
-// A settingsFile is a JSON file of which only some keys are ours.
-type settingsFile struct {
-	name   string
-	before []byte // as it is, or nil
-	own    []byte // as it would be had we never touched it, or nil
-
-	// Document is own, parsed. It is an empty object if own is nil or blank.
+// Settings is a JSON file of which only some keys and array items are ours. Values are
+// JSON text, in which a line feed starts a line at the indent of the key or item.
+type Settings struct {
+	// Document is the person's own settings: the file without our part. It is an empty object if that leaves nothing.
 	jsonedit.Document
 
-	isIntact bool // every key that the last install set still has its value
+	// OnDisk is the file as it is now, with our part.
+	OnDisk jsonedit.Document
+
+	Name string
+
+	// Start is the text to which keys are added if the file is missing or blank. The default is an empty object.
+	Start string
+
+	plan   *Plan
+	before []byte // the file as it is, or nil
+	last   edit   // what the last install did to it
+	wanted []key
+	err    error // the first, from a method that returns none
+
+	isIntact bool // the file has all of last, and nothing else of ours
+	isStuck  bool // the file needs a change, and is read-only
 }
 
-// open reads a JSON file, and takes the last install's keys out of it.
-func (p *Plan) open(name string) (*settingsFile, error) {
-	before, err := p.read(name)
+// Open reads a settings file, which need not exist. Each name gives the same Settings throughout a plan.
+func (p *Plan) Open(name string) (*Settings, error) {
+	if i := slices.IndexFunc(p.opened, func(s *Settings) bool { return s.Name == name }); i >= 0 {
+		return p.opened[i], nil
+	}
+	before, err := p.Read(name)
 	if err != nil {
 		return nil, err
 	}
-	f := &settingsFile{name: name, before: before, own: before}
+	s := &Settings{Name: name, plan: p, before: before}
+	text := before
 	if jsonedit.IsBlank(before) {
-		f.Document, err = jsonedit.Parse([]byte(emptyObject))
-		return f, err
+		text = []byte(emptyObject)
 	}
-	if f.Document, err = jsonedit.Parse(before); err == nil {
-		err = f.undo(p.old.Edits[name])
+	if s.Document, err = jsonedit.Parse(text); err != nil {
+		return nil, fileio.Wrap(p.Path(name), err)
 	}
-	if err != nil {
-		return nil, fileio.Wrap(p.path(name), err)
+	s.OnDisk = s.Document
+	edits := p.recordedEdits(name)
+	for _, e := range edits {
+		s.last, s.isIntact = e, s.undo(e) && len(edits) == 1
 	}
-	// A file that we made may since have been moved, and linked to.
-	if info, err := os.Lstat(p.path(name)); err == nil && !info.Mode().IsRegular() && f.own == nil {
-		f.own = f.Bytes()
-	}
-	return f, nil
+	p.opened = append(p.opened, s)
+	return s, nil
 }
 
-// sameJSON ignores the layout, which changes when a host writes its settings back.
-func sameJSON(a, b string) bool { return withoutLayout(a) == withoutLayout(b) }
-
-func withoutLayout(raw string) string { return gjson.Get(raw, "@ugly").Raw }
-
-// undo takes out an edit, but for the values that the person has changed since.
-func (f *settingsFile) undo(e edit) (err error) {
-	f.isIntact = true
-	for _, k := range slices.Backward(e.Keys) {
-		switch {
-		case !sameJSON(f.Raw(k.Path...), k.Value):
-			f.isIntact = false
-		case k.Previous != "":
-			f.Document, err = f.Set(k.Path, k.Previous)
-		default:
-			f.Document, err = f.Delete(k.Path)
-		}
-		if err != nil {
-			return err
+// recordedEdits lists what earlier installs did to a file, the latest first. It follows a file that was renamed between .json and .jsonc.
+func (p *Plan) recordedEdits(name string) (edits []edit) {
+	for _, r := range p.old.history() {
+		if e, isListed := r.Edits[name]; isListed {
+			edits = append(edits, e)
+		} else if e, isListed := r.Edits[otherEnding(name)]; isListed && !p.Exists(otherEnding(name)) {
+			edits = append(edits, e)
 		}
 	}
-	for _, path := range slices.Backward(e.Objects) {
-		if withoutSpace(f.Raw(path...)) == "{}" {
-			if f.Document, err = f.Delete(path); err != nil {
+	return edits
+}
+
+// otherEnding swaps .json and .jsonc.
+func otherEnding(name string) string {
+	if path.Ext(name) == ".json" {
+		return name + "c"
+	}
+	return strings.TrimSuffix(name, "c")
+}
+
+// Exists reports whether the file is there.
+func (s *Settings) Exists() bool { return s.before != nil }
+
+// WasEdited reports whether the record lists keys of ours in the file.
+func (s *Settings) WasEdited() bool { return s.last.Keys != nil }
+
+// Set plans to give a key a value. The objects that it lies in are added as needed.
+func (s *Settings) Set(path []string, value string) { s.want(key{Path: path, Value: value}) }
+
+// Append plans to add an item to an array. The array, and the objects that it lies in, are added as needed.
+func (s *Settings) Append(path []string, item string) {
+	s.want(key{Path: path, Value: item, IsItem: true})
+}
+
+func (s *Settings) want(k key) {
+	if s.wanted = append(s.wanted, k); len(s.wanted) == 1 {
+		s.plan.edited = append(s.plan.edited, s)
+	}
+}
+
+// Restore says that a key's value is ours although the record lacks it, and what the person had there.
+// If that is "", the key is deleted, and so are the objects that it leaves empty.
+func (s *Settings) Restore(path []string, previous string) {
+	s.isIntact = false
+	if previous != "" {
+		s.update(s.Document.Set(path, previous))
+	} else if s.Raw(path...) != "" {
+		s.update(s.Delete(path))
+		s.dropEmpty(path[:len(path)-1])
+	}
+}
+
+// DropItems says which items of an array are ours although the record lacks them. They are deleted,
+// and so are the array and the objects that they leave empty.
+func (s *Settings) DropItems(path []string, isOurs func(item string) bool) {
+	for i, item := range slices.Backward(s.Items(path...)) {
+		if isOurs(item) {
+			s.isIntact = false
+			s.update(s.DeleteItem(path, i))
+			s.dropEmpty(path)
+		}
+	}
+}
+
+func (s *Settings) dropEmpty(path []string) {
+	for ; len(path) > 0 && isEmpty(s.Raw(path...)); path = path[:len(path)-1] {
+		s.update(s.Delete(path))
+	}
+}
+
+func (s *Settings) update(document jsonedit.Document, err error) {
+	if s.err = cmp.Or(s.err, err); err == nil {
+		s.Document = document
+	}
+}
+
+// planSettings plans the change to each settings file: first those that get keys, then those that only lose some.
+func (p *Plan) planSettings() error {
+	for _, r := range p.old.history() {
+		for _, name := range slices.Sorted(maps.Keys(r.Edits)) {
+			if !p.Exists(name) && p.Exists(otherEnding(name)) {
+				name = otherEnding(name)
+			}
+			if _, err := p.Open(name); err != nil {
 				return err
 			}
 		}
 	}
+	unedited := slices.DeleteFunc(slices.Clone(p.opened), func(s *Settings) bool { return s.wanted != nil })
+	for _, s := range slices.Concat(p.edited, unedited) {
+		if err := s.planChange(); err != nil {
+			return fileio.Wrap(p.Path(s.Name), err)
+		}
+	}
+	return nil
+}
+
+func (s *Settings) planChange() error {
+	p := s.plan
+	if s.err != nil {
+		return s.err
+	}
+	after, e, err := s.edited()
+	if err != nil {
+		return err
+	}
+	if e.Keys != nil {
+		p.new.Edits[s.Name] = e
+	}
 	switch {
-	case e.Start == "" || withoutSpace(string(f.Bytes())) != withoutSpace(e.Start):
-		f.own = f.Bytes()
-	case e.Blank != nil:
-		f.own = append([]byte{}, *e.Blank...)
+	case Change{Before: s.before, After: after}.isIdle():
+	case s.isReadOnly():
+		s.isStuck = true
+		p.ByHand = append(p.ByHand, s.byHand(after))
+	case after == nil:
+		p.remove(s.Name, s.before)
 	default:
-		f.own = nil
+		if e.Keys == nil && s.last.Start != "" && s.last.Blank == nil {
+			p.Note("%s stays, with your own changes to it.", s.Name)
+		}
+		p.change(s.Name, s.before, after)
 	}
 	return nil
 }
 
-func withoutSpace(s string) string { return strings.Join(strings.Fields(s), "") }
-
-// setKeys plans that these keys, and no others of ours, are set in the file. If it has no JSON yet, it begins as start.
-func (p *Plan) setKeys(f *settingsFile, start string, keys []key) (err error) {
-	if len(keys) == 0 {
-		return nil
-	}
-	last := p.old.Edits[f.name]
-	if f.isIntact && slices.EqualFunc(keys, last.Keys, func(a, b key) bool { return slices.Equal(a.Path, b.Path) && a.Value == b.Value }) {
-		p.new.Edits[f.name] = last
-		return nil
-	}
-	e, document := edit{Start: last.Start, Blank: last.Blank}, f.Document
-	if jsonedit.IsBlank(f.own) {
-		e.Start, e.Blank = cmp.Or(start, emptyObject), nil
-		if f.own != nil {
-			e.Blank = new(string(f.own))
-		}
-		if document, err = jsonedit.Parse([]byte(e.Start)); err != nil {
-			return err
-		}
-	}
-	for _, k := range keys {
-		if document, err = e.set(document, k); err != nil {
-			return fileio.Wrap(p.path(f.name), err)
-		}
-	}
-	p.change(f.name, f.before, document.Bytes())
-	p.new.Edits[f.name] = e
-	return nil
+func (s *Settings) isReadOnly() bool {
+	err := fileio.CheckReplace(s.plan.Path(s.Name))
+	return errors.Is(err, fileio.ErrReadOnly) || errors.Is(err, fileio.ErrOwner)
 }
 
-// set sets a key, adds the objects that it lies in, and notes how to undo both.
-func (e *edit) set(document jsonedit.Document, k key) (_ jsonedit.Document, err error) {
-	for depth := 1; depth < len(k.Path); depth++ {
-		if path := k.Path[:depth]; document.Raw(path...) == "" {
-			object := "{}"
-			if depth == 1 && bytes.Contains(bytes.TrimSpace(document.Bytes()), []byte("\n")) {
-				object = "{\n}"
-			}
-			if document, err = document.Set(path, object); err != nil {
-				return document, err
-			}
-			e.Objects = append(e.Objects, path)
+// byHand tells the person how to make a change that we cannot.
+func (s *Settings) byHand(after []byte) Problem {
+	var lines []string
+	diff := udiff.Unified("", "", string(s.before), string(after))
+	for _, line := range strings.Split(diff, "\n")[2:] {
+		if strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-") {
+			lines = append(lines, strings.TrimSuffix(line, "\r"))
 		}
 	}
-	k.Previous = document.Raw(k.Path...)
-	e.Keys = append(e.Keys, k)
-	return document.Set(k.Path, k.Value)
+	return Problem{
+		What: fmt.Sprintf("%s is read-only, so it stays as it is.", s.plan.Path(s.Name)),
+		Mend: "Make this change yourself:\n" + strings.Join(lines, "\n"),
+	}
+}
+
+// isStillNamed reports whether our part of read-only settings names a file, as it may a theme or a plugin.
+func (p *Plan) isStillNamed(name string) bool {
+	stem := []byte(strings.TrimSuffix(path.Base(name), path.Ext(name)))
+	return slices.ContainsFunc(p.opened, func(s *Settings) bool {
+		return s.isStuck && bytes.Count(s.before, stem) > bytes.Count(s.Bytes(), stem)
+	})
+}
+
+// isLink reports whether the file is a link. One that we made may since have been moved, and linked to.
+func (s *Settings) isLink() bool {
+	info, err := os.Lstat(s.plan.Path(s.Name))
+	return err == nil && !info.Mode().IsRegular()
 }

@@ -19,7 +19,7 @@ type Terminal struct {
 	Profile colorprofile.Profile // Unknown if it may be true colour at one time and 256 colours at another
 }
 
-// savedTerminal is a Terminal in a record. The plugin needs it, having no terminal to ask.
+// savedTerminal is a Terminal in a record. A shim needs it, having no terminal to ask.
 type savedTerminal struct {
 	Background string    `json:"background"`
 	Foreground string    `json:"foreground"`
@@ -62,21 +62,50 @@ func (s *savedTerminal) load() (t Terminal) {
 	return t
 }
 
-// terminal decides what to solve for, and records it. Told nothing, as in a
-// script, it keeps to the last install, unless the host has turned dark or light.
-func (p *Plan) terminal(o Options, darkHost bool) Terminal {
-	t := Terminal{claudetheme.UsualTerminal(darkHost), o.Profile}
-	if saved := p.old.Terminal; o.Theme != nil {
-		t.Theme = *o.Theme
+// keepTerminal records the terminal that the options give, or else the last install's.
+func (p *Plan) keepTerminal() {
+	p.new.Terminal = p.old.Terminal
+	if p.Theme != nil {
+		p.Terminal(p.Theme.IsDark())
+	}
+}
+
+// Terminal returns what to solve for, given whether the host's own theme is dark, and records it.
+// Where no terminal answers, as in a script, it keeps to the last install, unless the host has turned dark or light.
+func (p *Plan) Terminal(darkHost bool) Terminal {
+	t := Terminal{UsualTerminal(darkHost), p.Profile}
+	if saved := p.old.Terminal; p.Theme != nil {
+		t.Theme = *p.Theme
 	} else if saved != nil && saved.DarkHost == darkHost {
 		last := saved.load()
-		t = Terminal{last.Theme, cmp.Or(o.Profile, last.Profile)}
+		t = Terminal{last.Theme, cmp.Or(p.Profile, last.Profile)}
 	}
 	p.new.Terminal = t.save(darkHost)
 	return t
 }
 
-// LastTerminal returns what the last install into a host was solved for, or else the default.
+// IsDark reports whether the terminal is dark, or else whether the host was at the last install. The default is dark.
+func (p *Plan) IsDark() bool {
+	if p.Theme != nil {
+		return p.Theme.IsDark()
+	}
+	return p.old.Terminal == nil || p.old.Terminal.DarkHost
+}
+
+// UsualTerminal stands in for a dark or a light terminal that has not told its colours.
+func UsualTerminal(dark bool) theme.Theme { return claudetheme.UsualTerminal(dark) }
+
+// SavedTerminal returns what the last install into a host was solved for, if it recorded that.
+func SavedTerminal(in Installer, env project.Env) (Terminal, bool) {
+	for _, folder := range in.Target().folders(env) {
+		if r, err := readRecord(folder); err == nil && r.Terminal != nil {
+			return r.Terminal.load(), true
+		}
+	}
+	return Terminal{Theme: theme.Default()}, false
+}
+
+// LastTerminal is [SavedTerminal] for a host that is installed in its ConfigDir.
 func LastTerminal(h *host.Host, env project.Env) Terminal {
 	if r, err := readRecord(h.ConfigDir(env)); err == nil && r.Terminal != nil {
 		return r.Terminal.load()

@@ -1,12 +1,12 @@
-// Package jsonedit sets and deletes keys in JSON with comments, and changes no
-// other byte. Deleting a key that it added gives back the bytes from before.
+// Package jsonedit adds and deletes keys and array items in JSON with comments, and changes
+// no other byte. Deleting what it added gives back the bytes from before.
 package jsonedit
 
 import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -77,6 +77,16 @@ func (d Document) Keys(path ...string) (keys []string) {
 	return keys
 }
 
+// Items returns the text of each item of the array at a path.
+func (d Document) Items(path ...string) (items []string) {
+	if array := d.find(path); array != nil && array.Value.Kind() == '[' {
+		for _, item := range entriesOf(array) {
+			items = append(items, string(d.text[item.value.StartOffset:item.value.EndOffset]))
+		}
+	}
+	return items
+}
+
 func (d Document) find(path []string) *hujson.Value {
 	value := &d.root
 	for _, key := range path {
@@ -115,97 +125,14 @@ func Quote(s string) string {
 	return string(quoted)
 }
 
-// Set gives a key the value that raw spells. A new key goes last in its object, which must exist.
-func (d Document) Set(path []string, raw string) (Document, error) {
-	if value := d.find(path); value != nil {
-		return Parse(slices.Concat(d.text[:value.StartOffset], []byte(raw), d.text[value.EndOffset:]))
+// Equal reports whether two texts spell the same value, whatever their layout, comments and order of keys.
+func Equal(a, b string) bool {
+	decode := func(text string) (value any, ok bool) {
+		standard, err := hujson.Standardize([]byte(strings.TrimPrefix(text, byteOrderMark) + "\n"))
+		ok = err == nil && json.Unmarshal(standard, &value) == nil
+		return value, ok
 	}
-	parent := d.find(path[:len(path)-1])
-	object := objectOf(parent)
-	if object == nil {
-		return d, fmt.Errorf("%q is not an object", strings.Join(path[:len(path)-1], "."))
-	}
-	// The new member goes after any comments, which so stay beside what they describe.
-	end := len(bytes.TrimRight(d.text[:parent.EndOffset-1], space))
-	gap := d.gapBeforeMember(parent, end)
-	member := gap + Quote(path[len(path)-1]) + ": " + strings.ReplaceAll(raw, "\n", gap)
-	if len(object.Members) == 0 {
-		return Parse(slices.Concat(d.text[:end], []byte(member), d.text[end:]))
-	}
-	last := object.Members[len(object.Members)-1].Value
-	if commaAfter(last) >= 0 {
-		return Parse(slices.Concat(d.text[:end], []byte(member+","), d.text[end:]))
-	}
-	return Parse(slices.Concat(d.text[:last.EndOffset], []byte(","), d.text[last.EndOffset:end], []byte(member), d.text[end:]))
-}
-
-// gapBeforeMember is the white space that suits a new last member of an object, whose content stops at end.
-func (d Document) gapBeforeMember(parent *hujson.Value, end int) string {
-	members := objectOf(parent).Members
-	closingIndent, closesOnOwnLine := lastLine(string(d.text[end : parent.EndOffset-1]))
-	newline := "\n"
-	if bytes.Contains(d.text, []byte("\r\n")) {
-		newline = "\r\n"
-	}
-	switch {
-	case !closesOnOwnLine && len(members) == 0:
-		return ""
-	case !closesOnOwnLine:
-		return " "
-	case len(members) > 0:
-		if indent, found := indentOf(members[0]); found {
-			return newline + indent
-		}
-	case len(objectOf(&d.root).Members) > 0:
-		if step, found := indentOf(objectOf(&d.root).Members[0]); found {
-			return newline + closingIndent + step
-		}
-	}
-	return newline + closingIndent + "  "
-}
-
-// indentOf returns a member's indent, if it begins a line.
-func indentOf(member hujson.ObjectMember) (string, bool) {
-	indent, found := lastLine(string(member.Name.BeforeExtra))
-	return indent, found && strings.Trim(indent, space) == ""
-}
-
-// lastLine returns what follows the last line feed, and whether there is one.
-func lastLine(s string) (string, bool) {
-	i := strings.LastIndexByte(s, '\n')
-	return s[i+1:], i >= 0
-}
-
-// commaAfter is the offset of the comma after an object's last value, or -1.
-func commaAfter(last hujson.Value) int {
-	if last.AfterExtra == nil {
-		return -1
-	}
-	return last.EndOffset + len(last.AfterExtra)
-}
-
-// Delete removes a key, if it is there, with its comma and its line. Comments around it stay.
-func (d Document) Delete(path []string) (Document, error) {
-	object := objectOf(d.find(path[:len(path)-1]))
-	i := indexOf(object, path[len(path)-1])
-	if i < 0 {
-		return d, nil
-	}
-	member, text := object.Members[i], bytes.Clone(d.text)
-	start, end := member.Name.StartOffset, member.Value.EndOffset
-	switch {
-	case i < len(object.Members)-1 || commaAfter(member.Value) >= 0:
-		comma := end + len(member.Value.AfterExtra)
-		text = slices.Delete(text, comma, comma+1)
-	case i > 0:
-		previous := object.Members[i-1].Value
-		comma := previous.EndOffset + len(previous.AfterExtra)
-		text, start, end = slices.Delete(text, comma, comma+1), start-1, end-1
-	}
-	before, after := bytes.TrimRight(text[:start], space), bytes.TrimLeft(text[end:], " \t")
-	// If more follows on its line, the line stays: joined to the one above, it could become part of a comment.
-	if bytes.Contains(text[len(before):start], []byte("\n")) && after[0] != '\r' && after[0] != '\n' {
-		return Parse(slices.Concat(text[:start], after))
-	}
-	return Parse(slices.Concat(before, text[end:]))
+	x, okX := decode(a)
+	y, okY := decode(b)
+	return okX && okY && reflect.DeepEqual(x, y)
 }

@@ -1,4 +1,4 @@
-package install
+package claude
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"github.com/agenthue/agenthue/colormath"
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/host/claudetheme"
+	"github.com/agenthue/agenthue/internal/install"
 	"github.com/agenthue/agenthue/internal/install/nudge"
 	"github.com/agenthue/agenthue/palette"
 )
@@ -49,7 +50,7 @@ func leastContrast(badges []palette.Swatch) float64 {
 
 // betterShades returns shades for the host's colour names that are as near to ours as they can be, given
 // that the host has one colour for badges' text and may round. It is nil if none beat the person's own.
-func betterShades(own claudetheme.Theme, terminal Terminal) []palette.Ink {
+func betterShades(own claudetheme.Theme, terminal install.Terminal) []palette.Ink {
 	if terminal.Profile == colorprofile.ANSI {
 		return betterANSIShades(own, terminal)
 	}
@@ -112,7 +113,7 @@ func earnsName(c colormath.RGB, i int, meanings []colormath.RGB) bool {
 }
 
 // betterANSIShades keeps to the terminal's 16 colours, and parts the names that the host draws alike.
-func betterANSIShades(own claudetheme.Theme, terminal Terminal) []palette.Ink {
+func betterANSIShades(own claudetheme.Theme, terminal install.Terminal) []palette.Ink {
 	spares := map[string][]string{"orange": {"ansi:yellow", "ansi:red"}, "purple": {"ansi:magenta", "ansi:blue"}}
 	ours := own
 	ours.Shades = slices.Clone(own.Shades)

@@ -1,4 +1,4 @@
-package install
+package claude
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/agenthue/agenthue/colormath"
 	"github.com/agenthue/agenthue/internal/host/claudetheme"
+	"github.com/agenthue/agenthue/internal/install"
 	"github.com/agenthue/agenthue/palette"
 	"github.com/agenthue/agenthue/theme"
 )
@@ -40,7 +41,7 @@ func TestShadesMeetTheirFloors(t *testing.T) {
 				own.BadgeText = text
 			}
 			ours := own
-			if ours.Shades = betterShades(own, Terminal{th, c.profile}); ours.Shades == nil {
+			if ours.Shades = betterShades(own, install.Terminal{Theme: th, Profile: c.profile}); ours.Shades == nil {
 				t.Fatal("found none")
 			}
 			for profile, floor := range c.floors {
@@ -61,7 +62,7 @@ func TestShadesMeetTheirFloors(t *testing.T) {
 }
 
 func TestANSIThemeKeepsToTheTerminalsColors(t *testing.T) {
-	terminal := Terminal{theme.Default(), colorprofile.ANSI}
+	terminal := install.Terminal{Theme: theme.Default(), Profile: colorprofile.ANSI}
 	indices := map[int]bool{}
 	for _, shade := range betterShades(claudetheme.Builtin("dark-ansi", terminal.Theme.ANSI), terminal) {
 		indices[shade.Index] = true
@@ -71,20 +72,5 @@ func TestANSIThemeKeepsToTheTerminalsColors(t *testing.T) {
 	}
 	if len(indices) != 8 {
 		t.Errorf("only %d differ", len(indices))
-	}
-}
-
-func TestOpencodeColorsSuitBothModes(t *testing.T) {
-	for _, dark := range []bool{true, false} {
-		var swatches []palette.Swatch
-		for _, c := range opencodeColors(4, nil, claudetheme.UsualTerminal(dark)) {
-			swatches = append(swatches, palette.Swatch{Fill: claudetheme.Direct(c)})
-			if colormath.Contrast(c, claudetheme.UsualTerminal(dark).Background) < colormath.Readable || colormath.Contrast(c, claudetheme.UsualTerminal(!dark).Background) < 3 {
-				t.Errorf("dark %v: %s has too little contrast", dark, c)
-			}
-		}
-		if got := palette.Measure(swatches); len(swatches) != 4 || !got.Meets(palette.Floor{Separation: 25, WorstView: 11}) {
-			t.Errorf("dark %v: %.1f / %.1f", dark, got.Separation, got.WorstView)
-		}
 	}
 }

@@ -1,4 +1,5 @@
-package install
+// Package opencode installs colours for opencode's built-in agents.
+package opencode
 
 import (
 	"cmp"
@@ -11,9 +12,10 @@ import (
 
 	"github.com/agenthue/agenthue/colormath"
 	"github.com/agenthue/agenthue/internal/fleet"
+	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/install"
 	"github.com/agenthue/agenthue/internal/install/nudge"
 	"github.com/agenthue/agenthue/internal/jsonedit"
-	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/palette"
 	"github.com/agenthue/agenthue/theme"
 )
@@ -21,8 +23,23 @@ import (
 // opencode adds the schema to a file that lacks it, which would pass for the person's change.
 const opencodeStart = "{\n  \"$schema\": \"https://opencode.ai/config.json\"\n}\n"
 
-func (p *Plan) addToOpencode(o Options) error {
-	files, target, err := p.openOpencodeSettings()
+// Installer sets up opencode.
+type Installer struct{}
+
+// Target implements [install.Installer].
+func (Installer) Target() install.Target {
+	return install.Target{Host: host.Opencode, Tried: []string{"1.19.5"}}
+}
+
+// Recognize implements [install.Installer].
+func (Installer) Recognize(*install.Plan) error { return nil }
+
+// Check implements [install.Installer].
+func (Installer) Check(*install.Plan) []install.Problem { return nil }
+
+// Add implements [install.Installer].
+func (Installer) Add(p *install.Plan) error {
+	files, target, err := openSettings(p)
 	if err != nil {
 		return err
 	}
@@ -30,7 +47,7 @@ func (p *Plan) addToOpencode(o Options) error {
 	var fixed []colormath.RGB
 	// An entry for any other name would define a new agent.
 	for _, agent := range []string{"build", "plan", "general", "explore"} {
-		color := p.definedColor(agent, o.Env)
+		color := definedColor(p, agent)
 		for _, file := range files {
 			color = cmp.Or(color, file.String("mode", agent, "color"), file.String("agent", agent, "color"))
 		}
@@ -43,28 +60,28 @@ func (p *Plan) addToOpencode(o Options) error {
 			fixed = append(fixed, c)
 		}
 	}
-	var keys []key
-	for i, c := range opencodeColors(len(agents), fixed, p.terminal(o, true).Theme) {
-		keys = append(keys, key{Path: []string{"agent", agents[i], "color"}, Value: jsonedit.Quote(c.String())})
+	target.Start = opencodeStart
+	for i, c := range opencodeColors(len(agents), fixed, p.Terminal(true).Theme) {
+		target.Set([]string{"agent", agents[i], "color"}, jsonedit.Quote(c.String()))
 	}
-	if keys != nil {
-		p.note("These agents have colours that no longer move: %s.", strings.Join(agents, ", "))
+	if agents != nil {
+		p.Note("These agents have colours that no longer move: %s.", strings.Join(agents, ", "))
 	}
 	if kept != nil {
-		p.note("These keep the colours that you gave them: %s.", strings.Join(kept, ", "))
+		p.Note("These keep the colours that you gave them: %s.", strings.Join(kept, ", "))
 	}
-	return p.setKeys(target, opencodeStart, keys)
+	return nil
 }
 
-// openOpencodeSettings returns the files that opencode merges, the one that wins first, and the one to write to.
-func (p *Plan) openOpencodeSettings() (files []*settingsFile, target *settingsFile, err error) {
+// openSettings returns the files that opencode merges, the one that wins first, and the one to write to.
+func openSettings(p *install.Plan) (files []*install.Settings, target *install.Settings, err error) {
 	for _, name := range []string{"opencode.jsonc", "opencode.json", "config.json"} {
-		file, err := p.open(name)
+		file, err := p.Open(name)
 		if err != nil {
 			return nil, nil, err
 		}
 		files = append(files, file)
-		if _, isEdited := p.old.Edits[name]; file.before != nil && (isEdited || target == nil) {
+		if file.Exists() && (file.WasEdited() || target == nil) {
 			target = file
 		}
 	}
@@ -72,8 +89,8 @@ func (p *Plan) openOpencodeSettings() (files []*settingsFile, target *settingsFi
 }
 
 // definedColor is the colour in the person's own file for an agent, or "".
-func (p *Plan) definedColor(agent string, env project.Env) string {
-	for _, root := range slices.Backward(p.Host.UserDirs(env)) {
+func definedColor(p *install.Plan, agent string) string {
+	for _, root := range slices.Backward(p.Host.UserDirs(p.Env)) {
 		for _, folder := range slices.Backward(p.Host.Agents) {
 			found, err := fleet.Find([]fleet.Root{{Path: filepath.Join(root, folder.Name, agent+".md")}}, fleet.Search{})
 			if err == nil && len(found.Agents) > 0 && found.Agents[0].Color.Value != "" {

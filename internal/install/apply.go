@@ -1,0 +1,63 @@
+package install
+
+import (
+	"errors"
+	"os"
+	"slices"
+
+	"github.com/agenthue/agenthue/internal/fileio"
+)
+
+// Steps lists the writes that [Plan.Apply] makes. They are the plan's changes, except that a record
+// which replaces another holds the old one too until the last step.
+func (p *Plan) Steps() []Change {
+	if p.IsUninstall || p.old.Version == 0 || len(p.Changes) < 2 || p.Changes[0].Path != p.Path(recordFile) {
+		return p.Changes
+	}
+	both := p.new
+	both.Earlier = &p.old
+	first, last := p.Changes[0], p.Changes[0]
+	first.After, last.Before = both.encode(), both.encode()
+	return slices.Concat([]Change{first}, p.Changes[1:], []Change{last})
+}
+
+// Apply makes the changes. If one fails, it takes back those before it.
+func (p *Plan) Apply() error {
+	defer p.removeEmptyFolders()
+	steps := p.Steps()
+	for i, c := range steps {
+		if err := c.Apply(); err != nil {
+			err = fileio.Wrap(c.Path, err)
+			for _, done := range slices.Backward(steps[:i]) {
+				err = errors.Join(err, Change{done.Path, done.After, done.Before}.Apply())
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+// Apply makes one change.
+func (c Change) Apply() error {
+	switch {
+	case c.Before == nil:
+		return fileio.Create(c.Path, c.After)
+	case c.After == nil:
+		return os.Remove(c.Path)
+	}
+	return fileio.Replace(c.Path, c.Before, c.After)
+}
+
+// removeEmptyFolders removes those that install made, the deepest first.
+func (p *Plan) removeEmptyFolders() {
+	var folders []string
+	for _, name := range p.new.Folders {
+		folders = append(folders, p.Path(name))
+	}
+	slices.Sort(folders)
+	for _, folder := range slices.Backward(folders) {
+		if info, err := os.Lstat(folder); err == nil && info.IsDir() {
+			_ = os.Remove(folder) // It fails on one that is in use.
+		}
+	}
+}

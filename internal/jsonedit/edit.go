@@ -1,0 +1,142 @@
+package jsonedit
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+// An entry is a member of an object, or an item of an array.
+type entry struct {
+	first hujson.Value // the member's key, or the item itself
+	value hujson.Value
+}
+
+func entriesOf(parent *hujson.Value) (entries []entry) {
+	switch v := parent.Value.(type) {
+	case *hujson.Object:
+		for _, member := range v.Members {
+			entries = append(entries, entry{member.Name, member.Value})
+		}
+	case *hujson.Array:
+		for _, item := range v.Elements {
+			entries = append(entries, entry{item, item})
+		}
+	}
+	return entries
+}
+
+// Set gives a key the value that raw spells. A new key goes last in its object, which must exist.
+func (d Document) Set(path []string, raw string) (Document, error) {
+	if value := d.find(path); value != nil {
+		return Parse(slices.Concat(d.text[:value.StartOffset], []byte(raw), d.text[value.EndOffset:]))
+	}
+	parent := d.find(path[:len(path)-1])
+	if objectOf(parent) == nil {
+		return d, fmt.Errorf("%q is not an object", strings.Join(path[:len(path)-1], "."))
+	}
+	return d.addEntry(parent, Quote(path[len(path)-1])+": "+raw)
+}
+
+// Append adds an item to the end of an array, which must exist.
+func (d Document) Append(path []string, raw string) (Document, error) {
+	array := d.find(path)
+	if array == nil || array.Value.Kind() != '[' {
+		return d, fmt.Errorf("%q is not a list", strings.Join(path, "."))
+	}
+	return d.addEntry(array, raw)
+}
+
+// addEntry puts a new entry after any comments, so that they stay beside what they describe.
+func (d Document) addEntry(parent *hujson.Value, text string) (Document, error) {
+	end := len(bytes.TrimRight(d.text[:parent.EndOffset-1], space))
+	gap := d.gapBeforeEntry(parent, end)
+	text = gap + strings.ReplaceAll(text, "\n", gap)
+	entries := entriesOf(parent)
+	if len(entries) == 0 {
+		return Parse(slices.Concat(d.text[:end], []byte(text), d.text[end:]))
+	}
+	last := entries[len(entries)-1].value
+	if hasTrailingComma(last) {
+		return Parse(slices.Concat(d.text[:end], []byte(text+","), d.text[end:]))
+	}
+	return Parse(slices.Concat(d.text[:last.EndOffset], []byte(","), d.text[last.EndOffset:end], []byte(text), d.text[end:]))
+}
+
+// gapBeforeEntry is the white space that suits a new last entry of parent, whose content stops at end.
+func (d Document) gapBeforeEntry(parent *hujson.Value, end int) string {
+	entries, topLevel := entriesOf(parent), entriesOf(&d.root)
+	closingIndent, closesOnOwnLine := lastLine(string(d.text[end : parent.EndOffset-1]))
+	newline := "\n"
+	if bytes.Contains(d.text, []byte("\r\n")) {
+		newline = "\r\n"
+	}
+	switch {
+	case !closesOnOwnLine && len(entries) == 0:
+		return ""
+	case !closesOnOwnLine:
+		return " "
+	case len(entries) > 0:
+		if indent, found := indentOf(entries[0]); found {
+			return newline + indent
+		}
+	case len(topLevel) > 0:
+		if step, found := indentOf(topLevel[0]); found {
+			return newline + closingIndent + step
+		}
+	}
+	return newline + closingIndent + "  "
+}
+
+// indentOf returns an entry's indent, if it begins a line.
+func indentOf(e entry) (string, bool) {
+	indent, found := lastLine(string(e.first.BeforeExtra))
+	return indent, found && strings.Trim(indent, space) == ""
+}
+
+// lastLine returns what follows the last line feed, and whether there is one.
+func lastLine(s string) (string, bool) {
+	i := strings.LastIndexByte(s, '\n')
+	return s[i+1:], i >= 0
+}
+
+// hasTrailingComma reports whether a comma follows the last value of an object or array.
+func hasTrailingComma(last hujson.Value) bool { return last.AfterExtra != nil }
+
+// Delete removes a key, if it is there, with its comma and its line. Comments around it stay.
+func (d Document) Delete(path []string) (Document, error) {
+	parent := d.find(path[:len(path)-1])
+	i := indexOf(objectOf(parent), path[len(path)-1])
+	if i < 0 {
+		return d, nil
+	}
+	return d.deleteEntry(entriesOf(parent), i)
+}
+
+// DeleteItem removes the i-th of an array's [Document.Items], as [Document.Delete] does a key.
+func (d Document) DeleteItem(path []string, i int) (Document, error) {
+	return d.deleteEntry(entriesOf(d.find(path)), i)
+}
+
+func (d Document) deleteEntry(entries []entry, i int) (Document, error) {
+	value, text := entries[i].value, bytes.Clone(d.text)
+	start, end := entries[i].first.StartOffset, value.EndOffset
+	switch {
+	case i < len(entries)-1 || hasTrailingComma(value):
+		comma := end + len(value.AfterExtra)
+		text = slices.Delete(text, comma, comma+1)
+	case i > 0:
+		previous := entries[i-1].value
+		comma := previous.EndOffset + len(previous.AfterExtra)
+		text, start, end = slices.Delete(text, comma, comma+1), start-1, end-1
+	}
+	before, after := bytes.TrimRight(text[:start], space), bytes.TrimLeft(text[end:], " \t")
+	// If more follows on its line, the line stays: joined to the one above, it could become part of a comment.
+	if bytes.Contains(text[len(before):start], []byte("\n")) && after[0] != '\r' && after[0] != '\n' {
+		return Parse(slices.Concat(text[:start], after))
+	}
+	return Parse(slices.Concat(before, text[end:]))
+}
