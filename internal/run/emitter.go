@@ -47,7 +47,7 @@ func (e *Emitter) Join(p AgentInfo) {
 	for _, field := range []*string{&p.Name, &p.Type, &p.Description, &p.Model, &p.Color} {
 		*field = Brief(*field)
 	}
-	p.ID, p.Parent = strings.Clone(p.ID), strings.Clone(p.Parent)
+	p.ID, p.Parent, p.Call = strings.Clone(p.ID), strings.Clone(p.Parent), strings.Clone(p.Call)
 	p.Worktree = strings.Clone(text.Line(p.Worktree))
 	e.Emit(Event{Kind: Join, Agent: p.ID, Info: &p})
 }

@@ -111,6 +111,7 @@ type AgentInfo struct {
 	ID, Name, Type, Description, Model, Color, Parent string
 	Worktree                                          string // where it works, if not in the run's folder
 	StartedIn                                         string // the id of an earlier run that it works on from, as after /clear
+	Call                                              string // the call that started it, if any
 	IsBackground                                      bool
 }
 

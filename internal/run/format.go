@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run/format/lines"
 )
@@ -99,7 +100,7 @@ func (in *Input) Await(ctx context.Context, out *Emitter, deadline time.Time) ([
 // WatchOwnFolder has the watcher see changes to the input, also through a link.
 func (in *Input) WatchOwnFolder() {
 	in.Watcher.Watch(filepath.Dir(in.Path))
-	if target, err := filepath.EvalSymlinks(in.Path); err == nil {
+	if target, err := fileio.RealPath(in.Path); err == nil {
 		in.Watcher.Watch(filepath.Dir(target))
 	}
 }

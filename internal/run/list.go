@@ -8,6 +8,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/agenthue/agenthue/internal/parallel"
+	"github.com/agenthue/agenthue/internal/project"
 )
 
 // RunsIn lists the files of some folders as runs. idOf gives a file's run id,
@@ -43,11 +44,12 @@ func (s Scope) ProjectFolders(parent string, prefixOf func(path string) string) 
 	}
 	var prefixes []string
 	for _, folder := range s.Folders {
-		prefixes = append(prefixes, prefixOf(folder))
+		prefixes = append(prefixes, project.Key(prefixOf(folder)))
 	}
 	entries, _ := os.ReadDir(parent)
 	for _, entry := range entries {
-		if len(prefixes) == 0 || slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(entry.Name(), prefix) }) {
+		name := project.Key(entry.Name())
+		if len(prefixes) == 0 || slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
 			folders = append(folders, filepath.Join(parent, entry.Name()))
 		}
 	}

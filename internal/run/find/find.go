@@ -73,7 +73,7 @@ func OfProject(dir string, env project.Env) iter.Seq[run.Recording] {
 
 // isNamedAfter is for a run that does not say where it ran.
 func isNamedAfter(path string, folders []string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return filepath.Base(filepath.Dir(path)) == run.Slug(folder) })
+	return slices.ContainsFunc(folders, func(folder string) bool { return project.Same(filepath.Base(filepath.Dir(path)), run.Slug(folder)) })
 }
 
 // First is up to n of some runs.
