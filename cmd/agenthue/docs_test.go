@@ -51,7 +51,8 @@ func TestDocsShowRealOutput(t *testing.T) {
 			for line := range strings.Lines(parts[3]) {
 				if command, isCommand := strings.CutPrefix(line, "$ agenthue "); isCommand {
 					cmd := exec.CommandContext(t.Context(), "agenthue", strings.Fields(command)...)
-					cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir + "/.home", "COLUMNS=100", "TZ=UTC", "GORACE=atexit_sleep_ms=0"}
+					home := filepath.Join(dir, ".home")
+					cmd.Dir, cmd.Env = dir, []string{"HOME=" + home, "USERPROFILE=" + home, "COLUMNS=100", "TZ=UTC", "GORACE=atexit_sleep_ms=0"}
 					cmd.Env = append(cmd.Env, "GOCOVERDIR="+os.Getenv("GOCOVERDIR")) // with -cover, its absence is a warning
 					output, _ := cmd.CombinedOutput()
 					session += line + string(output)

@@ -25,6 +25,7 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata/script", UpdateScripts: *update, RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
+			env.Setenv("USERPROFILE", filepath.Join(env.WorkDir, ".home"))
 			env.Setenv("CLAUDE_CONFIG_DIR", filepath.Join(env.WorkDir, ".home", ".claude"))
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil

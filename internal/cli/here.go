@@ -2,37 +2,49 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
-	"strings"
+	"errors"
 
 	"github.com/charmbracelet/colorprofile"
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/internal/here"
-	"github.com/agenthue/agenthue/palette"
 	"github.com/agenthue/agenthue/theme"
 )
 
 func (a *app) hereCommand() *cobra.Command {
-	return &cobra.Command{
+	var pane string
+	cmd := &cobra.Command{
 		Use:   "here [FOLDER]",
 		Short: "Print the colour of this project or worktree",
-		Long: `Print a badge in the colour of this project or worktree, as text, json or tmux.
+		Long: `Print a badge in this project's colour, for a prompt or tmux's status bar.
 
-A folder keeps its colour from day to day, and the eight latest folders all
-differ. The terminal is never asked for its colours, so a prompt never waits.`,
+Each project and worktree keeps its colour from day to day, and the eight that
+you used last all differ.`,
 		Example: `  agenthue here
-  agenthue here --color always   # for a prompt or status line
-  tmux set -g status-left '#(agenthue here --format tmux #{q:pane_current_path})'`,
+  agenthue here --color always   # in a prompt
+  tmux set -g status-left '` + here.TmuxFormat + ` '`,
 		Args: cobra.MaximumNArgs(1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return nil, cobra.ShellCompDirectiveFilterDirs
 		},
 		Annotations: formats("text json tmux"),
-		RunE:        func(_ *cobra.Command, args []string) error { return a.here(cmp.Or(args...)) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if !cmd.Flags().Changed("pane") {
+				return a.here(cmp.Or(args...))
+			}
+			if len(args) > 0 {
+				return errors.New("give a folder or --pane, not both")
+			}
+			folder, err := here.PaneFolder(cmd.Context(), pane)
+			if err != nil {
+				return err
+			}
+			return a.here(folder)
+		},
 	}
+	cmd.Flags().StringVar(&pane, "pane", "", "use the folder of the tmux pane with this `id`, such as %3")
+	return cmd
 }
 
 func (a *app) here(path string) error {
@@ -47,30 +59,19 @@ func (a *app) here(path string) error {
 	profile := a.profile()
 	team := agenthue.NewTeam(agenthue.WithTheme(th), agenthue.WithProfile(max(profile, colorprofile.ANSI)))
 	id := here.Identity(folder, here.Use(folder, a.env), team)
-	switch swatch := id.Swatch(); {
+	switch {
 	case a.format == "json":
 		return a.printJSON(struct {
 			Folder string `json:"folder"`
 			Label  string `json:"label"`
 			badgeColors
-		}{folder.Path, id.Label(), colorsOf(swatch)})
+		}{folder.Path, id.Label(), colorsOf(id.Swatch())})
 	case a.format == "tmux":
-		style := "fg=" + tmuxColor(swatch.Text) + ",bg=" + tmuxColor(swatch.Fill)
-		if swatch.Reverse {
-			style = "fg=" + tmuxColor(swatch.Fill) + ",bg=terminal,reverse"
-		}
-		a.printf("#[%s]%s#[default]", style, strings.ReplaceAll(ansi.Strip(id.Badge()), "#", "##"))
+		a.printf("%s", here.TmuxBadge(id))
 	case profile < colorprofile.ANSI:
 		a.println(id.Label())
 	default:
-		a.println(id.Badge())
+		a.println(here.Badge(id))
 	}
 	return nil
-}
-
-func tmuxColor(c palette.Ink) string {
-	if c.Index >= 0 {
-		return fmt.Sprint("colour", c.Index)
-	}
-	return c.String()
 }

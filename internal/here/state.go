@@ -8,12 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/gofrs/flock"
 
-	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/project"
 )
@@ -96,12 +94,4 @@ func overwrite(path string, data []byte) error {
 	}
 	_, err = file.Write(data)
 	return errors.Join(err, file.Truncate(int64(len(data))), file.Close())
-}
-
-// Identity returns how a folder looks in a slot, under the theme and profile of a team that holds nothing else.
-func Identity(folder Folder, slot int, team *agenthue.Team) agenthue.Identity {
-	for earlier := range slot {
-		team.Join(strconv.Itoa(earlier))
-	}
-	return team.Join(strconv.Itoa(slot)).Relabel(folder.Label())
 }
