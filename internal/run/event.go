@@ -74,6 +74,9 @@ func (s Status) IsFinal() bool { return s == Done || s == Failed || s == Stopped
 // LeadID is the id of a session's main agent.
 const LeadID = "lead"
 
+// NoTurns is the Turns of a Rewind whose abandoned turns the host has deleted.
+const NoTurns = -1
+
 // Event is one step of a run. Text and Tool are safe to print. Any of its
 // strings may be part of a much larger one: clone what you keep.
 type Event struct {
@@ -95,6 +98,9 @@ type Event struct {
 	// them, and the Text, by the format's Tools, unless the format has set them.
 	Question string
 	Edits    []string
+
+	// Turns is how many of the human's prompts a Rewind abandons: 0 if that is unknown, or NoTurns.
+	Turns int
 
 	Tokens   Tokens // used by this reply, to be added up
 	Context  int    // the size of the agent's context now, in tokens
