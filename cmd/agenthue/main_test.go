@@ -14,6 +14,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/tidwall/gjson"
+
+	"github.com/agenthue/agenthue/internal/testkit/ostest"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in scripts and docs")
@@ -29,6 +31,12 @@ func TestScripts(t *testing.T) {
 			env.Setenv("CLAUDE_CONFIG_DIR", filepath.Join(env.WorkDir, ".home", ".claude"))
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "wine" {
+				return false, errors.New("unknown condition " + name)
+			}
+			return ostest.IsWine(), nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "json": jsonAt, "valid": valid, "write": write},
 	})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/internal/here"
+	"github.com/agenthue/agenthue/internal/here/tmux"
 	"github.com/agenthue/agenthue/theme"
 )
 
@@ -36,7 +37,7 @@ you used last all differ.`,
 			if len(args) > 0 {
 				return errors.New("give a folder or --pane, not both")
 			}
-			folder, err := here.PaneFolder(cmd.Context(), pane)
+			folder, err := tmux.PaneFolder(cmd.Context(), pane)
 			if err != nil {
 				return err
 			}

@@ -1,12 +1,10 @@
 package here
 
 import (
-	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/agenthue/agenthue"
-	"github.com/agenthue/agenthue/palette"
+	"github.com/agenthue/agenthue/internal/here/tmux"
 )
 
 // Identity returns a folder's colours and label in a slot, under the theme and
@@ -32,17 +30,5 @@ func Sign(id agenthue.Identity) string {
 
 // TmuxBadge is [Badge] in tmux's styles. The name keeps the style of the bar around it.
 func TmuxBadge(id agenthue.Identity) string {
-	swatch := id.Swatch()
-	style := "fg=" + tmuxColor(swatch.Text) + ",bg=" + tmuxColor(swatch.Fill)
-	if swatch.Reverse {
-		style = "fg=" + tmuxColor(swatch.Fill) + ",bg=terminal,reverse"
-	}
-	return fmt.Sprintf("#[%s] %s #[default] %s", style, Sign(id), strings.ReplaceAll(id.Label(), "#", "##"))
-}
-
-func tmuxColor(c palette.Ink) string {
-	if c.Index >= 0 {
-		return fmt.Sprint("colour", c.Index)
-	}
-	return c.String()
+	return tmux.Highlight(id.Swatch(), " "+Sign(id)+" ") + " " + tmux.Escape(id.Label())
 }

@@ -1,10 +1,6 @@
 package here
 
 import (
-	"cmp"
-	"context"
-	"fmt"
-	"os/exec"
 	"strings"
 )
 
@@ -25,22 +21,4 @@ func PassesPathToShell(line string) bool {
 		}
 	}
 	return false
-}
-
-// PaneFolder asks tmux for the working folder of a pane, given an id such as %3.
-func PaneFolder(ctx context.Context, pane string) (string, error) {
-	// Without -u, tmux replaces what is not ASCII unless the locale says UTF-8.
-	tmux := exec.CommandContext(ctx, "tmux", "-u", "display-message", "-p", "-t", pane, "#{pane_id} #{pane_current_path}")
-	var complaint strings.Builder
-	tmux.Stderr = &complaint
-	reply, err := tmux.Output()
-	if err != nil {
-		return "", fmt.Errorf("cannot ask tmux for pane %s: %s", pane, cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
-	}
-	// For an id that it lacks, tmux answers with another pane or with blanks.
-	folder, isSamePane := strings.CutPrefix(strings.TrimSuffix(string(reply), "\n"), pane+" ")
-	if !isSamePane || folder == "" {
-		return "", fmt.Errorf("tmux knows no folder of pane %q: give an id such as %%3, from #{pane_id}", pane)
-	}
-	return folder, nil
 }
