@@ -1,0 +1,161 @@
+package copilot
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/format/jsonscan"
+	"github.com/agenthue/agenthue/internal/run/merge"
+)
+
+// A parser reads a session or a stream. Its rules are from Copilot CLI 1.0.102.
+type parser struct {
+	out *merge.Steps
+
+	// A fork begins with its parent's events, which keep their times. inheritedUntil is
+	// when the session began, until an event of its own comes.
+	inheritedUntil time.Time
+
+	hasUsage, hasGap bool
+	lead             agent
+	agents           map[string]*agent // by id, and by the call that started each
+	running          []*agent
+	taskCalls        map[string]bool // calls of the task tool that have not returned
+}
+
+func (p *parser) Parse(line string, to *merge.Steps) bool {
+	e, s := event{line: line}, jsonscan.New(line)
+	e.scan(s)
+	if !s.Valid() {
+		return false
+	}
+	at, first := run.ParseTime(e.timestamp), len(*to)
+	if e.kind == "session.start" {
+		p.inheritedUntil = at
+	} else if !at.Before(p.inheritedUntil) {
+		p.inheritedUntil = time.Time{}
+	}
+	p.out = to
+	p.addSteps(&e)
+	p.out = nil
+	for i := first; i < len(*to); i++ {
+		step := &(*to)[i]
+		step.Time = at
+		if step.Kind != merge.Launch && step.Kind != merge.Report {
+			step.Speaker, step.SpeakerCall = e.agent, e.parentCall
+		}
+	}
+	return true
+}
+
+func (p *parser) addSteps(e *event) {
+	switch e.kind {
+	case "session.start":
+		p.out.Add(merge.Step{Kind: merge.Folder, Text: e.get("context.cwd").Str})
+	case "user.message":
+		p.addPrompt(e)
+	case "tool.user_requested":
+		p.out.Add(merge.Step{Kind: merge.Prompt, Text: "! " + e.get("arguments.command").Str})
+	case "assistant.message":
+		p.addMessage(e)
+	case "session.task_complete":
+		p.out.Add(merge.Step{Kind: merge.Say, Text: e.get("summary").Str})
+		p.speaker(e).hasAnswered = true
+	case "assistant.turn_end":
+		p.addTurnEnd(e)
+	case "abort":
+		p.out.Add(merge.Step{Kind: merge.Stop, Status: run.Stopped})
+		p.endFollowUp(e, run.Stopped, "")
+	case "session.error":
+		p.out.Add(merge.Step{Kind: merge.Fail, Text: e.get("message").Str})
+		p.endFollowUp(e, run.Failed, e.get("message").Str)
+	case "session.usage_record":
+		p.hasUsage = true
+		p.addUsage(e)
+	case "tool.execution_start":
+		p.addCall(e)
+	case "tool.execution_complete":
+		p.addResult(e)
+	case "permission.requested":
+		if !e.get("resolvedByHook").Bool() {
+			p.out.Add(merge.Step{Kind: merge.Ask, Call: e.get("requestId").Str, Text: permissionQuestion(e.get("permissionRequest"))})
+		}
+	case "permission.completed":
+		p.out.Add(merge.Step{Kind: merge.Answered, Call: e.get("requestId").Str})
+	case "subagent.started":
+		p.addStart(e)
+	case "subagent.completed", "subagent.failed":
+		p.addEnd(e)
+	case "session.shutdown", "session.resume":
+		p.stopAll()
+	}
+}
+
+// addPrompt takes the content, which is what was typed. What the host wraps around it is in other fields.
+func (p *parser) addPrompt(e *event) {
+	step, to := merge.Step{Kind: merge.Prompt, Text: e.text()}, p.speaker(e)
+	switch sender, isFromAgent := strings.CutPrefix(e.source, "agent-"); {
+	case strings.HasPrefix(e.source, "skill-"), e.source == "system", e.get("isAutopilotContinuation").Bool():
+		return
+	case isFromAgent && to == &p.lead:
+		step.Kind, step.Agent = merge.Receive, sender
+	case !isFromAgent:
+		step.IsFromHuman = to.hasSpoken
+	}
+	if to.hasEnded && !to.isFollowingUp {
+		to.isFollowingUp, p.running = true, append(p.running, to)
+	}
+	p.out.Add(step)
+}
+
+func (p *parser) addMessage(e *event) {
+	p.out.Add(merge.Step{Kind: merge.Say, Text: e.text()})
+	speaker := p.speaker(e)
+	speaker.hasSpoken, speaker.hasAnswered = true, !e.hasToolRequests
+	if p.hasUsage {
+		return
+	}
+	// A stream has no usage records, nor have the sessions of older versions.
+	if !p.hasGap {
+		p.hasGap = true
+		p.out.Add(merge.Step{Kind: merge.Gap, Text: "the tokens that Copilot CLI did not record here"})
+	}
+	p.addTokens("", run.Tokens{Output: e.outputTokens})
+}
+
+// addTurnEnd reads the event that follows every reply. Only one after a reply with no calls ends a turn.
+func (p *parser) addTurnEnd(e *event) {
+	if speaker := p.speaker(e); speaker.hasAnswered {
+		speaker.hasAnswered = false
+		p.out.Add(merge.Step{Kind: merge.Stop})
+		p.endFollowUp(e, run.Done, "")
+	}
+}
+
+// addUsage counts a reply, or what the host or a tool spent on another model, which is not the agent's.
+func (p *parser) addUsage(e *event) {
+	tokens, model, purpose := scanUsage(e.usage)
+	if e.call != "" || purpose != "" && !strings.HasSuffix(purpose, "agent") && purpose != "conversation-user" {
+		model = ""
+	}
+	p.addTokens(model, tokens)
+}
+
+func (p *parser) addTokens(model string, tokens run.Tokens) {
+	if !p.inheritedUntil.IsZero() {
+		tokens = run.Tokens{}
+	}
+	p.out.Add(merge.Step{Kind: merge.Usage, Reply: &merge.Reply{Model: model, Tokens: tokens}})
+}
+
+func permissionQuestion(request gjson.Result) string {
+	verb, object := request.Get("kind").Str, ""
+	for _, key := range []string{"fullCommandText", "fileName", "path", "url", "toolName", "intention"} {
+		object = cmp.Or(object, request.Get(key).Str)
+	}
+	return "Allow " + run.Brief(cmp.Or(verb, "a tool call")+" "+object) + "?"
+}
