@@ -13,7 +13,7 @@ func (c *commands) fleets() {
 	if has("npm") {
 		must(exec.Command("npm", "install", "--prefix", c.scratch, "@carlrannaberg/cclint").Output())
 		t := c.race(11, c.ours("check", small), []string{c.scratch + "/node_modules/.bin/cclint", "--root", small})
-		faster("check, 400 definitions", t[0], "cclint", t[1], 10)
+		faster("check, 400 definitions", t[0], "cclint", t[1], 5)
 	}
 	t := c.race(3, c.ours("fix", "--diff", "--host", "docker-agent", c.teamFile(10000)), c.ours("fix", "--diff", "--host", "docker-agent", c.teamFile(1000)))
 	within("fix --diff, each of 10,000 in a team file", t[0]/10000, "each of 1,000", t[1]/1000, sameWithinNoise)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"sync/atomic"
 
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/fleet/definition"
@@ -28,8 +27,6 @@ type Entry struct {
 
 	// IsOverlaid says that the host lays another definition of the agent over this one.
 	IsOverlaid bool
-
-	scan *scan // of its file, if there was one
 }
 
 // Fleet is what a search found.
@@ -48,7 +45,6 @@ type Fleet struct {
 	Everyone []*Entry
 
 	prompts []prompt
-	finder  *nameFinder // that made the agents' scans, if any
 }
 
 // Search says how to look.
@@ -77,7 +73,6 @@ type file struct {
 
 	definitions []*definition.Definition
 	settings    value.Value
-	scan        *scan
 	err         error
 }
 
@@ -102,21 +97,8 @@ func Find(roots []Root, search Search) (*Fleet, error) {
 		}
 		f.settleHosts(override)
 	}
-	// Most agents are named as their files are. While that holds, each file is scanned
-	// for those names as it is read, which spares [Fleet.Pairs] a second reading.
-	var isMisnamed atomic.Bool
-	if search.Neighbors {
-		fleet.finder = newNameFinder(likelyNames(files))
-	}
-	parallel.For(len(files), func(i int, r *reader) {
-		f := files[i]
-		switch f.read(r); {
-		case fleet.finder == nil || len(f.definitions) != 1 || isMisnamed.Load():
-		case f.definitions[0].Name == f.likelyName():
-			f.scan = &scan{fleet.finder.find(r.buffer)}
-		case f.File.Location > definition.Elsewhere:
-			isMisnamed.Store(true)
-		}
+	parallel.For(len(files), func(i int, buffer *[]byte) {
+		files[i].read(buffer)
 		if search.Progress != nil {
 			search.Progress(len(files))
 		}
@@ -126,22 +108,16 @@ func Find(roots []Root, search Search) (*Fleet, error) {
 	return fleet, nil
 }
 
-// A reader is the memory that one goroutine uses for file after file.
-type reader struct {
-	buffer []byte
-	parser definition.Parser
-}
-
-func (f *file) read(r *reader) {
-	data, err := fileio.Read(f.Real, r.buffer)
+func (f *file) read(buffer *[]byte) {
+	data, err := fileio.Read(f.Real, *buffer)
 	if err != nil {
 		if f.File.Named || f.File.Location > definition.Elsewhere {
 			f.err = err
 		}
 		return
 	}
-	r.buffer = data
-	content, err := r.parser.Parse(f.File, data)
+	*buffer = data
+	content, err := definition.Parse(f.File, data)
 	f.definitions, f.settings = content.Definitions, content.Settings
 	if f.err = err; err != nil && f.File.Location == definition.HostFolder {
 		fault := fileio.Wrap(f.Path, err)
@@ -175,7 +151,7 @@ func (fl *Fleet) gather(files []*file, roots int, all bool) {
 			}
 		case f.passedOver == nil && f.err == nil:
 			for _, def := range f.definitions {
-				agents = append(agents, &Entry{Place: &f.Place, Definition: def, IsNeighbor: f.isNeighbor, scan: f.scan})
+				agents = append(agents, &Entry{Place: &f.Place, Definition: def, IsNeighbor: f.isNeighbor})
 			}
 		case f.isNeighbor:
 		case f.passedOver == nil:
@@ -197,7 +173,7 @@ func (fl *Fleet) gather(files []*file, roots int, all bool) {
 // With is the fleet with one more agent, whose file need not exist.
 func (fl *Fleet) With(a *Entry) *Fleet {
 	at, _ := slices.BinarySearchFunc(fl.Everyone, a, inPathOrder)
-	return &Fleet{Everyone: slices.Insert(slices.Clone(fl.Everyone), at, a), prompts: fl.prompts, finder: fl.finder}
+	return &Fleet{Everyone: slices.Insert(slices.Clone(fl.Everyone), at, a), prompts: fl.prompts}
 }
 
 func inPathOrder(a, b *Entry) int { return comparePaths(a.Abs, b.Abs) }

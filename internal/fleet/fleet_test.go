@@ -44,7 +44,7 @@ func TestIgnoresAgreeWithGit(t *testing.T) {
 		"one\n!one/a.md", "# a.md\r\nb c.md  \r\n", "{x}.md", "[!b].md", "a.md/", "*\n!*/\n!a.md", "two/**/b.md",
 	} {
 		dir := t.TempDir()
-		err := fileio.Create(filepath.Join(dir, "sub", ignoreFile), []byte(patterns))
+		err := fileio.Create(filepath.Join(dir, "sub", ".gitignore"), []byte(patterns))
 		for i := 0; i < len(files) && err == nil; i++ {
 			err = fileio.Create(filepath.Join(dir, "sub", files[i]), fmt.Appendf(nil, "---\nname: a%d\ndescription: d\n---\n", i))
 		}
@@ -59,7 +59,7 @@ func TestIgnoresAgreeWithGit(t *testing.T) {
 		}
 		git("init")
 		want := strings.Split(git("ls-files", "-z", "--others", "--exclude-standard", "*.md"), "\x00")
-		found, err := Find([]Root{{Path: dir}}, Search{Quick: true})
+		found, err := Find([]Root{{Path: dir}}, Search{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -2,10 +2,10 @@ package fleet
 
 import (
 	"bytes"
-	"encoding/binary"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // maxNameLength bounds the names that are looked for in text.
@@ -13,128 +13,82 @@ const maxNameLength = 128
 
 // A mention is an agent's name in some text.
 type mention struct {
-	name   string
-	line   int
-	isSure bool // it cannot be an ordinary word
-}
+	name string
+	line int
 
-// A scan is what a nameFinder found in one file.
-type scan struct{ mentions []mention }
+	isSure   bool // the name is no ordinary word, or the text marks it as an agent's
+	isListed bool // the name is sure, or stands as an item of a list or a table
+}
 
 // A nameFinder finds any of many names, as whole words, in one pass over a text.
 type nameFinder struct {
-	names   map[string]string // each to itself, so that a match allocates nothing
-	lengths [maxNameLength + 1]bool
-	most    int // non-word bytes in one name
-
-	// A gram is four bytes, or as many as the shortest name has. Those at the first
-	// stride places of each name set a bit, so one test rules out that many places.
-	mask   uint32
-	stride int
-	grams  [1 << 11]uint64
+	names    map[string]bool
+	starts   [256]bool // the first bytes of the names
+	mostGaps int       // the most bytes in one name that are not part of a word
 }
 
 func newNameFinder(names []string) *nameFinder {
-	f := &nameFinder{names: make(map[string]string, len(names)), mask: 1<<32 - 1, stride: 4}
-	names = slices.DeleteFunc(names, func(name string) bool { return name == "" || len(name) > maxNameLength })
+	f := &nameFinder{names: make(map[string]bool, len(names))}
 	for _, name := range names {
-		f.names[name], f.lengths[len(name)] = name, true
-		if f.stride = min(f.stride, max(len(name)-3, 1)); len(name) < 4 {
-			f.mask &= 1<<(8*len(name)) - 1
+		if name == "" || len(name) > maxNameLength {
+			continue
 		}
-		gaps := 0
-		for i := range len(name) {
-			if !isWordByte(name[i]) {
-				gaps++
-			}
-		}
-		f.most = max(f.most, gaps)
-	}
-	for _, name := range names {
-		padded := []byte(name + "\x00\x00\x00")
-		for at := range f.stride {
-			bit := gramBit(padded[at:], f.mask)
-			f.grams[bit/64] |= 1 << (bit % 64)
-		}
+		gaps := len(slices.DeleteFunc([]byte(name), isWordByte))
+		f.names[name], f.starts[name[0]], f.mostGaps = true, true, max(f.mostGaps, gaps)
 	}
 	return f
-}
-
-// isFor reports whether it finds just these names, of which none is repeated.
-func (f *nameFinder) isFor(names []string) bool {
-	return f != nil && len(names) == len(f.names) && !slices.ContainsFunc(names, func(name string) bool { return f.names[name] == "" })
-}
-
-func gramBit(gram []byte, mask uint32) uint32 {
-	return (binary.LittleEndian.Uint32(gram) & mask) * 2654435761 >> 15
 }
 
 func isWordByte(c byte) bool {
 	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '-' || c == '_'
 }
 
-// find gives the first mention of each name, which is sure if any is. It stops once
-// more than maxGroup names are more than ordinary words. It may append to text.
+// find gives one mention for each name in the text: its first sure one, or else its first.
 func (f *nameFinder) find(text []byte) (mentions []mention) {
-	size, sure := len(text), 0
-	text = append(text, 0, 0, 0, 0)
-	for at := f.nextStart(text, 0); at < size && sure <= maxGroup; at = f.nextStart(text, at+1) {
-		if at > 0 && isWordByte(text[at-1]) && !bytes.HasSuffix(text[:at], []byte("@agent-")) {
+	places := map[string]int{}
+	line, lastEnd := 1, 0
+	for at := 0; at < len(text); at++ {
+		if !f.starts[text[at]] || at > 0 && isWordByte(text[at-1]) && !bytes.HasSuffix(text[:at], []byte("@agent-")) {
 			continue
 		}
 		name := f.longestAt(text[at:])
 		if name == "" {
 			continue
 		}
-		isWord := isOrdinaryWord(name)
-		i := slices.IndexFunc(mentions, func(m mention) bool { return m.name == name })
-		if i < 0 && (!isWord || len(mentions) < 8*maxGroup) {
-			if i, mentions = len(mentions), append(mentions, mention{name: name, line: at}); !isWord {
-				sure++
-			}
+		gap := text[lastEnd:at]
+		line, lastEnd = line+bytes.Count(gap, []byte("\n")), at+len(name)
+		i, isKnown := places[name]
+		if !isKnown {
+			i, places[name], mentions = len(mentions), len(mentions), append(mentions, mention{name: name, line: line})
 		}
-		if i >= 0 && !mentions[i].isSure && (!isWord || isMarked(text[:at], text[at+len(name):])) {
-			mentions[i].isSure, mentions[i].line = true, at
+		m := &mentions[i]
+		if !m.isSure && (!isOrdinaryWord(name) || isMarked(text[:at], text[lastEnd:])) {
+			m.isSure, m.line = true, line
 		}
-		at += len(name) - 1
-	}
-	for i := range mentions {
-		mentions[i].line = bytes.Count(text[:mentions[i].line], []byte("\n")) + 1
+		m.isListed = m.isListed || m.isSure || !endsInWord(gap)
+		at = lastEnd - 1
 	}
 	return mentions
 }
 
-// nextStart is the first place from at where a name may start.
-func (f *nameFinder) nextStart(text []byte, at int) int {
-	last := f.nextGram(text, at+f.stride-1, f.stride)
-	if last == len(text) {
-		return last
-	}
-	return f.nextGram(text, last-f.stride+1, 1)
-}
-
-// nextGram steps from at to some name's gram, or to the end. Whole fleets pass through here.
-func (f *nameFinder) nextGram(text []byte, at, step int) int {
-	for mask := f.mask; at >= 0 && at < len(text)-3; at += step {
-		if bit := gramBit(text[at:at+4:at+4], mask); f.grams[bit/64]&(1<<(bit%64)) != 0 {
-			return at
-		}
-	}
-	return len(text)
-}
-
+// longestAt is the longest name that opens the text and ends where a word does, or "".
 func (f *nameFinder) longestAt(text []byte) (longest string) {
-	for end, gaps := 1, 0; end < len(text) && end <= maxNameLength && gaps <= f.most; end++ {
-		if isWordByte(text[end]) {
+	for end, gaps := 1, 0; end <= min(len(text), maxNameLength) && gaps <= f.mostGaps; end++ {
+		if end < len(text) && isWordByte(text[end]) {
 			continue
 		}
-		if gaps++; f.lengths[end] {
-			if name, found := f.names[string(text[:end])]; found {
-				longest = name
-			}
+		if gaps++; f.names[string(text[:end])] {
+			longest = string(text[:end])
 		}
 	}
 	return longest
+}
+
+// endsInWord reports whether the text between two names ends in a letter, spaces
+// aside. In prose a word follows another. In a list it follows a sign, a line end or a name.
+func endsInWord(gap []byte) bool {
+	last, _ := utf8.DecodeLastRune(bytes.TrimRight(gap, " \t"))
+	return unicode.IsLetter(last)
 }
 
 // isOrdinaryWord reports whether a name could stand in prose without meaning the agent.

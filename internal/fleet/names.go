@@ -38,22 +38,6 @@ func newNameIndex(agents []*Entry) *nameIndex {
 	return index
 }
 
-func (p *Place) likelyName() string { return path.Base(p.File.PathName) }
-
-// likelyNames are the names that the index will have, as far as paths tell.
-func likelyNames(files []*file) []string {
-	names := make([]string, 0, len(files))
-	for _, f := range files {
-		if f.File.Location == definition.Elsewhere || f.File.PathName == "" || f.passedOver != nil || definition.IsDocumentation(f.File.PathName) {
-			continue
-		}
-		if names = append(names, f.likelyName()); f.plugin != "" {
-			names = append(names, f.plugin+":"+f.likelyName())
-		}
-	}
-	return names
-}
-
 func (x *nameIndex) add(name string, agent int) {
 	h := x.agents[agent].Host
 	i := slices.IndexFunc(x.byName[name], func(n namesakes) bool { return n.host == h })

@@ -12,9 +12,6 @@ import (
 	"github.com/agenthue/agenthue/internal/project"
 )
 
-// RepositoryRoot is [project.RepositoryRoot].
-func RepositoryRoot(path string) string { return project.RepositoryRoot(path) }
-
 // ProjectRoot is [project.Root].
 func ProjectRoot(dir string, env project.Env, signs ...string) string {
 	return project.Root(dir, env, signs...)

@@ -48,10 +48,7 @@ func (fl *Fleet) Pairs() []Pair {
 		return nil
 	}
 	index := newNameIndex(fl.Everyone)
-	sources, finder := fl.sources(), fl.finder
-	if names := index.names(); !finder.isFor(names) {
-		finder = newNameFinder(names)
-	}
+	sources, finder := fl.sources(), newNameFinder(index.names())
 	dispatched := make([][]int, len(fl.Everyone))
 	for i, a := range fl.Everyone {
 		dispatched[i] = index.dispatchedBy(a)
@@ -65,11 +62,7 @@ func (fl *Fleet) Pairs() []Pair {
 				own = append(own, member{agent: i, mention: mention{line: fl.Everyone[s.agent].Line, isSure: true}})
 			}
 		}
-		if s.agent >= 0 && finder == fl.finder && fl.Everyone[s.agent].scan != nil {
-			s.mentions = fl.Everyone[s.agent].scan.mentions
-		} else {
-			s.mentions = finder.find(fl.textOf(&s, buffer))
-		}
+		s.mentions = finder.find(fl.textOf(&s, buffer))
 		groups[i] = index.groups(s, own)
 	})
 

@@ -10,6 +10,7 @@ import (
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/fleet/definition"
 	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
 )
 
 // Root is a file or folder to search.
@@ -31,7 +32,7 @@ type walker struct {
 
 	byRealPath map[string]*file
 	entered    map[visit]bool
-	ignores    *ignores
+	ignores    *ignores // nil in a quick search, which does not wait for git
 
 	root                int
 	isQuick, isNeighbor bool
@@ -62,11 +63,11 @@ func (l location) join(name string) location {
 }
 
 func newWalker(search Search) *walker {
-	l := newLocator(search.Env)
-	return &walker{
-		locator: l, byRealPath: map[string]*file{}, entered: map[visit]bool{}, isQuick: search.Quick,
-		ignores: &ignores{env: l.env, asksGit: !search.Quick},
+	w := &walker{locator: newLocator(search.Env), byRealPath: map[string]*file{}, entered: map[visit]bool{}, isQuick: search.Quick}
+	if !search.Quick {
+		w.ignores = &ignores{byRepository: map[string]map[string]bool{}}
 	}
+	return w
 }
 
 func (w *walker) walkRoot(root Root, index int) error {
@@ -76,7 +77,7 @@ func (w *walker) walkRoot(root Root, index int) error {
 		at.abs, err = filepath.Abs(at.path)
 	}
 	if err == nil {
-		at.resolved, err = filepath.EvalSymlinks(at.abs)
+		at.resolved, err = fileio.RealPath(at.abs)
 	}
 	if err != nil {
 		return fileio.Wrap(root.Path, err)
@@ -84,12 +85,12 @@ func (w *walker) walkRoot(root Root, index int) error {
 	w.root, w.spent = index, 0
 	switch {
 	case info.IsDir():
-		w.walk(at, w.folderAt(at.abs), w.ignores.above(at.abs), true)
+		w.walk(at, w.folderAt(at.abs), gitState{repository: project.RepositoryRoot(at.abs)}, true)
 	case root.settingsOf != nil:
 		w.add(w.settingsPlace(Place{Path: at.path, Abs: at.abs, Real: at.resolved}, root.settingsOf))
 	default:
 		own, err := os.Lstat(at.abs)
-		at.isLink = err == nil && own.Mode()&fs.ModeSymlink != 0
+		at.isLink = err == nil && isLink(own.Mode())
 		if p, ok := w.place(w.folderAt(filepath.Dir(at.abs)), at); ok {
 			p.File.Named = !w.isNeighbor
 			w.add(p)
@@ -119,7 +120,7 @@ func (w *walker) walkNeighbors(roots []Root) {
 // projectsAround are the folders above a root whose agents, commands and skills may belong with it.
 func (w *walker) projectsAround(root Root, seen map[string]bool) (dirs []string) {
 	abs, _ := filepath.Abs(root.Path)
-	top := RepositoryRoot(abs)
+	top := project.RepositoryRoot(abs)
 	add := func(dir string) {
 		if !seen[dir] && dir != "" {
 			seen[dir], dirs = true, append(dirs, dir)
@@ -159,7 +160,13 @@ func (w *walker) add(p Place) {
 	}
 }
 
-func (w *walker) walk(dir location, f folder, rules ignoreRules, isRoot bool) {
+// gitState is what a walk knows of a folder's place in git.
+type gitState struct {
+	repository string // "" outside one
+	isIgnored  bool
+}
+
+func (w *walker) walk(dir location, f folder, git gitState, isRoot bool) {
 	v := visit{resolved: dir.resolved, kind: f.kind}
 	if len(f.hosts) > 0 {
 		v.host = f.hosts[0]
@@ -178,16 +185,19 @@ func (w *walker) walk(dir location, f folder, rules ignoreRules, isRoot bool) {
 	if slices.ContainsFunc(entries, isMarker) {
 		f.bundle = w.enterBundle(dir)
 	}
-	rules = w.ignores.within(dir.abs, entries, rules)
+	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ".git" }) {
+		git = gitState{repository: dir.abs}
+	}
 	isHostsOwn := f.kind == hostAgents && f.plugin == "" || f.kind == prompts && f.inBase
 	for _, entry := range entries {
 		at, isDir, ok := follow(dir, entry)
 		if !ok || isDir && isSkipped(at.abs) || !isDir && !mayMatter(entry.Name()) {
 			continue
 		}
-		below, isIgnored := w.ignores.match(rules, at.abs, isDir)
+		below := git
+		below.isIgnored = !isHostsOwn && (git.isIgnored || w.ignores != nil && w.ignores.has(git.repository, at.abs))
 		switch {
-		case isIgnored && !isHostsOwn && !leadsToHost(at.abs):
+		case below.isIgnored && !leadsToHost(at.abs): // a host loads its own folders, whatever git says
 		case isDir:
 			w.walk(at, w.enter(f, at.abs), below, false)
 		default:
@@ -235,15 +245,18 @@ func mayMatter(name string) bool {
 // the search out of where it was sent.
 func follow(dir location, entry fs.DirEntry) (at location, isDir, ok bool) {
 	at = dir.join(entry.Name())
-	if at.isLink = entry.Type()&fs.ModeSymlink != 0; !at.isLink {
+	if at.isLink = isLink(entry.Type()); !at.isLink {
 		return at, entry.IsDir(), true
 	}
-	if resolved, err := filepath.EvalSymlinks(at.abs); err == nil {
+	if resolved, err := fileio.RealPath(at.abs); err == nil {
 		info, err := os.Stat(resolved)
 		at.resolved, isDir = resolved, err == nil && info.IsDir()
 	}
 	return at, isDir, !Contains(at.resolved, dir.resolved)
 }
+
+// isLink counts Windows' junctions, which Go calls irregular files.
+func isLink(mode fs.FileMode) bool { return mode&(fs.ModeSymlink|fs.ModeIrregular) != 0 }
 
 func isSkipped(dir string) bool {
 	name := filepath.Base(dir)

@@ -54,8 +54,8 @@ type solver struct {
 	Graph
 	neighbors [][]neighbor
 	colors    []int
-	uses      []int // by colour plus one
-	known     likenesses
+	uses      []int       // by colour plus one
+	measured  map[int]int // the likeness of each pair of colours that has come up
 	random    *rand.Rand
 	work      int // neighbours looked at so far
 }
@@ -65,7 +65,7 @@ type solver struct {
 // without edges stays as it is, even with no colour.
 func Solve(g Graph) []int {
 	s := &solver{Graph: g, neighbors: g.neighbors(), colors: make([]int, len(g.Vertices)), uses: make([]int, g.lastColor()+2)}
-	s.known = likenesses{measure: g.Likeness, sparse: map[[2]int]int{}}
+	s.measured = map[int]int{}
 	for v, vertex := range g.Vertices {
 		s.colors[v] = vertex.Color
 		s.uses[vertex.Color+1]++
@@ -144,9 +144,19 @@ func (s *solver) set(v, color int) {
 	s.colors[v] = color
 }
 
+func (s *solver) likeness(a, b int) int {
+	pair := min(a, b)*len(s.uses) + max(a, b)
+	likeness, known := s.measured[pair]
+	if !known {
+		likeness = s.Likeness(a, b)
+		s.measured[pair] = likeness
+	}
+	return likeness
+}
+
 func (s *solver) clashes(color int, n neighbor) bool {
 	other := s.colors[n.vertex]
-	return !n.isWeak && other != None && s.known.of(color, other) == Same
+	return !n.isWeak && other != None && s.likeness(color, other) == Same
 }
 
 func (s *solver) countClashes(v, color int) (count int) {
@@ -169,7 +179,7 @@ func (s *solver) cost(v, color int) (cost int64) {
 		if s.colors[n.vertex] == None {
 			continue
 		}
-		switch likeness := s.known.of(color, s.colors[n.vertex]); {
+		switch likeness := s.likeness(color, s.colors[n.vertex]); {
 		case likeness == Same && n.isWeak:
 			cost += weakClashCost
 		case likeness == Same:

@@ -11,7 +11,6 @@ import (
 
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/host"
-	"github.com/agenthue/agenthue/internal/host/jsyaml"
 	"github.com/agenthue/agenthue/internal/host/value"
 )
 
@@ -98,24 +97,14 @@ type Content struct {
 	Definitions []*Definition
 	Settings    value.Value // the top level of a settings file
 
-	// edits gives the ways to set a definition's colour, the best first. It
-	// holds only until its [Parser] is used again.
+	// edits gives the ways to set a definition's colour, the best first.
 	edits func(def *Definition, color string) ([][]splice, error)
 }
 
 // Parse reads data. A file of another kind has no definitions. The error is a
 // [*fileio.Error] that lacks its path.
-func Parse(f File, data []byte) (Content, error) { return new(Parser).Parse(f, data) }
-
-// Parser parses one file after another in the same memory. The zero value is ready for use.
-type Parser struct {
-	yaml     jsyaml.Parser
-	document document
-}
-
-// Parse is as the function [Parse].
-func (p *Parser) Parse(f File, data []byte) (Content, error) {
-	parse := p.parseMarkdown
+func Parse(f File, data []byte) (Content, error) {
+	parse := parseMarkdown
 	switch f.Format {
 	case TeamYAML:
 		parse = parseTeam

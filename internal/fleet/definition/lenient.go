@@ -11,7 +11,6 @@ import (
 
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/host"
-	"github.com/agenthue/agenthue/internal/host/jsyaml"
 )
 
 // parseLeniently reads frontmatter that strict YAML rejects, one top-level entry
@@ -78,7 +77,11 @@ func (d *document) addEntry(key string, start, end int) {
 	if value = strings.TrimSpace(value); isQuoted(value) {
 		value = value[1 : len(value)-1]
 	}
-	d.root.Content = append(d.root.Content, new(jsyaml.TextNode(key, 0, start, 1)), new(jsyaml.TextNode(value, 0, start, column)))
+	d.root.Content = append(d.root.Content, textNode(key, start, 1), textNode(value, start, column))
+}
+
+func textNode(text string, line, column int) *yaml.Node {
+	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text, Line: line, Column: column}
 }
 
 func isQuoted(s string) bool {

@@ -10,18 +10,17 @@ import (
 
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/host/jsyaml"
 	"github.com/agenthue/agenthue/internal/host/value"
 	"github.com/agenthue/agenthue/internal/text"
 	"github.com/agenthue/agenthue/internal/yamlfile"
 )
 
-func (p *Parser) parseMarkdown(f File, data []byte) (Content, error) {
+func parseMarkdown(f File, data []byte) (Content, error) {
 	if err := checkIsText(data); err != nil {
 		return Content{}, err
 	}
-	p.yaml.Reset()
-	p.document = document{data: data, parser: &p.yaml, lines: p.document.lines[:0]}
-	d := &p.document
+	d := &document{data: data, parser: new(jsyaml.Parser)}
 	err := d.parseFrontmatter()
 	if err != nil && f.Location != HostFolder && isOtherMarkdown(f, data, err) {
 		return Content{}, nil

@@ -135,7 +135,7 @@ func (r *Repair) Target() string {
 	if first := r.Verdicts[0]; first.Real == first.Abs {
 		return r.Path
 	}
-	target, err := filepath.EvalSymlinks(r.Path)
+	target, err := fileio.RealPath(r.Path)
 	switch {
 	case err != nil:
 		return r.Path

@@ -85,7 +85,7 @@ func Check(options Options) (*Result, error) {
 	return r, nil
 }
 
-func (r *Result) project() string { return fleet.ProjectRoot(r.here, r.options.Env, config.Names()...) }
+func (r *Result) project() string { return project.Root(r.here, r.options.Env, config.Names()...) }
 
 func (r *Result) find(paths []string) (err error) {
 	r.roots = nil
@@ -107,11 +107,11 @@ func (r *Result) find(paths []string) (err error) {
 			r.roots, named = append(r.roots, root), append(named, root.Path)
 		}
 	}
-	project := fleet.RepositoryRoot(r.here)
+	top := project.RepositoryRoot(r.here)
 	if len(r.options.Paths) == 0 {
-		project = cmp.Or(project, r.project())
+		top = cmp.Or(top, r.project())
 	}
-	r.boundary = fleet.NewBoundary(project, named)
+	r.boundary = fleet.NewBoundary(top, named)
 
 	search := r.search()
 	search.All, search.Neighbors, search.Progress = r.options.All, true, r.options.Progress

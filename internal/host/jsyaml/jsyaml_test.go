@@ -37,22 +37,3 @@ func TestPlainKinds(t *testing.T) {
 		}
 	}
 }
-
-func FuzzSimpleAgreesWithYAML(f *testing.F) {
-	f.Add("name: a b\ndescription: \"Use: it # é\"\nmax_turns: x#y, [z]")
-	f.Fuzz(func(t *testing.T, source string) {
-		simple := new(Parser).parseSimple(source, 2)
-		if simple == nil {
-			return
-		}
-		full, err := parseFull(source, 2)
-		if err != nil || len(full.Content) != len(simple.Content) {
-			t.Fatalf("%q: %v", source, err)
-		}
-		for i, node := range simple.Content {
-			if want := full.Content[i]; node.Line != want.Line || node.Column != want.Column || node.Style != want.Style || maskCharacters(node.Value) != want.Value {
-				t.Fatalf("%q: %+v, want %+v", source, node, want)
-			}
-		}
-	})
-}

@@ -35,22 +35,14 @@ type Parser struct {
 	firstLine int
 	root      *yaml.Node
 	err       error
-	isSimple  bool
-	nodes     []yaml.Node // that parseSimple has given out
 }
-
-// Reset lets the parser write over the nodes that it has returned.
-func (p *Parser) Reset() { *p = Parser{nodes: p.nodes[:0]} }
 
 // Nodes parses source, which starts on firstLine of its file, in no dialect. The
 // caller must not change the nodes. An error is a [*fileio.Error] with a line.
 func (p *Parser) Nodes(source string, firstLine int) (*yaml.Node, error) {
 	if source = normalizeLineEnds(source); source != p.source || firstLine != p.firstLine {
-		*p = Parser{source: source, firstLine: firstLine, nodes: p.nodes}
-		p.root = p.parseSimple(source, firstLine)
-		if p.isSimple = p.root != nil; !p.isSimple {
-			p.root, p.err = parseFull(source, firstLine)
-		}
+		p.source, p.firstLine = source, firstLine
+		p.root, p.err = parse(source, firstLine)
 	}
 	return p.root, p.err
 }
@@ -67,9 +59,7 @@ func (p *Parser) Parse(source string, firstLine int, d Dialect) (value.Value, er
 		return value.Value{}, err
 	}
 	c := converter{Dialect: d, source: p.source, firstLine: firstLine}
-	if !p.isSimple {
-		c.checkCharacters()
-	}
+	c.checkCharacters()
 	converted := c.convert(root, -1)
 	return converted, c.err
 }
@@ -80,7 +70,8 @@ func Convert(node *yaml.Node) value.Value {
 	return c.convert(node, -1)
 }
 
-// normalizeLineEnds also drops the last one, which hosts cut off or not.
+// normalizeLineEnds turns CRLF and CR into LF. It drops the final line end, so that
+// hosts that cut it off and hosts that keep it share one parse.
 func normalizeLineEnds(source string) string {
 	if strings.Contains(source, "\r") {
 		source = strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", "\n")
@@ -88,7 +79,7 @@ func normalizeLineEnds(source string) string {
 	return strings.TrimSuffix(source, "\n")
 }
 
-func parseFull(source string, firstLine int) (*yaml.Node, error) {
+func parse(source string, firstLine int) (*yaml.Node, error) {
 	root, err := yamlfile.Parse([]byte(maskCharacters(source) + "\n"))
 	if err == nil {
 		shiftLines(root, firstLine-1)
