@@ -16,6 +16,7 @@ func (c *commands) stores() {
 	if has("sqlite3") {
 		for _, store := range []struct{ host, path, rows string }{
 			{"opencode", c.opencodeStore(), "SELECT * FROM message; SELECT * FROM part"},
+			{"opencode 2", c.opencode2Store(), "SELECT * FROM session_message"},
 			{"docker-agent", c.dockerStore(), "SELECT * FROM session_items"},
 		} {
 			t := c.race(7, cat(store.path), []string{"sqlite3", store.path, store.rows})
@@ -115,6 +116,52 @@ func (c *commands) opencodeStore() string {
 			"input": object{"subagent_type": "explore", "description": "Look around", "prompt": prompt}, "metadata": object{"sessionId": id},
 			"output": fmt.Sprintf("<task id=%q state=\"completed\">\n<task_result>\n%s\n</task_result>\n</task>", id, answer),
 		})
+	})
+}
+
+// opencode2Store holds the same run as [commands.opencodeStore].
+func (c *commands) opencode2Store() string {
+	const schema = `
+		CREATE TABLE session_v2 (id text PRIMARY KEY, parent_id text, directory text, title text, agent text, time_created integer, time_updated integer);
+		CREATE TABLE session_message (id text PRIMARY KEY, session_id text, type text, seq integer, time_created integer, data text);
+		CREATE TABLE session_part (message_id text, ordinal integer, time_created integer, data text, PRIMARY KEY (message_id, ordinal));
+		CREATE INDEX a ON session_v2 (parent_id);
+		CREATE UNIQUE INDEX b ON session_message (session_id, seq);
+		CREATE INDEX c ON session_message (session_id, type, seq);
+		CREATE INDEX d ON session_message (session_id, time_created, id);`
+	rng, now, seq := rand.New(rand.NewPCG(4, 4)), int64(1767225600000), 0
+	message := func(s *script, session, kind string, at int64, data object) {
+		seq, now = seq+1, now+1000
+		data["time"] = object{"created": at, "completed": now}
+		s.insert("session_message", fmt.Sprintf("msg_%026d", seq), session, kind, seq, at, data)
+	}
+	reply := func(s *script, session string, at int64, text, tool string, input, metadata object, output string) {
+		finish, content := "stop", []object{{"type": "text", "text": text}}
+		if tool != "" {
+			state := object{"status": "completed", "input": input, "metadata": metadata, "content": []object{{"type": "text", "text": output}}}
+			finish = "tool-calls"
+			content = append(content, object{"type": "tool", "name": tool, "id": fmt.Sprint("call_", seq), "state": state, "time": object{"created": at, "completed": now}})
+		}
+		message(s, session, "assistant", at, object{
+			"agent": "build", "model": object{"id": "a-model"}, "content": content, "finish": finish, "tokens": object{"input": 9000, "output": 80},
+		})
+	}
+	return c.store("opencode2.db", schema, func(s *script, task int) {
+		const lead = "ses_lead"
+		if task == 0 {
+			s.insert("session_v2", lead, nil, "/project", "A run", nil, now, now)
+			message(s, lead, "user", now, object{"text": "Look around."})
+		}
+		id, called, prompt, answer := fmt.Sprintf("ses_%026d", task), now, prose(rng, 600, "\n"), prose(rng, 2000, "\n")
+		s.insert("session_v2", id, lead, "/project", "Look around", "explore", called, called)
+		message(s, id, "user", now+1, object{"text": prompt})
+		for range 10 {
+			reply(s, id, now+1, prose(rng, 150, " "), "shell", object{"command": prose(rng, 80, " ")}, object{"exit": 0}, prose(rng, rng.IntN(6000), "\n"))
+		}
+		reply(s, id, now+1, answer, "", nil, nil, "")
+		message(s, id, "idle", now, object{"outcome": "succeeded"})
+		reply(s, lead, called, "One more.", "subagent", object{"agent": "explore", "description": "Look around", "prompt": prompt},
+			object{"sessionID": id}, fmt.Sprintf("<subagent sessionID=%q state=\"completed\">\n%s\n</subagent>", id, answer))
 	})
 }
 

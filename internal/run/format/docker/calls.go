@@ -22,8 +22,8 @@ const (
 	cancellation  = "The tool call was canceled by the user."
 )
 
-// A call is of a tool. If that gives work to an agent, the agent may not exist,
-// so it joins only once it is seen to work.
+// A call is one use of a tool. An agent that it names may not exist, so the agent
+// joins only once it is seen to work.
 type call struct {
 	id, tool, input string
 	origin          run.Origin
@@ -65,7 +65,7 @@ func (t *team) call(agent string, c call) {
 	c.from, t.calls = t.act(agent), append(t.calls, &c)
 	if !c.delegates() {
 		t.emit(run.Event{
-			Kind: run.Tool, Agent: c.from, Call: c.id, Tool: c.tool, Input: c.input, Text: run.Summarize(c.tool, c.input), Origin: c.origin,
+			Kind: run.Tool, Agent: c.from, Call: c.id, Tool: c.tool, Input: c.input, Origin: c.origin,
 		})
 		return
 	}
@@ -129,10 +129,21 @@ func (t *team) end(c *call, status run.Status, text string) {
 		t.emit(run.Event{Kind: run.Message, Agent: m.ID, Text: text})
 	}
 	t.emit(event)
-	c.hasEnded = true
+	if c.hasEnded = true; !c.hasOwnWords {
+		t.noteGap()
+	}
 	t.background = slices.DeleteFunc(t.background, func(other *call) bool { return other == c })
-	// It may have another task, or be its own caller.
+	// The agent is still at work if it called itself, or has a call of its own open.
 	m.hasEnded = c.to != c.from && !slices.ContainsFunc(t.calls, func(other *call) bool { return other.from == c.to })
+}
+
+// noteGap says that an agent has worked whose own messages are not recorded. A store
+// gets a sub-session only if that succeeds, and a stream never gets a background agent's.
+func (t *team) noteGap() {
+	if !t.hasGap {
+		t.hasGap = true
+		t.emit(run.Event{Kind: run.Gap, Text: "the tokens and calls of agents whose work the host did not record"})
+	}
 }
 
 func statusOf(output run.Content, isError bool) run.Status {
@@ -166,7 +177,7 @@ func (t *team) result(id string, output run.Content, isError bool, origin run.Or
 // conclude applies the result of a call to an agent. It reports false if there
 // was no such agent, in which case the call is shown as any other.
 func (t *team) conclude(c *call, status run.Status, text string) bool {
-	// A transfer that is refused has no such prefix, or else says why.
+	// A transfer whose agent ran and failed has the prefix. So do two refusals, which name their cause.
 	why, hasRun := strings.CutPrefix(text, failurePrefix)
 	hasRun = hasRun && c.tool == transferTool && !strings.HasPrefix(why, "agent not found") && !strings.HasPrefix(why, "invalid arguments")
 	switch {
@@ -177,7 +188,9 @@ func (t *team) conclude(c *call, status run.Status, text string) bool {
 		t.emit(run.Event{Kind: run.Handoff, Agent: c.from, To: c.to, Call: c.id})
 		t.act(c.to)
 	case c.tool == backgroundTool:
-		t.begin(c)
+		if t.begin(c); t.isStream {
+			t.noteGap()
+		}
 		c.taskID = field(text, "Background agent task started with ID:")
 	default:
 		if t.current != c.to && t.current != c.from && c.hasBegun { // it handed the task on

@@ -17,7 +17,7 @@ import (
 // An event is a line of "run --exec --json".
 type event struct {
 	kind, agent, session, time string
-	text                       string // a fragment, the human's message or an error
+	text                       string // a fragment, the human's message, an error or a title
 	call                       call
 	output                     run.Content
 	isError                    bool
@@ -41,7 +41,7 @@ func (e *event) parse(line string) (isValid bool) {
 			e.session = s.Text()
 		case "timestamp":
 			e.time = s.Text()
-		case "content", "message", "error":
+		case "content", "message", "error", "title":
 			e.text = s.Text()
 		case "tool_call":
 			if e.kind != "partial_tool_call" {
@@ -83,15 +83,18 @@ type draft struct {
 
 type eventReader struct {
 	*team
-	store     run.BodyReader // nil for a pipe
-	drafts    []*draft
-	confirmed string // the call that was shown when the human was asked to allow it
+	bodies       run.BodyReader // nil for a pipe
+	drafts       []*draft
+	isIdentified bool
+	confirmed    string // the call that was shown when the human was asked to allow it
 }
 
 func readEvents(ctx context.Context, in *run.Input, t *team) error {
+	t.out.Open(run.Recording{IsStream: true})
+	t.isStream = true
 	r := &eventReader{team: t}
 	if in.IsFile {
-		r.store = eventFile(in.Path)
+		r.bodies = eventFile(in.Path)
 	}
 	defer r.flush("", "")
 	return in.Repeat(ctx, t.out, func() error {
@@ -112,25 +115,33 @@ func (r *eventReader) read(line string, offset int64) (isValid bool) {
 	case "agent_info":
 		r.describe(e.agent, e.description, e.model)
 	case "team_info":
-		// In team order, so that each agent has the colour that list shows.
 		for _, m := range gjson.Parse(e.members).Array() {
-			name := m.Get("name").Str
-			r.describe(name, m.Get("description").Str, strings.TrimPrefix(m.Get("provider").Str+"/"+m.Get("model").Str, "/"))
-			r.join(name)
+			r.describe(m.Get("name").Str, m.Get("description").Str, strings.TrimPrefix(m.Get("provider").Str+"/"+m.Get("model").Str, "/"))
 		}
+	case "session_title":
+		r.setTitle(e.text)
 	case "message_added", "user_message", "stream_started", "stream_stopped", "token_usage", "error",
 		"tool_call", "tool_call_confirmation", "tool_call_response", "agent_switching":
+		r.identify(e.session)
 		r.flush(e.agent, e.session)
 		r.setTime(run.ParseTime(e.time))
-		r.apply(&e, run.Origin{Bodies: r.store, At: offset})
+		r.apply(&e, run.Origin{Bodies: r.bodies, At: offset})
 	}
 	return true
+}
+
+// identify takes the first session that a stream names as the run.
+func (r *eventReader) identify(session string) {
+	if !r.isIdentified && session != "" {
+		r.isIdentified = true
+		r.out.Open(run.Recording{ID: strings.Clone(session)})
+	}
 }
 
 func (r *eventReader) apply(e *event, origin run.Origin) {
 	switch e.kind {
 	case "user_message":
-		r.emit(run.Event{Kind: run.Message, Text: e.text, Origin: origin})
+		r.emit(run.Event{Kind: run.Message, Text: typed(e.text), Origin: origin})
 	case "stream_started":
 		if e.agent != r.current {
 			r.forward(e.agent)
@@ -228,7 +239,7 @@ func (path eventFile) Body(at int64, _ uint32) (string, error) {
 	case "tool_call_response":
 		return e.output.Text(), nil
 	case "user_message":
-		return run.CleanText(e.text), nil
+		return run.CleanText(typed(e.text)), nil
 	}
 	return "", errChanged
 }

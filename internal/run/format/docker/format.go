@@ -13,7 +13,7 @@ import (
 	"github.com/agenthue/agenthue/internal/run/format/sqlite"
 )
 
-// Format is docker-agent's. That of a listed run has the run's store.
+// Format is docker-agent's. In a run that List found, it holds the index of the run's store.
 type Format struct{ index *runIndex }
 
 func (Format) Host() string { return host.DockerAgent.Name }
@@ -45,15 +45,15 @@ func (Format) List(scope run.Scope) []run.Recording {
 		return nil // there is no home folder
 	}
 	db := sqlite.Open(filepath.Join(folder, "session.db"))
-	return db.List(&runIndex{db: db}, scope)
+	return db.List(Format{}, &runIndex{db: db}, scope)
 }
 
-func (f Format) Describe(run *run.Recording) bool {
-	return f.index == nil || f.index.Describe(run)
+func (f Format) Describe(recording *run.Recording) bool {
+	return f.index == nil || f.index.Describe(recording)
 }
 
 func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
-	t := newTeam(out)
+	t := newTeam(out, in.Env)
 	defer t.showUnanswered()
 	switch {
 	case sqlite.IsStore(in):

@@ -12,13 +12,14 @@ import (
 
 // A layout is which of the host's migrations a store has had.
 type layout struct {
+	hasTitles  bool
 	hasFolders bool // from 008
 	hasItems   bool // from 014: a row for each item, and for each sub-session
 	hasLists   bool // until 020: each session's items as one list
 }
 
 func layoutOf(c *sqlite.Conn) layout {
-	return layout{c.Has("sessions", "working_dir"), c.Has("session_items", "message_json"), c.Has("sessions", "messages")}
+	return layout{c.Has("sessions", "title"), c.Has("sessions", "working_dir"), c.Has("session_items", "message_json"), c.Has("sessions", "messages")}
 }
 
 // folderColumn is SQL for where a session ran.
@@ -29,6 +30,14 @@ func (l layout) folderColumn() string {
 	return "''"
 }
 
+// titleOf is a session's title.
+func (l layout) titleOf(c *sqlite.Conn, id string) string {
+	if !l.hasTitles {
+		return ""
+	}
+	return c.Text("SELECT title FROM sessions WHERE id = ?", id)
+}
+
 // listOf is a session's items as JSON, if it has no rows of them.
 func (l layout) listOf(c *sqlite.Conn, id string) string {
 	if !l.hasLists || l.hasItems && c.Text("SELECT 1 FROM session_items WHERE session_id = ? LIMIT 1", id) != "" {
@@ -37,7 +46,7 @@ func (l layout) listOf(c *sqlite.Conn, id string) string {
 	return c.Text("SELECT messages FROM sessions WHERE id = ?", id)
 }
 
-// A runIndex implements [store.RunIndex].
+// A runIndex implements [sqlite.RunIndex].
 type runIndex struct {
 	db *sqlite.DB
 	layout
@@ -58,7 +67,7 @@ func (index *runIndex) Runs(c *sqlite.Conn, isWanted func(string) bool) (runs []
 	return runs
 }
 
-// lastTime is that of a session's last message, since sessions have none but their first.
+// lastTime is the time of a session's last message. Its row says only when it was created.
 func (index *runIndex) lastTime(c *sqlite.Conn, id string) time.Time {
 	if index.hasItems {
 		for r := range c.Rows("SELECT message_json FROM session_items WHERE session_id = ? ORDER BY position DESC", id) {
@@ -73,13 +82,15 @@ func (index *runIndex) lastTime(c *sqlite.Conn, id string) time.Time {
 func (index *runIndex) Describe(recording *run.Recording) bool {
 	isAsked := func(m *message) bool {
 		if m.role == "user" && !m.isImplicit {
-			recording.Title = run.Brief(m.content.Decode())
+			recording.Title = run.Brief(m.words())
 		} else if m.role == "assistant" { // a team can start by itself
 			recording.Title = cmp.Or(run.Brief(m.content.Decode()), run.Brief(m.agent))
 		}
 		return recording.Title != ""
 	}
+	name := ""
 	err := index.db.Read(func(c *sqlite.Conn) {
+		name = nameIn(index.titleOf(c, recording.ID))
 		for it := range itemsOf(index.listOf(c, recording.ID)) {
 			if isAsked(&it.message) {
 				return
@@ -93,5 +104,7 @@ func (index *runIndex) Describe(recording *run.Recording) bool {
 			}
 		}
 	})
-	return err == nil && recording.Title != ""
+	isSpokenIn := err == nil && recording.Title != ""
+	recording.Title = cmp.Or(name, recording.Title)
+	return isSpokenIn
 }

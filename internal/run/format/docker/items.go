@@ -3,6 +3,7 @@ package docker
 import (
 	"cmp"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/agenthue/agenthue/internal/run"
@@ -77,6 +78,23 @@ func scanTokens(s *jsonscan.Scanner) (tokens run.Tokens) {
 	return tokens
 }
 
+// words is a message's text, without any files that the host added to the human's.
+func (m *message) words() string {
+	if m.role == "user" {
+		return typed(m.content.Decode())
+	}
+	return m.content.Decode()
+}
+
+// typed cuts the attached files off a prompt.
+func typed(prompt string) string {
+	if !strings.HasSuffix(strings.TrimSpace(prompt), "</attached_file>") {
+		return prompt
+	}
+	words, _, _ := strings.Cut("\n"+prompt, "\n<attached_file path=")
+	return strings.TrimPrefix(words, "\n")
+}
+
 // isDraft reports whether this is a reply as it is stored while it streams.
 func (m *message) isDraft() bool {
 	return m.role == "assistant" && m.created.IsZero() && m.model == "" && m.tokens.Total() == 0 && len(m.calls) == 0
@@ -90,7 +108,7 @@ type conversation struct {
 	// Of a sub-session:
 	caller, brief string
 	isLinked      bool
-	task          *call // nil if it is no other agent's, as a skill's is not
+	task          *call // nil if the caller runs the session itself, as for a skill
 	failure       string
 }
 
@@ -139,7 +157,7 @@ func (c *conversation) add(m *message) {
 		c.brief = m.content.Decode()
 	case m.isImplicit:
 	case m.role == "user" && c.depth == 0:
-		c.emit(run.Event{Kind: run.Message, Text: m.content.Decode(), Origin: m.origin})
+		c.emit(run.Event{Kind: run.Message, Text: m.words(), Origin: m.origin})
 		if c.current != "" {
 			c.emit(run.Event{Kind: run.Busy, Agent: c.current})
 		}
@@ -158,7 +176,10 @@ func (c *conversation) reply(m *message) {
 	c.failure = ""
 	c.describe(agent, "", m.model)
 	c.emit(run.Event{Kind: run.Message, Agent: agent, Text: m.content.Decode(), Origin: m.origin})
-	c.count(agent, m.tokens, 0)
+	// A message's time has no fraction of a second.
+	if isCopied := !m.created.IsZero() && m.created.Before(c.began.Truncate(time.Second)); !isCopied {
+		c.count(agent, m.tokens, 0)
+	}
 	for i, made := range m.calls {
 		made.origin = m.origin
 		made.origin.Part = uint32(i + 1)

@@ -3,7 +3,6 @@ package docker
 import (
 	"errors"
 	"iter"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -34,19 +33,16 @@ func readSaved(in *run.Input, t *team) error {
 			return errors.New("a JSON document, but no docker-agent session; other JSON needs one object on each line")
 		}
 		if i == 0 {
+			t.out.Open(run.Recording{ID: saved.Get("id").Str})
 			t.setFolder(saved.Get("working_dir").Str)
+			t.setTitle(saved.Get("title").Str)
 		}
+		t.began = run.ParseTime(saved.Get("created_at").Str)
 		if err := (&conversation{team: t}).addList(saved.Get("messages").Raw); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (t *team) setFolder(folder string) {
-	if folder = strings.TrimSpace(folder); folder != "" {
-		t.emit(run.Event{Kind: run.Folder, Text: folder})
-	}
 }
 
 // An item is a message, a sub-session, or something else, such as a summary.

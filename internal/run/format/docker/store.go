@@ -62,8 +62,8 @@ func readStore(ctx context.Context, in *run.Input, t *team) error {
 	folder, exists := "", false
 	err = r.db.Read(func(c *sqlite.Conn) {
 		r.layout = layoutOf(c)
-		for found := range c.Rows("SELECT "+r.folderColumn()+" FROM sessions WHERE id = ?", id) {
-			folder, exists = found.Text(0), true
+		for found := range c.Rows("SELECT "+r.folderColumn()+", created_at FROM sessions WHERE id = ?", id) {
+			folder, t.began, exists = found.Text(0), run.ParseTime(found.Text(1)), true
 		}
 	})
 	if err != nil || !exists {
@@ -71,13 +71,20 @@ func readStore(ctx context.Context, in *run.Input, t *team) error {
 	}
 	t.setFolder(folder)
 	for root := (&conversation{team: t}); ; {
-		if err := cmp.Or(r.showList(id, root), r.showRows(ctx, id, root)); err != nil || !r.isLive {
+		if err := cmp.Or(r.showTitle(id, t), r.showList(id, root), r.showRows(ctx, id, root)); err != nil || !r.isLive {
 			return err
 		}
 		if _, err := in.Await(ctx, t.out, time.Time{}); err != nil {
 			return err
 		}
 	}
+}
+
+func (r *storeReader) showTitle(id string, t *team) error {
+	title := ""
+	err := r.db.Read(func(c *sqlite.Conn) { title = r.titleOf(c, id) })
+	t.setTitle(title)
+	return err
 }
 
 // showList is for the early layout, in which the host rewrites one list.
@@ -172,7 +179,8 @@ func (r *storeReader) fetch(ctx context.Context, id string, position *int64, dep
 	}
 }
 
-// rowsAfter has no rows if the store fails, which keeps the error.
+// rowsAfter returns a batch of a session's rows. If the read fails it returns none,
+// and the DB keeps the error.
 func (r *storeReader) rowsAfter(id string, position int64) (rows []row, hasMore bool) {
 	err := r.db.Read(func(c *sqlite.Conn) {
 		const usualCount = 24
@@ -217,5 +225,5 @@ func (r *storeReader) Body(at int64, part uint32) (string, error) {
 	case part > 0:
 		return it.calls[part-1].input, nil
 	}
-	return it.content.Text(), nil
+	return run.CleanText(it.words()), nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
 )
 
@@ -21,15 +22,48 @@ type team struct {
 
 	calls      []*call // that have not returned, the oldest first
 	background []*call // whose agents have not ended
+
+	env       project.Env
+	folder    string
+	hasAgents bool
+	files     teamFiles // looked for when the first agent joins
+
+	began            time.Time // of the session; an earlier message was copied into it by a branch
+	name             string    // the last that was given to the run
+	isStream, hasGap bool
 }
 
 type member struct {
 	run.AgentInfo
 	hasJoined, hasEnded bool
-	hasFailed           bool // an error is the last that it did
+	hasFailed           bool // its last event was an error
 }
 
-func newTeam(out *run.Emitter) *team { return &team{out: out, members: map[string]*member{}} }
+func newTeam(out *run.Emitter, env project.Env) *team {
+	return &team{out: out, env: env, members: map[string]*member{}}
+}
+
+func (t *team) setFolder(folder string) {
+	if t.folder = strings.TrimSpace(folder); t.folder != "" {
+		t.emit(run.Event{Kind: run.Folder, Text: t.folder})
+	}
+}
+
+// nameIn is a session's title, unless that only stands in for one. The host does not
+// record whether the human or a model chose it.
+func nameIn(title string) string {
+	if title == "Running agent" { // the title of every "run --exec"
+		return ""
+	}
+	return run.Brief(title)
+}
+
+func (t *team) setTitle(title string) {
+	if name := nameIn(title); name != "" && name != t.name {
+		t.name = name
+		t.emit(run.Event{Kind: run.Title, Text: name})
+	}
+}
 
 func (t *team) member(name string) *member {
 	m := t.members[name]
@@ -41,17 +75,23 @@ func (t *team) member(name string) *member {
 	return m
 }
 
+// join introduces an agent, after those that come before it in its team file.
 func (t *team) join(name string) {
-	if name == "" {
+	if name == "" || t.member(name).hasJoined {
 		return
 	}
-	if m := t.member(name); !m.hasJoined {
-		m.hasJoined = true
-		t.out.Join(m.AgentInfo)
+	if !t.hasAgents {
+		t.hasAgents, t.files = true, teamFilesIn(t.folder, t.env)
+	}
+	for _, name := range slices.Concat(t.files.before(name), []string{name}) {
+		if m := t.member(name); !m.hasJoined {
+			m.hasJoined = true
+			t.out.Join(m.AgentInfo)
+		}
 	}
 }
 
-// revise changes a profile, and tells the sink if it knew the old one.
+// revise changes an agent's details, and tells the sink if the agent has joined.
 func (t *team) revise(m *member, profile run.AgentInfo) {
 	if profile != m.AgentInfo {
 		if m.AgentInfo = profile; m.hasJoined {
@@ -60,7 +100,7 @@ func (t *team) revise(m *member, profile run.AgentInfo) {
 	}
 }
 
-// describe fills in what an agent's profile lacks.
+// describe fills in the details that an agent lacks.
 func (t *team) describe(name, description, model string) {
 	m := t.member(name)
 	if m.Description == "" && description != "" || m.Model == "" && model != "" {
@@ -87,8 +127,8 @@ func (t *team) emit(event run.Event) {
 	t.out.Emit(event)
 }
 
-// act notes that an agent is at work. One that has ended a task can be handed the
-// conversation, or be chosen by the human.
+// act notes that an agent is at work, and returns its id. It restarts an agent that
+// has ended a task, as after a handoff to it or when the human switches to it.
 func (t *team) act(agent string) string {
 	m := t.member(cmp.Or(agent, t.current, defaultAgent))
 	if m.hasEnded {

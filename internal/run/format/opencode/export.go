@@ -1,14 +1,18 @@
 package opencode
 
 import (
+	"cmp"
 	"context"
 	"io"
+	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/format/jsonscan"
 	"github.com/agenthue/agenthue/internal/run/format/lines"
@@ -24,10 +28,16 @@ func readExport(ctx context.Context, in *run.Input, out *run.Emitter) error {
 		return err
 	}
 	h := exportHeader(document)
-	source := merge.Threads{IsConsistent: true, Lead: &merge.Thread{Path: in.Path, Reader: &exportFeed{document: document}}}
+	out.Open(run.Recording{ID: h.id})
+	exported := map[string]bool{}
+	source := merge.Threads{IsConsistent: true, Lead: &merge.Thread{Path: in.Path, Reader: &exportReader{document: document, exported: exported}}}
 	source.Lead.ID = h.id
 	if in.IsFile {
-		children := exportsBelow(h.id, filepath.Dir(in.Path))
+		var children []*merge.Thread
+		for _, e := range exportsBelow(h.id, filepath.Dir(in.Path)) {
+			exported[e.id] = true
+			children = append(children, e.child(e.path, &exportReader{path: e.path, exported: exported}))
+		}
 		source.Find = func() []*merge.Thread { return children }
 	}
 	in.Watcher = nil // an export never grows
@@ -38,19 +48,22 @@ func readExport(ctx context.Context, in *run.Input, out *run.Emitter) error {
 func exportHeader(start string) header {
 	info := gjson.Get(start, "info")
 	return header{
-		id: info.Get("id").Str, parent: info.Get("parentID").Str, folder: info.Get("directory").Str,
-		title: info.Get("title").Str, agent: info.Get("agent").Str, created: info.Get("time.created").Int(),
+		id: info.Get("id").Str, parent: info.Get("parentID").Str, folder: cmp.Or(info.Get("directory").Str, info.Get("location.directory").Str),
+		title: info.Get("title").Str, agent: info.Get("agent").Str, revertedTo: info.Get("revert.messageID").Str,
+		created: info.Get("time.created").Int(), updated: info.Get("time.updated").Int(),
 	}
+}
+
+// An export is a file that holds one session.
+type export struct {
+	header
+	path string
+	size int64
 }
 
 // exportsBelow finds a session's descendants among a folder's files, whatever
 // their names. Of two exports of one session, the longer is the later.
-func exportsBelow(root, folder string) (threads []*merge.Thread) {
-	type export struct {
-		header
-		path string
-		size int64
-	}
+func exportsBelow(root, folder string) (below []export) {
 	byID, children := map[string]export{root: {}}, map[string][]string{}
 	for _, name := range merge.Names(folder) {
 		path := filepath.Join(folder, name)
@@ -69,10 +82,9 @@ func exportsBelow(root, folder string) (threads []*merge.Thread) {
 		}
 	}
 	for ids := children[root]; len(ids) > 0; ids = append(ids[1:], children[ids[0]]...) {
-		e := byID[ids[0]]
-		threads = append(threads, e.child(e.path, &exportFeed{path: e.path}))
+		below = append(below, byID[ids[0]])
 	}
-	return threads
+	return below
 }
 
 // startOf is enough of a regular file to hold an export's header.
@@ -81,7 +93,7 @@ func startOf(path string) (start string, size int64) {
 	if err != nil || !info.Mode().IsRegular() {
 		return "", 0
 	}
-	file, err := os.Open(path)
+	file, err := fileio.Open(path)
 	if err != nil {
 		return "", 0
 	}
@@ -91,39 +103,70 @@ func startOf(path string) (start string, size int64) {
 	return text.TrimBOM(string(buffer[:n])), info.Size()
 }
 
-// An exportFeed gives a whole export at once: the lead's document, or a child's file.
-type exportFeed struct{ document, path string }
+// An exportReader gives all of an export's steps at once.
+type exportReader struct {
+	document string // the lead's; a sub-agent's is read from path when its turn comes
+	path     string
+	exported map[string]bool // the ids of the run's sessions that have an export
+}
 
-func (f *exportFeed) Next(int) (_ []merge.Step, read int, err error) {
-	d, steps := decoder{isLead: f.path == ""}, merge.Steps{}
-	document := f.document
-	if f.document = ""; d.isLead {
-		h := exportHeader(document)
-		steps.Add(h.opening())
-	} else if document, err = readFile(f.path); err != nil {
-		return nil, 0, err
-	}
-	s := jsonscan.New(document)
-	for key := range s.Fields {
-		if key != "messages" {
-			continue
-		}
-		for range s.Items {
-			m := scanExported(s)
-			d.decode(&m, nil, true, &steps)
+func (r *exportReader) Next(int) (_ []merge.Step, read int, err error) {
+	document := r.document
+	if r.document = ""; r.path != "" {
+		if document, err = readFile(r.path); err != nil {
+			return nil, 0, err
 		}
 	}
-	if info := gjson.Get(document, "info"); info.Get("revert").IsObject() {
-		steps.Add(rewind(info.Get("time.updated").Int()))
+	h := exportHeader(document)
+	d, past, steps := decoder{began: h.created}, history{header: h}, merge.Steps{}
+	if r.path == "" {
+		h.agent = gjson.Get(document, `messages.#(type=="assistant").agent`).Str
+		steps = d.openLead(&h)
+		past.addChanges(&steps)
+	}
+	lacksAgent := false
+	for m := range exportedMessages(document) {
+		first, prompts := len(steps), d.prompts
+		past.begin(entry{id: m.id}, &steps)
+		d.decode(&m, nil, true, &steps)
+		past.countPrompts(m.id, d.prompts-prompts)
+		lacksAgent = lacksAgent || !d.isCopied(&m) && slices.ContainsFunc(steps[first:], r.callsUnexported)
+	}
+	past.addPending(&steps)
+	if lacksAgent {
+		steps.Add(merge.Step{Kind: merge.Gap, Text: "the tokens and calls of sub-agents whose exports are not beside this one"})
 	}
 	return steps, len(document), io.EOF
 }
 
-func scanExported(s *jsonscan.Scanner) (m message) {
+func (r *exportReader) callsUnexported(step merge.Step) bool {
+	return step.Kind == merge.Spawn && step.Task.ID != "" && !r.exported[step.Task.ID]
+}
+
+func exportedMessages(document string) iter.Seq[message] {
+	return func(yield func(message) bool) {
+		s := jsonscan.New(document)
+		for key := range s.Fields {
+			if key != "messages" {
+				continue
+			}
+			for range s.Items {
+				if !yield(exportedMessage(s.Raw())) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// exportedMessage reads {info, parts} of version 1, or a message of version 2.
+func exportedMessage(raw string) message {
+	m := message{row: row{data: raw}, isV2: true}
+	s := jsonscan.New(raw)
 	for key := range s.Fields {
 		switch key {
 		case "info":
-			m.data = s.Raw()
+			m.data, m.isV2 = s.Raw(), false
 		case "parts":
 			for range s.Items {
 				m.parts = append(m.parts, row{data: s.Raw()})
@@ -135,7 +178,7 @@ func scanExported(s *jsonscan.Scanner) (m message) {
 }
 
 func readFile(path string) (string, error) {
-	file, err := os.Open(path)
+	file, err := fileio.Open(path)
 	if err != nil {
 		return "", err
 	}

@@ -1,5 +1,6 @@
 // Package opencode reads opencode's store, its exports and the output of
-// "opencode run --format json". All three hold the same parts.
+// "opencode run --format json", in versions 1 and 2. All of them hold messages
+// that are made of parts, so one decoder serves.
 package opencode
 
 import (
@@ -16,8 +17,8 @@ import (
 	"github.com/agenthue/agenthue/internal/run/merge"
 )
 
-// Format is opencode's. That of a listed run has the run's store.
-type Format struct{ db *sqlite.DB }
+// Format is opencode's. In a run that List found, it holds the index of the run's store.
+type Format struct{ index *runIndex }
 
 func (Format) Host() string { return host.Opencode.Name }
 
@@ -32,13 +33,14 @@ func (Format) Tools() run.Tools {
 
 func (Format) Knows(opening run.Opening) bool {
 	if opening.Text == run.StoreOpening {
-		return sqlite.Knows(opening, func(c *sqlite.Conn) bool { return c.Has("session", "directory") && c.Has("part", "data") })
+		return sqlite.Knows(opening, func(c *sqlite.Conn) bool { return len(layoutsOf(c)) > 0 })
 	}
 	return isExport(opening.Text) || isStreamLine(opening.Text)
 }
 
 func isExport(start string) bool {
-	return strings.HasPrefix(gjson.Get(start, "info.id").Str, "ses") && gjson.Get(start, "info.directory").Exists()
+	h := exportHeader(start)
+	return strings.HasPrefix(h.id, "ses") && h.folder != ""
 }
 
 func isStreamLine(line string) bool {
@@ -51,13 +53,17 @@ func isStreamLine(line string) bool {
 
 func (Format) List(scope run.Scope) (runs []run.Recording) {
 	for _, path := range storePaths(scope.Env) {
-		f := Format{sqlite.Open(path)}
-		runs = append(runs, f.db.List(f, scope)...)
+		db := sqlite.Open(path)
+		runs = append(runs, db.List(Format{}, &runIndex{db: db}, scope)...)
 	}
 	return runs
 }
 
-// storePaths includes those of builds other than releases, which each have their own.
+func (f Format) Describe(recording *run.Recording) bool {
+	return f.index == nil || f.index.Describe(recording) // only a store's runs are listed
+}
+
+// storePaths includes the stores of development builds, which are named opencode-CHANNEL.db.
 func storePaths(env project.Env) (paths []string) {
 	folder, moved := host.Opencode.DataDir(env), env("OPENCODE_DB")
 	switch {
@@ -83,26 +89,7 @@ func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	case isExport(in.Start()):
 		return readExport(ctx, in, out)
 	}
+	out.Open(run.Recording{ID: gjson.Get(in.Start(), "sessionID").Str, IsStream: true})
 	lead := merge.NewFiles(in).Lead(func() merge.Parser { return &streamParser{} })
 	return merge.Read(ctx, in, merge.Threads{Lead: lead}, out)
-}
-
-// A header is what the store and an export both say of a session.
-type header struct {
-	id, parent, folder, title, agent string
-	created                          int64
-}
-
-// opening is the step that comes before a lead's messages.
-func (h *header) opening() merge.Step {
-	return merge.Step{Kind: merge.Folder, Text: filepath.FromSlash(h.folder), Time: run.UnixMilli(h.created)}
-}
-
-// child is a sub-agent's thread. A plugin may start one with no call, and a
-// revert deletes calls but not their sessions.
-func (h *header) child(path string, feed merge.StepReader) *merge.Thread {
-	t := &merge.Thread{Path: path, Reader: feed, MayHaveNoCall: true, EndsItself: true}
-	t.ID, t.Parent, t.Type = h.id, h.parent, h.agent
-	t.Description = strings.TrimSuffix(h.title, " (@"+h.agent+" subagent)")
-	return t
 }

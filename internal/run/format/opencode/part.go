@@ -23,6 +23,8 @@ type part struct {
 	input, output, failure string // as JSON
 	exit, child, model     string
 	isBackground           bool
+	isStillRunning         bool // the call has returned, but its agent or command goes on
+	isAborted              bool
 	isRunByProvider        bool
 
 	reason string // of a step's finish
@@ -39,17 +41,21 @@ func (p *part) scan(s *jsonscan.Scanner) {
 		case "command":
 			p.command = s.Text()
 		case "time":
-			p.start, p.end = scanTimes(s, "start", "end")
+			p.start, _, p.end = scanTimes(s)
 		case "synthetic":
 			p.isSynthetic = s.Bool()
 		case "ignored":
 			p.isIgnored = s.Bool()
 		case "overflow":
 			p.isOverflow = s.Bool()
-		case "tool":
+		case "tool", "name":
 			p.tool = s.Text()
 		case "callID":
 			p.call = s.Text()
+		case "id": // in version 2; version 1 has a callID
+			p.call = cmp.Or(p.call, s.Text())
+		case "executed":
+			p.isRunByProvider = s.Bool()
 		case "state":
 			p.scanState(s)
 		case "metadata":
@@ -61,7 +67,7 @@ func (p *part) scan(s *jsonscan.Scanner) {
 		}
 	}
 	if p.kind == "text" {
-		p.text = jsonscan.Unquote(p.text) // not before: reasoning is long, and never shown
+		p.text = jsonscan.Unquote(p.text) // a reasoning part's is long and never shown, so it stays encoded
 	}
 }
 
@@ -72,39 +78,55 @@ func (p *part) scanState(s *jsonscan.Scanner) {
 			p.status = s.Text()
 		case "input":
 			p.input = s.Raw()
-		case "output":
+		case "output", "content":
 			p.output = s.Raw()
 		case "error":
-			p.failure = s.Raw()
+			if p.failure = s.Raw(); strings.HasPrefix(p.failure, "{") { // version 2
+				kind := gjson.Get(p.failure, "type").Str
+				p.failure, p.isAborted = gjson.Get(p.failure, "message").Raw, kind == "aborted" || kind == "tool.interrupted"
+			}
 		case "time":
-			p.start, p.end = scanTimes(s, "start", "end")
+			p.start, _, p.end = scanTimes(s)
 		case "metadata":
-			for key := range s.Fields {
-				switch key {
-				case "exit":
-					p.exit = s.Raw()
-				case "sessionId":
-					p.child = s.Text()
-				case "model":
-					p.model = gjson.Get(s.Raw(), "modelID").Str
-				case "background":
-					p.isBackground = s.Bool()
-				}
+			p.scanMetadata(s)
+		}
+	}
+}
+
+func (p *part) scanMetadata(s *jsonscan.Scanner) {
+	for key := range s.Fields {
+		switch key {
+		case "exit":
+			p.exit = s.Raw()
+		case "sessionId", "sessionID":
+			p.child = s.Text()
+		case "model":
+			p.model = gjson.Get(s.Raw(), "modelID").Str
+		case "background":
+			p.isBackground = s.Bool()
+		case "status":
+			p.isStillRunning = s.Text() == "running"
+		case "metadata": // the stream of version 2 nests it
+			if inner := s.Raw(); !gjson.Get(inner, "metadata").Exists() {
+				p.scanMetadata(jsonscan.New(inner))
 			}
 		}
 	}
 }
 
-func scanTimes(s *jsonscan.Scanner, startKey, endKey string) (start, end int64) {
+// scanTimes reads when a message or a part began, when the model stopped writing it, and when it ended.
+func scanTimes(s *jsonscan.Scanner) (start, streamed, end int64) {
 	for key := range s.Fields {
 		switch key {
-		case startKey:
+		case "start", "created":
 			start = s.Int64()
-		case endKey:
+		case "streamed":
+			streamed = s.Int64()
+		case "end", "completed":
 			end = s.Int64()
 		}
 	}
-	return start, end
+	return start, streamed, end
 }
 
 func scanTokens(s *jsonscan.Scanner) (tokens run.Tokens) {
@@ -130,7 +152,7 @@ func scanTokens(s *jsonscan.Scanner) (tokens run.Tokens) {
 			}
 		}
 	}
-	if total != tokens.Total() { // or else the output has it already
+	if total != tokens.Total() { // some providers count reasoning as output, and others apart
 		tokens.Output += reasoning
 	}
 	return tokens
@@ -140,6 +162,9 @@ func scanTokens(s *jsonscan.Scanner) (tokens run.Tokens) {
 func (p *part) isSpeech() bool {
 	return p.kind == "text" && p.text != "" && !p.isSynthetic && !p.isIgnored
 }
+
+// delegates reports whether a call gives work to an agent. Version 2 renamed the tool.
+func (p *part) delegates() bool { return p.tool == "task" || p.tool == "subagent" }
 
 func (p *part) hasReturned() bool { return p.status == "completed" || p.status == "error" }
 
@@ -152,10 +177,10 @@ func (p *part) isRefused() bool {
 // fails and a call of a tool that does not exist are both "completed".
 func (p *part) outcome() run.Status {
 	switch {
-	case strings.HasSuffix(p.failure, `Task cancelled"`), p.failure == `"Tool execution aborted"`, p.failure == `"Cancelled"`,
+	case p.isAborted, strings.HasPrefix(p.failure, `"Subagent cancelled`), strings.HasSuffix(p.failure, `Task cancelled"`), p.failure == `"Tool execution aborted"`, p.failure == `"Cancelled"`,
 		p.exit == "null" && strings.Contains(p.output, "User aborted the command"):
 		return run.Stopped
-	case p.status == "error", p.tool == "invalid", p.tool == "bash" && p.exit != "" && p.exit != "0":
+	case p.status == "error", p.tool == "invalid", (p.tool == "bash" || p.tool == "shell") && p.exit != "" && p.exit != "0":
 		return run.Failed
 	}
 	return run.Done
@@ -166,14 +191,18 @@ func (p *part) beginning() merge.Step {
 	step := merge.Step{Kind: merge.Call, Time: run.UnixMilli(p.start), Call: p.call, Tool: p.tool, JSON: p.input}
 	switch {
 	case p.kind == "text":
-		step.Kind, step.Text = merge.Say, p.text
+		step = merge.Step{Kind: merge.Say, Time: step.Time, Text: p.text}
 	case p.tool == "invalid":
 		step.Tool = cmp.Or(gjson.Get(p.input, "tool").Str, p.tool)
-	case p.tool == "task":
+	case p.delegates():
 		asked, prompt := merge.ScanTask(p.input)
+		if p.tool == "subagent" {
+			input := gjson.Parse(p.input)
+			asked.Type, asked.ID, asked.IsBackground = input.Get("agent").Str, input.Get("sessionID").Str, input.Get("background").Bool()
+		}
 		step.Kind, step.Text = merge.Spawn, prompt
 		step.Task = &merge.Task{AgentInfo: run.AgentInfo{
-			ID: p.child, Type: asked.Type, Description: asked.Description, Model: p.model, IsBackground: p.isBackground,
+			ID: cmp.Or(p.child, asked.ID), Type: asked.Type, Description: asked.Description, Model: p.model, IsBackground: p.isBackground || asked.IsBackground,
 		}}
 	}
 	return step
@@ -182,37 +211,17 @@ func (p *part) beginning() merge.Step {
 // result is the step of a call that has returned.
 func (p *part) result() merge.Step {
 	step := merge.Step{Kind: merge.Result, Time: run.UnixMilli(p.end), Call: p.call, Status: p.outcome(), JSON: cmp.Or(p.failure, p.output)}
-	if p.tool == "task" {
-		report := taskReport(jsonscan.Unquote(step.JSON))
+	if p.delegates() {
+		report := taskReport(run.Content(step.JSON).Decode())
+		if p.isStillRunning && step.Status == run.Done {
+			report.Status, report.Text = run.Running, ""
+		}
 		step.Kind, step.JSON, step.Agent, step.Text = merge.Return, "", cmp.Or(p.child, report.Agent), report.Text
 		if step.Status == run.Done {
 			step.Status = cmp.Or(report.Status, step.Status)
 		}
 	}
 	return step
-}
-
-// taskReport unwraps what the task tool tells a caller, in its result or later.
-func taskReport(text string) merge.Step {
-	report := merge.Step{Kind: merge.Report, Text: text}
-	if tag, ok := strings.CutPrefix(text, `<task id="`); ok {
-		report.Agent, tag, _ = strings.Cut(tag, `" state="`)
-		state, _, _ := strings.Cut(tag, `"`)
-		report.Status = merge.StatusOf(state)
-	}
-	if report.Status != "" || strings.HasPrefix(text, "task_id: ") { // as earlier versions begin
-		name := "task_result>"
-		if report.Status == run.Failed {
-			name = "task_error>"
-		}
-		// An answer may quote the closing tag.
-		_, inside, _ := strings.Cut(text, "<"+name)
-		report.Text = strings.TrimSpace(inside[:max(strings.LastIndex(inside, "</"+name), 0)])
-	}
-	if rest, ok := strings.CutPrefix(report.Text, "Subagent failed (task_id: "); ok {
-		report.Agent, report.Text, _ = strings.Cut(rest, "): ")
-	}
-	return report
 }
 
 // prompt is the step of a part of a user's message, if it is anybody's words.
@@ -232,12 +241,12 @@ func (p *part) prompt() (step merge.Step, ok bool) {
 // failure is the steps for an error that ends a turn, given as JSON.
 func failure(raw string, at int64, isLead bool) []merge.Step {
 	problem := gjson.Parse(raw)
-	name := problem.Get("name").Str
+	name := cmp.Or(problem.Get("name").Str, problem.Get("type").Str)
 	stop := merge.Step{Kind: merge.Stop, Time: run.UnixMilli(at), Status: run.Stopped}
-	if name == "MessageAbortedError" {
+	if name == "MessageAbortedError" || name == "aborted" {
 		return []merge.Step{stop}
 	}
-	fail := merge.Step{Kind: merge.Fail, Time: stop.Time, Text: cmp.Or(problem.Get("data.message").Str, name, problem.Str)}
+	fail := merge.Step{Kind: merge.Fail, Time: stop.Time, Text: cmp.Or(problem.Get("data.message").Str, problem.Get("message").Str, name, problem.Str)}
 	if stop.Status = run.Failed; !isLead { // the lead stays for another turn
 		stop.Text = fail.Text
 	}

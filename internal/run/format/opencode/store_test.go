@@ -193,9 +193,9 @@ func TestRevertIsMarkedOnce(t *testing.T) {
 	before := runtest.Read(t, request)
 	live := runtest.Follow(t, request, []runtest.Write{{Do: func() string { w.Do(all[pending:]...); return w.Path }}}, h.rng)
 	for want, got := range map[string]*runtest.Log{
-		"[Go. One. Wrong. Two. rewound]":               before,
-		"[Go. One. Wrong. Two. rewound Right. Three.]": live,
-		"[Go. One. rewound Right. Three.]":             runtest.Read(t, request),
+		"[Go. One. Wrong. Two. rewound by 1 turn]":               before,
+		"[Go. One. Wrong. Two. rewound by 1 turn Right. Three.]": live,
+		"[Go. One. rewound Right. Three.]":                       runtest.Read(t, request),
 	} {
 		if fmt.Sprint(outline(got)) != want {
 			t.Errorf("%v, want %s", outline(got), want)

@@ -8,7 +8,10 @@ import (
 
 // A streamParser reads "opencode run --format json", which has the lead's parts,
 // each once it is whole.
-type streamParser struct{ hasCalled bool }
+type streamParser struct {
+	hasCalled bool // in the current reply, so the model will be asked again
+	hasGap    bool
+}
 
 func (sp *streamParser) Parse(line string, to *merge.Steps) bool {
 	var p part
@@ -32,7 +35,13 @@ func (sp *streamParser) Parse(line string, to *merge.Steps) bool {
 		to.Add(p.beginning())
 	case p.kind == "tool" && p.hasReturned():
 		sp.hasCalled = sp.hasCalled || !p.isRunByProvider
-		*to = append(*to, p.beginning(), p.result())
+		result := p.result()
+		p.child = result.Agent // a failed call of version 2 names it only in its error
+		*to = append(*to, p.beginning(), result)
+		if result.Agent != "" && !sp.hasGap {
+			sp.hasGap = true
+			to.Add(merge.Step{Kind: merge.Gap, Text: "the tokens and calls of sub-agents, which a stream leaves out"})
+		}
 	case p.kind == "step-finish":
 		to.Add(merge.Step{Kind: merge.Usage, Time: run.UnixMilli(at), Reply: &merge.Reply{Tokens: p.tokens}})
 		if endsTurn(p.reason) && !sp.hasCalled {

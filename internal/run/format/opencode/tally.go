@@ -33,6 +33,8 @@ func (t *tally) take(key string) bool {
 	if t.counts[key] == 0 {
 		return false
 	}
-	t.counts[key]--
+	if t.counts[key]--; t.counts[key] == 0 {
+		delete(t.counts, key)
+	}
 	return true
 }

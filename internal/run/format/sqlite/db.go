@@ -13,6 +13,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/agenthue/agenthue/internal/fileio"
 )
 
 const (
@@ -41,7 +43,7 @@ type DB struct {
 // Open does not touch the store yet.
 func Open(path string) *DB {
 	// The WAL lies beside the file itself, not beside a link to it.
-	if target, err := filepath.EvalSymlinks(path); err == nil {
+	if target, err := fileio.RealPath(path); err == nil {
 		path = target
 	}
 	if absolute, err := filepath.Abs(path); err == nil {

@@ -9,7 +9,8 @@ import (
 	"github.com/agenthue/agenthue/internal/run/format/lines"
 )
 
-// A host may write a row for each word. This long's worth is read at once.
+// A host may write a row for each word, so a follower waits this long after a
+// change and then reads all the changes at once.
 const burst = 25 * time.Millisecond
 
 // OpenInput opens the store that in names. If that is followed, its watcher from

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// A stamp is what shows of a store's files without opening them: closing one
-// would drop all of this process's locks on it.
+// A stamp is the sizes and times of a store's files. It is taken without opening
+// them, since closing a file drops all of this process's POSIX locks on it.
 type stamp struct {
 	main, wal            fileStamp
 	hasIndex, hasJournal bool
@@ -29,8 +29,7 @@ func stampOf(path string) stamp {
 	}
 }
 
-// stillHolds reports whether what was read without locks is as it was, with
-// nothing added.
+// stillHolds reports whether the store and its WAL are unchanged since the stamp was taken.
 func (s stamp) stillHolds(path string) bool {
 	return s.main == fileStampOf(path) && s.wal == fileStampOf(path+"-wal")
 }
@@ -40,6 +39,6 @@ func (s stamp) isShared() bool { return s.hasIndex && s.wal != fileStamp{} || s.
 
 // isRecent reports whether a change may still come that leaves the stamp as it
 // is: a file's time is coarse, and a commit takes effect after its last write.
-func (s stamp) isRecent() bool {
-	return time.Since(time.Unix(0, max(s.main.modified, s.wal.modified))).Abs() < 2*time.Second
-}
+func (s stamp) isRecent() bool { return time.Since(s.lastWrite()).Abs() < 2*time.Second }
+
+func (s stamp) lastWrite() time.Time { return time.Unix(0, max(s.main.modified, s.wal.modified)) }
