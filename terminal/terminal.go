@@ -38,8 +38,8 @@ type Terminal struct {
 // rare, delays it by a second, or two over SSH.
 //
 // Nothing is asked if out is not a terminal, if colour is off, under TERM=dumb or
-// CI, from a background job, on Windows, or while typed input waits, which asking
-// would consume.
+// CI, from a background job, or while typed input waits, which asking would
+// consume. Windows Terminal answers from version 1.22 on.
 //
 // Call [Terminal.Close] before the program exits or reads the keyboard.
 func Open(out io.Writer, env []string) *Terminal {

@@ -6,13 +6,19 @@ package main
 
 import (
 	"os"
+	"runtime"
 
 	"github.com/agenthue/agenthue/internal/cli"
+	"github.com/agenthue/agenthue/internal/project"
 )
 
 // version is set by release builds.
 var version string
 
 func main() {
-	os.Exit(cli.Main(version, os.Args[1:], cli.Process{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Environ: os.Environ()}))
+	args := os.Args[1:]
+	if runtime.GOOS == "windows" {
+		args = expand(args, project.Env(os.Getenv).Home())
+	}
+	os.Exit(cli.Main(version, args, cli.Process{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Environ: os.Environ()}))
 }
