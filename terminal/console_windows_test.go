@@ -3,6 +3,8 @@ package terminal
 import (
 	"encoding/binary"
 	"os"
+	"os/exec"
+	"syscall"
 	"testing"
 	"time"
 	"unsafe"
@@ -11,19 +13,26 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func openConsole(t *testing.T) (screen *os.File, keys windows.Handle) {
-	_, _, _ = windows.NewLazySystemDLL("kernel32.dll").NewProc("AllocConsole").Call() // fails if there is one already
+// inConsole runs a test in a process with a hidden console of its own.
+func inConsole(t *testing.T, test func(screen *os.File, keys windows.Handle)) {
+	if os.Getenv("IN_CONSOLE") == "" {
+		child := exec.CommandContext(t.Context(), os.Args[0], "-test.run="+t.Name())
+		child.Env = append(os.Environ(), "IN_CONSOLE=1")
+		child.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
+		if output, err := child.CombinedOutput(); err != nil {
+			t.Errorf("%v: %s", err, output)
+		}
+		return
+	}
 	open := func(name string) *os.File {
 		file, err := os.OpenFile(name, os.O_RDWR, 0)
 		if err != nil {
-			t.Skip("no console: ", err)
+			t.Fatal(err)
 		}
 		t.Cleanup(func() { _ = file.Close() })
 		return file
 	}
-	screen, keys = open("CONOUT$"), windows.Handle(open("CONIN$").Fd())
-	_ = windows.FlushConsoleInputBuffer(keys)
-	return screen, keys
+	test(open("CONOUT$"), windows.Handle(open("CONIN$").Fd()))
 }
 
 // press queues a key event for each character, as the console does with a terminal's reply.
@@ -45,30 +54,32 @@ func press(t *testing.T, keys windows.Handle, text string, isDown bool) {
 
 func TestConsoleRepliesAreReadAndModesRestored(t *testing.T) {
 	const reply = "\x1b]11;rgb:ffff/ffff/dddd\x1b\\\x1b[?61c"
-	screen, keys := openConsole(t)
-	var before, during, after uint32
-	_ = windows.GetConsoleMode(keys, &before)
-	press(t, keys, "\r", false) // the key that started the program
-	in, restore, ok := listen(screen)
-	if !ok {
-		t.Fatal("would not ask")
-	}
-	_ = windows.GetConsoleMode(keys, &during)
-	press(t, keys, reply, true)
-	e := exchange{in: in}
-	e.collect(time.Now().Add(30 * time.Second))
-	restore()
-	_ = windows.GetConsoleMode(keys, &after)
-	if string(e.replies) != reply || during&windows.ENABLE_ECHO_INPUT != 0 || after != before {
-		t.Errorf("read %q; modes %#x, then %#x, then %#x", e.replies, before, during, after)
-	}
+	inConsole(t, func(screen *os.File, keys windows.Handle) {
+		var before, during, after uint32
+		_ = windows.GetConsoleMode(keys, &before)
+		press(t, keys, "\r", false) // the key that started the program
+		in, restore, ok := listen(screen)
+		if !ok {
+			t.Fatal("would not ask")
+		}
+		_ = windows.GetConsoleMode(keys, &during)
+		press(t, keys, reply, true)
+		e := exchange{in: in}
+		e.collect(time.Now().Add(30 * time.Second))
+		restore()
+		_ = windows.GetConsoleMode(keys, &after)
+		if string(e.replies) != reply || during&windows.ENABLE_ECHO_INPUT != 0 || after != before {
+			t.Errorf("read %q; modes %#x, then %#x, then %#x", e.replies, before, during, after)
+		}
+	})
 }
 
 func TestConsoleKeepsTypedInput(t *testing.T) {
-	screen, keys := openConsole(t)
-	press(t, keys, "dir", true)
-	replies, _ := ask(screen, usualWait)
-	if left, err := input(keys).text(console.PeekConsoleInput); replies != nil || string(left) != "dir" {
-		t.Errorf("read %q and left %q, %v", replies, left, err)
-	}
+	inConsole(t, func(screen *os.File, keys windows.Handle) {
+		press(t, keys, "dir", true)
+		replies, _ := ask(screen, usualWait)
+		if left, err := input(keys).text(console.PeekConsoleInput); replies != nil || string(left) != "dir" {
+			t.Errorf("read %q and left %q, %v", replies, left, err)
+		}
+	})
 }

@@ -8,15 +8,6 @@ import (
 	"testing"
 )
 
-func created(t *testing.T) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "a.md")
-	if err := Create(path, []byte("before")); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 func TestReplaceKeepsExtendedAttributes(t *testing.T) {
 	path := created(t)
 	if err := syscall.Setxattr(path, "user.tag", []byte("kept"), 0); err != nil {
