@@ -8,7 +8,7 @@ import (
 	"github.com/agenthue/agenthue/internal/run/format/lines"
 )
 
-// Describe fills in a run's folder and title from the opening of its file. It
+// Describe fills in a recording's folder and title from the opening of its file. It
 // reports whether anything has been said. A command, such as /clear, is the title
 // only if the model answers it.
 func Describe(recording *run.Recording, parser Parser) bool {
@@ -21,7 +21,7 @@ func Describe(recording *run.Recording, parser Parser) bool {
 			continue
 		}
 		for _, step := range steps {
-			switch step.Kind {
+			switch step.Kind { //nolint:exhaustive // the others say nothing of what the run is about
 			case Folder:
 				recording.Folder = cmp.Or(recording.Folder, strings.Clone(step.Text))
 			case Title:

@@ -9,58 +9,75 @@ import (
 // LineTree follows a file whose lines form a tree, each with an id and its
 // parent's. It finds lines that are written again, and rewinds.
 type LineTree struct {
-	seed  maphash.Seed
-	turns map[uint64]int32 // by line: how many prompts lead to it
-	turn  int32
+	seed   maphash.Seed
+	depths map[uint64]depth // by line
+	depth  depth            // of the latest line
+}
+
+// A depth counts what the human has said on the way to a line.
+type depth struct {
+	turns    int32 // prompts that began a turn
+	messages int32 // those, and commands and the like
 }
 
 // Add notes a line, and reports whether it is new. A line with no id always is.
-func (h *LineTree) Add(id string) bool {
+func (t *LineTree) Add(id string) bool {
 	if id == "" {
 		return true
 	}
-	if h.turns == nil {
-		h.seed, h.turns = maphash.MakeSeed(), map[uint64]int32{}
+	if t.depths == nil {
+		t.seed, t.depths = maphash.MakeSeed(), map[uint64]depth{}
 	}
-	key := maphash.String(h.seed, id)
-	if _, isRepeat := h.turns[key]; isRepeat {
+	key := maphash.String(t.seed, id)
+	if _, isRepeat := t.depths[key]; isRepeat {
 		return false
 	}
-	h.turns[key] = h.turn
+	t.depths[key] = t.depth
 	return true
 }
 
 // Branch notes that the line just added goes on from parent, which may be on an
-// earlier turn. It is for a host that writes such a line before the next prompt.
-func (h *LineTree) Branch(id, parent string) {
+// earlier turn. pi writes such a line before the next prompt [pi/rewind].
+func (t *LineTree) Branch(id, parent string) {
 	if id == "" {
 		return
 	}
-	if turn, known := h.turns[maphash.String(h.seed, parent)]; known {
-		h.turns[maphash.String(h.seed, id)] = turn
+	if from, known := t.depths[maphash.String(t.seed, parent)]; known {
+		t.depths[maphash.String(t.seed, id)] = from
 	}
 }
 
 // Prompt notes that the line just added is the human's. If it goes on from before
-// an earlier one, it returns the Rewind step that comes first.
-func (h *LineTree) Prompt(id, parent string) (rewind Step, ok bool) {
+// an earlier prompt, it returns the Rewind step that comes first [claude/history].
+func (t *LineTree) Prompt(id, parent string) (rewind Step, ok bool) {
 	if id == "" {
 		return rewind, false
 	}
-	from, known := h.turns[maphash.String(h.seed, parent)]
-	if abandoned := h.turn - from; abandoned > 0 && (known || parent == "") {
+	from, known := t.depths[maphash.String(t.seed, parent)]
+	if abandoned := t.depth.turns - from.turns; abandoned > 0 && (known || parent == "") {
 		rewind, ok = RewindBy(int(abandoned)), true
-		h.turn = from
+		rewind.Turns = int(t.depth.messages - from.messages)
+		t.depth = from
 	}
-	h.turn++
-	h.turns[maphash.String(h.seed, id)] = h.turn
+	t.depth.turns++
+	t.Aside(id)
 	return rewind, ok
 }
 
-// RewindBy is the step of going back by some turns, or by an unknown number if that is 0.
+// Aside notes that the line just added has a message of the human's that begins no
+// turn, such as a command. A Rewind's Turns counts these too.
+func (t *LineTree) Aside(id string) {
+	t.depth.messages++
+	if id != "" {
+		t.depths[maphash.String(t.seed, id)] = t.depth
+	}
+}
+
+// RewindBy is the step of going back by some turns. That may be 0 for an unknown
+// number, or [run.NoTurns].
 func RewindBy(turns int) Step {
 	if turns <= 0 {
-		return Step{Kind: Rewind, Text: "rewound"}
+		return Step{Kind: Rewind, Text: "rewound", Turns: turns}
 	}
-	return Step{Kind: Rewind, Text: "rewound by " + text.Count(turns, "turn")}
+	return Step{Kind: Rewind, Text: "rewound by " + text.Count(turns, "turn"), Turns: turns}
 }

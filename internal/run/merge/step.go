@@ -1,6 +1,8 @@
 package merge
 
 import (
+	"errors"
+	"fmt"
 	"time"
 
 	"github.com/agenthue/agenthue/internal/run"
@@ -17,27 +19,30 @@ const (
 	Result                   // Call returns JSON, with Status
 	Send                     // a Call that sends Text to Agent or Name, where "*" is everyone
 	Receive                  // it gets Text from Agent or Name
-	Usage                    // a reply used Tokens; see [Step.Reply]
+	Usage                    // it used what Reply says; with no Reply, this is only a sign of life
 	Fail                     // the model or the host failed it, with Text
 	Stop                     // its turn is over, with Status and perhaps why
-	Rewind                   // the human went back to an earlier turn; Text says how far
+	Rewind                   // the human went back to an earlier turn; see [RewindBy]
 	Revise                   // Task has the lead's new Name or Color; the colour "default" is none
 	Folder                   // Text is the folder that the run works in
 	Title                    // Text is the name that the human gave the run
 	Ask                      // it needs the human for Text, with no call that blocks; Call pairs it with Answered
 	Answered                 // the Ask with this Call is settled
 	Gap                      // the totals lack something; Text says what
+	Open                     // Recording has more of which run this is, such as a stream's id
+	Total                    // Reply has the host's own count of all the run's tokens so far
+	Restart                  // the host was started again, which cut off the agents that were at work
 )
 
 // What a thread says of other agents.
 const (
 	Spawn  Kind = iota + 32 // a Call that gives the prompt Text to a new agent, or to the agent Task.ID
-	Launch                  // Agent exists, started by Call or else as Task says; Status Running resumes it
+	Launch                  // Agent exists, started by Call or else as Task says; Status Running resumes it, and a new one may be Idle
 	Return                  // a Spawn's Call returns; otherwise as Report
 	Report                  // Agent or Name has Status; Text is its answer, or why it failed
 
 	damage     // line Serial could not be read, for the cause in Text
-	unreadable // the lead's thread can be read no further
+	unreadable // the thread can be read no further, and the run ends with its error
 )
 
 // Step is one thing that a line records.
@@ -56,6 +61,8 @@ type Step struct {
 	Agent, Name string // another agent: its id, or else what others call it
 	Task        *Task
 	Reply       *Reply
+	Recording   *run.Recording
+	Turns       int // of a Rewind, as in [run.Event]
 
 	// IsFromHuman marks a Prompt that the human gave to a sub-agent.
 	IsFromHuman bool
@@ -71,10 +78,27 @@ type Step struct {
 	// Serial numbers an agent's steps, where two threads may both hold them.
 	Serial int
 
-	// At is where the thread's Store finds the step. A Feed of lines sets it.
+	// At is where the thread's Bodies finds the step again. A thread from [Files] sets it.
 	At int64
 
 	arrived time.Time // by the follower's clock; zero if it was written long before
+}
+
+// check returns an error if the step lacks a field that its kind needs.
+func (s *Step) check() error {
+	switch {
+	case s.Kind == Spawn && s.Task == nil:
+		return errors.New("a Spawn step has no Task")
+	case s.Kind == Revise && s.Task == nil:
+		return errors.New("a Revise step has no Task")
+	case s.Kind == Total && s.Reply == nil:
+		return errors.New("a Total step has no Reply")
+	case s.Kind == Open && s.Recording == nil:
+		return errors.New("an Open step has no Recording")
+	case s.Kind < Prompt, s.Kind > Restart && s.Kind < Spawn, s.Kind > damage:
+		return fmt.Errorf("a step has the unknown kind %d", s.Kind)
+	}
+	return nil
 }
 
 // isAction reports whether the step is something that its agent does, rather than hears.
@@ -85,19 +109,6 @@ func (s *Step) isAction() bool {
 // isOriginal reports whether the step is the first of a Report that is recorded twice.
 func (s *Step) isOriginal() bool { return s.Key != "" && !s.IsCopy }
 
-// Task describes an agent, and what it is asked.
-type Task struct {
-	run.AgentInfo
-	Prompt string
-
-	// A teammate is idle between its turns, and ends when it leaves.
-	IsTeammate bool
-
-	// What reading ahead in the caller's thread has found.
-	foundAgent string // the agent that the call's Launch or Return names
-	isAnswered bool   // the call has a Launch or a Return
-}
-
 // Reply is what one reply of the model used.
 type Reply struct {
 	// ID is for hosts that repeat a reply's usage on several lines. The largest
@@ -105,6 +116,9 @@ type Reply struct {
 	ID     string
 	Model  string
 	Tokens run.Tokens
+
+	// Extra is what the reply spent on a second model. It counts, but is no part of the agent's context.
+	Extra run.Tokens
 
 	// Context and ToolUses are a report's figures for an agent whose lines are missing.
 	Context, ToolUses int
@@ -128,45 +142,4 @@ type StepReader interface {
 	// Next reads about size bytes, and says how many it read. It returns io.EOF,
 	// perhaps with steps, when it has no more for now.
 	Next(size int) (steps []Step, read int, err error)
-}
-
-// Thread is the steps of one agent.
-type Thread struct {
-	Task // as far as it is known without the call
-
-	Reader StepReader
-	Path   string         // the file whose change means that there is more
-	Bodies run.BodyReader // may be nil
-	Call   string         // that started the agent, if known
-
-	// MayHaveNoCall has the agent join at its own time if no call claims it by then.
-	// Otherwise it would join only after all else is read.
-	MayHaveNoCall bool
-
-	// EndsItself says that each Stop is an end of the agent. Otherwise the agent
-	// ends when it is reported to, unless it has no call and nobody would report it.
-	EndsItself bool
-
-	// IsJournaled says that a journal reports the agent, which never has a call.
-	IsJournaled bool
-
-	// IsJournal marks a thread that has no agent, only reports.
-	IsJournal bool
-}
-
-// Threads is a run's threads.
-type Threads struct {
-	Lead *Thread
-
-	// Find returns the threads that have appeared since its last call. It may
-	// return one again, once it knows more of it. It is nil if there are no others.
-	Find func() []*Thread
-
-	// CallsComeFirst says that a host writes all of a reply's calls before it starts
-	// any of their agents. A live thread can then be matched by its prompt at once.
-	CallsComeFirst bool
-
-	// IsConsistent says that the threads are never seen out of step, as in a
-	// database, so that nothing is worth waiting for.
-	IsConsistent bool
 }

@@ -48,11 +48,12 @@ func describe(e *run.Event) string {
 	rest.Raw = strings.TrimSuffix(e.Raw, "\n")
 	// Origins are tested by reading them.
 	rest.Kind, rest.Agent, rest.To, rest.Time, rest.Origin = "", "", "", time.Time{}, run.Origin{}
-	rest.Info = nil
+	// A Rewind's text has its turns, and a Transfer has its agent's call.
+	rest.Info, rest.Turns = nil, 0
 	if e.Info != nil {
-		profile := *e.Info
-		profile.ID = strings.TrimPrefix(profile.ID, e.Agent)
-		line += fields(profile)
+		info := *e.Info
+		info.ID, info.Call = strings.TrimPrefix(info.ID, e.Agent), ""
+		line += fields(info)
 	}
 	return line + fields(rest)
 }

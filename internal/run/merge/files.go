@@ -16,16 +16,16 @@ type Files struct {
 	buffers lines.Buffers
 }
 
-// NewFiles is for the run that in opens.
+// NewFiles returns the Files of the run that in has open.
 func NewFiles(in *run.Input) *Files {
 	return &Files{in: in, Folders: Folders{watcher: in.Watcher}}
 }
 
 // Lead is the thread of the input itself.
 func (f *Files) Lead(newParser func() Parser) *Thread {
-	t := &Thread{Path: f.in.Path, Reader: &lineFeed{next: f.in.Lines.Next, parser: newParser()}}
+	t := &Thread{Path: f.in.Path, Reader: &lineReader{next: f.in.Lines.Next, parser: newParser()}}
 	if f.in.IsFile {
-		t.Bodies = &lineStore{f.in.Path, newParser}
+		t.Bodies = &lineBodies{f.in.Path, newParser}
 	}
 	return t
 }
@@ -41,19 +41,19 @@ func (f *Files) Thread(path string, newParser func() Parser) *Thread {
 		}
 		return block, err
 	}
-	feed := &lineFeed{next: next, newParser: newParser, endsAtEOF: f.in.Watcher == nil}
-	return &Thread{Path: path, Reader: feed, Bodies: &lineStore{path, newParser}}
+	reader := &lineReader{next: next, newParser: newParser, endsAtEOF: f.in.Watcher == nil}
+	return &Thread{Path: path, Reader: reader, Bodies: &lineBodies{path, newParser}}
 }
 
-// A lineFeed keeps a parser only while it reads, since a run may have thousands of files.
-type lineFeed struct {
+// A lineReader keeps a parser only while it reads, since a run may have thousands of files.
+type lineReader struct {
 	next      func(size int) (lines.Block, error)
 	newParser func() Parser
 	parser    Parser
 	endsAtEOF bool // the file is not followed
 }
 
-func (f *lineFeed) Next(size int) ([]Step, int, error) {
+func (f *lineReader) Next(size int) ([]Step, int, error) {
 	const usualBytesPerStep = 1 << 10
 	if f.parser == nil {
 		f.parser = f.newParser()
@@ -80,12 +80,13 @@ func (f *lineFeed) Next(size int) ([]Step, int, error) {
 // Damage is the step that stands for a line or a row that could not be read.
 func Damage(number int, cause string) Step { return Step{Kind: damage, Serial: number, Text: cause} }
 
-type lineStore struct {
+// lineBodies reads a body again by parsing its line anew.
+type lineBodies struct {
 	path      string
 	newParser func() Parser
 }
 
-func (s *lineStore) Body(at int64, part uint32) (string, error) {
+func (s *lineBodies) Body(at int64, part uint32) (string, error) {
 	line, err := lines.At(s.path, at)
 	if err != nil {
 		return "", err
@@ -95,7 +96,8 @@ func (s *lineStore) Body(at int64, part uint32) (string, error) {
 	return BodyAmong(steps, part)
 }
 
-// BodyAmong implements a Store, given the steps of the line or row at its place.
+// BodyAmong helps to implement a [run.BodyReader]. It picks a body out of the steps
+// that its line or row gives when it is parsed again.
 func BodyAmong(steps []Step, part uint32) (string, error) {
 	for i := range steps {
 		switch step := &steps[i]; {
@@ -111,8 +113,8 @@ func BodyAmong(steps []Step, part uint32) (string, error) {
 	return "", errors.New("the run has changed since it was read")
 }
 
-// part tells a step from the others of its line. Its index would not do: which
-// steps a line gives can depend on the lines before.
+// part is a hash that tells a step from the others of its line. Its index would not
+// do, since which steps a line gives can depend on the lines before.
 func (s *Step) part() uint32 {
 	const sampled, prime = 40, 16777619
 	hash := uint32(len(s.Text)+len(s.JSON))<<8 | uint32(s.Kind)
