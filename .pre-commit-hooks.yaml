@@ -1,4 +1,4 @@
-# Both take the whole fleet, since an agent's colour can depend on its neighbours.
+# All take the whole fleet, since an agent's colour can depend on its neighbours.
 - id: agenthue-check
   name: check agents' colours
   entry: agenthue check
@@ -9,5 +9,19 @@
   name: fix agents' colours
   entry: agenthue fix
   language: golang
+  files: '(?i)\.(md|ya?ml|jsonc?|toml)$'
+  pass_filenames: false
+
+# These compile nothing: they run the agenthue on the PATH.
+- id: agenthue-check-system
+  name: check agents' colours
+  entry: agenthue check
+  language: system
+  files: '(?i)\.(md|ya?ml|jsonc?|toml)$'
+  pass_filenames: false
+- id: agenthue-fix-system
+  name: fix agents' colours
+  entry: agenthue fix
+  language: system
   files: '(?i)\.(md|ya?ml|jsonc?|toml)$'
   pass_filenames: false

@@ -11,6 +11,9 @@ inputs:
   host:
     description: The host of every file, in place of what its folder says.
     default: ""
+  binary:
+    description: An agenthue that the job already has. Without it, the Action downloads the release whose tag it is used at, or else compiles.
+    default: ""
 runs:
   using: composite
   steps:
@@ -20,11 +23,17 @@ runs:
         PATHS: ${{ inputs.paths }}
         POLICY: ${{ inputs.policy }}
         HOST: ${{ inputs.host }}
+        BINARY: ${{ inputs.binary }}
+        REF: ${{ github.action_ref }}
+        RELEASES: ${{ github.server_url }}/${{ github.action_repository }}/releases/download
       run: |
-        # Not actions/setup-go, which would change the Go version of the caller's later steps.
-        "$GITHUB_ACTION_PATH/scripts/build-for-action" "$RUNNER_TEMP/agenthue"
+        if [ -z "$BINARY" ]; then
+          BINARY=$RUNNER_TEMP/agenthue
+          # Not actions/setup-go, which would change the Go version of the caller's later steps.
+          "$GITHUB_ACTION_PATH/scripts/get-for-action" "$BINARY"
+        fi
         set -- --format github --policy "$POLICY" --host "$HOST" --
         while IFS= read -r path; do
           if [ -n "$path" ]; then set -- "$@" "$path"; fi
         done <<<"$PATHS"
-        "$RUNNER_TEMP/agenthue" check "$@"
+        "$BINARY" check "$@"

@@ -30,7 +30,7 @@ func TestDetectProfile(t *testing.T) {
 		pipe + "FORCE_COLOR=false":            colorprofile.NoTTY,
 		pipe + "FORCE_COLOR=3":                colorprofile.TrueColor,
 		"TERM=dumb FORCE_COLOR=1":             colorprofile.ANSI,
-		"FORCE_COLOR=2":                       colorprofile.ANSI256,
+		"TERM=xterm FORCE_COLOR=2":            colorprofile.ANSI256,
 	} {
 		if got := terminal.DetectProfile(io.Discard, strings.Fields(env)); got != want {
 			t.Errorf("%s: %v, want %v", env, got, want)
