@@ -5,12 +5,11 @@ import (
 	"context"
 	"errors"
 	"strconv"
-	"time"
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"github.com/agenthue/agenthue/internal/run/find"
+	"github.com/agenthue/agenthue/internal/run/live"
 	"github.com/agenthue/agenthue/internal/run/runteam"
 	"github.com/agenthue/agenthue/internal/view/page"
 	"github.com/agenthue/agenthue/internal/view/report"
@@ -64,23 +63,20 @@ func (a *app) report(ctx context.Context, flags *reportFlags, args []string) err
 	if err != nil {
 		return err
 	}
-	tuneCollector()
+	relaxCollector()
 	damage := damageReport{app: a}
 	r := &report.Report{Run: runteam.New(flags.newTeam(th, profile), colors), OnDamage: damage.add}
 	conversation := &page.Conversation{HasResults: flags.results}
 	if a.format == "html" {
 		r.OnEvent = conversation.Add
 	}
-	source := sourceOf(request, run, nil)
-	if process, ok := find.Processes(a.env)[source.ProcessKey()]; ok {
-		r.Process = &process
-	}
-	err = find.Read(ctx, request, r)
+	target := live.TargetOf(request, run)
+	err = target.Read(ctx, r)
 	damage.finish()
 	if err != nil {
 		return err
 	}
-	r.Conclude(time.Now(), source.Updated)
+	r.Conclude(target.SignsOnceRead(&r.State, a.env))
 	switch a.format {
 	case "json":
 		return a.printJSON(r.JSON())

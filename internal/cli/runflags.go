@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -12,7 +13,7 @@ import (
 )
 
 func (a *app) runCommands() []*cobra.Command {
-	return []*cobra.Command{a.runsCommand(), a.catCommand(), a.watchCommand(), a.reportCommand()}
+	return []*cobra.Command{a.runsCommand(), a.catCommand(), a.watchCommand(), a.reportCommand(), a.statusCommand(), a.jumpCommand()}
 }
 
 // runFlags are shared by the commands that show a run.
@@ -23,8 +24,12 @@ type runFlags struct {
 }
 
 func (f *runFlags) addTo(cmd *cobra.Command) {
-	f.assign.addTo(cmd, "order")
 	f.logFlags.addTo(cmd)
+	f.addColorsTo(cmd)
+}
+
+func (f *runFlags) addColorsTo(cmd *cobra.Command) {
+	f.assign.addTo(cmd, "order")
 	cmd.Flags().StringArrayVar(&f.fleet, "fleet", nil, "take declared colours from this `path` (default: the fleet of the run's project, then yours)")
 }
 
@@ -54,8 +59,16 @@ func latestRun(env func(string) string) (run.Recording, error) {
 	if err != nil {
 		return run.Recording{}, err
 	}
-	for run := range find.OfProject(here, env) {
-		return run, nil
+	latest, err := find.Latest(here, env)
+	if errors.Is(err, find.ErrNoRun) {
+		err = fmt.Errorf("%w: see %q, name a file, pipe one in, or try %q", err, "agenthue runs --all", "agenthue watch --demo")
 	}
-	return run.Recording{}, fmt.Errorf("found no run of this project: see %q, name a file, pipe one in, or try %q", "agenthue runs --all", "agenthue watch --demo")
+	return latest, err
+}
+
+// relaxCollector is for commands that read a run once. They keep little, so by default
+// the garbage collector would run every few megabytes.
+func relaxCollector() {
+	const percent = 300
+	debug.SetGCPercent(percent)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/internal/project"
+	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/find"
 	"github.com/agenthue/agenthue/internal/view/render"
 )
@@ -35,15 +36,16 @@ func (a *app) runs(all bool, most int) error {
 	if most < 1 {
 		return errors.New("-n must be 1 or more")
 	}
-	here, err := os.Getwd()
-	if err != nil && !all {
-		return err
+	search := find.Search{Env: a.env, OnUnreadable: func(store run.Recording) {
+		a.warn("runs may be missing: %v", find.Unreadable(store))
+	}}
+	if !all {
+		var err error
+		if search.Dir, err = os.Getwd(); err != nil {
+			return err
+		}
 	}
-	found := find.OfProject(here, a.env)
-	if all {
-		found = find.All(a.env)
-	}
-	listed := find.First(most, found)
+	listed := find.First(most, search.Runs())
 	if a.format == "json" {
 		return a.printJSON(render.RunsJSON(listed))
 	}

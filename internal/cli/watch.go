@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"syscall"
 	"time"
 
@@ -64,7 +62,7 @@ func (a *app) watch(ctx context.Context, flags *watchFlags, args []string) error
 	options := watch.Options{
 		Env: a.env, Warnings: warnings, ShowsTimes: flags.times, Bell: flags.bell, Notifies: flags.notify,
 		Open: func(run run.Recording) live.Target {
-			return sourceOf(find.Request{Path: run.Path, ID: run.ID, Env: a.env}, run, warn)
+			return followed(find.Request{Path: run.Path, ID: run.ID, Env: a.env}, run, warn)
 		},
 	}
 	if err := a.chooseRun(flags, &options, args, warn); err != nil {
@@ -77,20 +75,19 @@ func (a *app) watch(ctx context.Context, flags *watchFlags, args []string) error
 		return err
 	}
 	options.NewTeam = func(th theme.Theme) *agenthue.Team { return flags.newTeam(th, options.Profile) }
-	tuneCollector()
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
 	return watch.Watch(ctx, a.Stdout, options)
 }
 
 func (a *app) chooseRun(f *watchFlags, options *watch.Options, args []string, warn func(string)) (err error) {
-	var source live.Target
+	var target live.Target
 	switch {
 	case (f.demo || f.all) && len(args) > 0:
 		return errors.New("--all and --demo take no run: leave out the flag or " + args[0])
 	case f.demo:
-		source = watch.Demo(time.Now(), time.Second/10)
-		options.Source = &source
+		target = watch.Demo(time.Now(), time.Second/10)
+		options.Target = &target
 		return nil
 	case !f.all:
 		request, run, err := f.request(&a.Process, args)
@@ -99,25 +96,20 @@ func (a *app) chooseRun(f *watchFlags, options *watch.Options, args []string, wa
 		} else if request.Stream != nil && term.IsTerminal(a.Stdin.Fd()) {
 			return errors.New("nothing is piped in, and the keyboard is for keys: name a file")
 		}
-		source = sourceOf(request, run, warn)
-		options.Source = &source
+		target = followed(request, run, warn)
+		options.Target = &target
 		options.Dir, _ = os.Getwd() // without one, no other runs are offered
 	}
 	options.Colors, err = f.colors(a.env, warn)
 	return err
 }
 
-func sourceOf(request find.Request, recording run.Recording, warn func(string)) live.Target {
+func followed(request find.Request, recording run.Recording, warn func(string)) live.Target {
 	request.Follow, request.Warn = true, warn
-	source := live.Target{Recording: recording, IsPipe: true, Read: func(ctx context.Context, sink run.Sink) error { return find.Read(ctx, request, sink) }}
-	if info, err := os.Stat(request.Path); request.Stream == nil && err == nil {
-		source.Path, _ = filepath.Abs(request.Path)
-		source.Updated, source.IsPipe = cmp.Or(recording.Updated, info.ModTime()), !info.Mode().IsRegular()
-	}
-	return source
+	return live.TargetOf(request, recording)
 }
 
-// chooseColors does not ask the terminal: the viewer does, and need not wait for the answer.
+// chooseColors does not ask the terminal: the screen does, and need not wait for the answer.
 func (a *app) chooseColors(options *watch.Options) (err error) {
 	options.Profile = a.profile()
 	options.Theme, err = a.givenTheme(theme.Default())

@@ -2,6 +2,7 @@ package run
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/agenthue/agenthue/internal/text"
 )
@@ -52,8 +53,16 @@ func (e *Emitter) Join(p AgentInfo) {
 	e.Emit(Event{Kind: Join, Agent: p.ID, Info: &p})
 }
 
-// CleanText is s as an event's Text holds it.
-func CleanText(s string) string { return strings.TrimSpace(text.Clean(s)) }
+// CleanText is s as an event's Text holds it: safe to print, and without space at
+// either end. A text of several lines keeps the indentation of its first.
+func CleanText(s string) string {
+	s = strings.TrimRightFunc(text.Clean(s), unicode.IsSpace)
+	trimmed := strings.TrimLeftFunc(s, unicode.IsSpace)
+	if len(trimmed) == len(s) || !strings.Contains(trimmed, "\n") {
+		return trimmed
+	}
+	return s[strings.LastIndexByte(s[:len(s)-len(trimmed)], '\n')+1:]
+}
 
 // Brief is a short, clean line that does not keep the rest of s in memory.
 func Brief(s string) string { return strings.Clone(text.Line(text.Clip(s, 300))) }

@@ -24,7 +24,7 @@ const (
 const (
 	Join    Kind = "join"    // comes before an agent's first event, and when its Info changes
 	Folder  Kind = "folder"  // Text is the folder that the run works in; it comes before any Join, if known by then
-	Usage   Kind = "usage"   // the tokens of a reply
+	Usage   Kind = "usage"   // the tokens of a reply; with no Agent, tokens that the run gives only as a sum
 	Busy    Kind = "busy"    // the agent is at work on Text, with nothing to show yet
 	TurnEnd Kind = "turnend" // the agent has finished its turn, and stays for another
 
@@ -73,6 +73,9 @@ func (s Status) IsFinal() bool { return s == Done || s == Failed || s == Stopped
 
 // LeadID is the id of a session's main agent.
 const LeadID = "lead"
+
+// DamageGap is the Text of the Gap that a damaged line leaves.
+const DamageGap = "whatever the damaged lines held"
 
 // NoTurns is the Turns of a Rewind whose abandoned turns the host has deleted.
 const NoTurns = -1

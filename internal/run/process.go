@@ -28,9 +28,16 @@ type Process struct {
 // ProcessLister is a [Format] whose host keeps a record of its processes.
 type ProcessLister interface {
 	Processes(project.Env) []Process
+
+	// ProcessFolder is where the host keeps those records, or "" if they cannot be read
+	// on this system. If it exists, a run below its parent that has no Process is over.
+	ProcessFolder(project.Env) string
 }
 
-// ProcessKey is the RunID that the run's process has, also if only its path is known.
-func (r Recording) ProcessKey() string {
+// RunID is the recording's ID or, until that is known, its file's name, which most hosts make from it.
+func (r Recording) RunID() string {
+	if r.Path == "" {
+		return r.ID
+	}
 	return cmp.Or(r.ID, strings.TrimSuffix(filepath.Base(r.Path), ".jsonl"))
 }

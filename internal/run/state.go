@@ -19,9 +19,11 @@ type State struct {
 	Recording        Recording // as far as its Open events say; zero for a log
 	Folder           string
 	Title            string    // the name that the human gave the run, or else what they first asked
+	IsNamed          bool      // the Title is a name that the human gave
 	Agents           []*Agent  // in the order that they joined
 	Started, Updated time.Time // of the earliest and the latest event
 	Missing          []string  // what the totals lack, from the Gap events
+	Unassigned       Tokens    // that the run has used, where it does not say by which agent
 
 	byID    map[string]*Agent
 	command string   // the last command that the human typed, kept until there is a title
@@ -43,6 +45,7 @@ type Agent struct {
 	Context            int    // the size of its context at its last reply
 	Edited             []string
 
+	lastError string // for an End that does not say why it failed
 	hasEnded  bool
 	isAwaited bool // a call returns when it ends
 	calls     int  // seen in its own lines, which may be fewer than the host reports
@@ -60,6 +63,14 @@ type openCall struct {
 
 // Agent is the agent with this id, or nil.
 func (s *State) Agent(id string) *Agent { return s.byID[id] }
+
+// Caveat is a sentence that says what the totals lack, or "".
+func (s *State) Caveat() string {
+	if len(s.Missing) == 0 {
+		return ""
+	}
+	return "The totals lack " + strings.Join(s.Missing, "; and ") + "."
+}
 
 // Apply folds in an event. It returns the event's agent, or nil for the human.
 func (s *State) Apply(e *Event) *Agent {
@@ -82,6 +93,8 @@ func (s *State) Apply(e *Event) *Agent {
 	}
 	if a != nil {
 		s.applyTo(a, e)
+	} else if e.Kind == Usage {
+		s.Unassigned = s.Unassigned.Plus(e.Tokens)
 	} else if lead := s.byID[LeadID]; lead != nil && e.Kind == Message && e.To == "" && !IsCommand(e.Text) {
 		// The lead is at work from when it is asked.
 		lead.open = nil
@@ -105,8 +118,8 @@ func (s *State) describe(e *Event) {
 		s.Folder = strings.Clone(e.Text)
 	case e.Kind == Join:
 		s.join(e.Info)
-	case e.Kind == Title:
-		s.Title = cmp.Or(Brief(e.Text), s.Title)
+	case e.Kind == Title && e.Text != "":
+		s.Title, s.IsNamed = Brief(e.Text), true
 	case e.Kind == Gap && len(s.Missing) < mostMissing && !slices.Contains(s.Missing, Brief(e.Text)):
 		s.Missing = append(s.Missing, Brief(e.Text))
 	}
@@ -172,6 +185,7 @@ func (s *State) applyTo(a *Agent, e *Event) {
 	switch e.Kind {
 	case Start:
 		a.Status, a.Ended, a.hasEnded, a.isResting, a.Activity = e.Status, time.Time{}, false, false, ""
+		a.lastError = ""
 		a.review()
 	case Message, Transfer:
 		if to := s.byID[e.To]; to != nil && e.Kind == Transfer {
@@ -197,7 +211,8 @@ func (s *State) applyTo(a *Agent, e *Event) {
 		a.Tokens, a.Context, a.Tools = a.Tokens.Plus(e.Tokens), cmp.Or(e.Context, a.Context), max(a.Tools, e.ToolUses)
 	case Error:
 		if !a.hasEnded {
-			a.settle(Failed, Brief(e.Text))
+			a.lastError = Brief(e.Text)
+			a.settle(Failed, a.lastError)
 		}
 	case Handoff, TurnEnd, Rewind:
 		if e.Kind == Rewind {
@@ -214,7 +229,10 @@ func (s *State) applyTo(a *Agent, e *Event) {
 		if caller := s.byID[e.To]; caller != nil && a.isAwaited && e.Status == Failed {
 			caller.FailedTools++
 		}
-		a.settle(e.Status, Brief(e.Text))
+		if a.settle(e.Status, Brief(e.Text)); e.Status == Failed {
+			a.lastError = cmp.Or(a.Activity, a.lastError)
+			a.Activity = a.lastError
+		}
 		a.Ended, a.hasEnded, a.asks = cmp.Or(e.Time, a.Updated), true, nil
 	case Join, Folder, Open, Title, Gap: // see describe
 	}

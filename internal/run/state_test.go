@@ -110,3 +110,18 @@ func TestAWorktreeHasItsOwnFiles(t *testing.T) {
 		t.Errorf("edited %v, want %s", a.Edited, want)
 	}
 }
+
+func TestPastedCodeKeepsItsIndentation(t *testing.T) {
+	for given, want := range map[string]string{"  one line \n": "one line", "\n \n  if a:\n    b\n\n": "  if a:\n    b", " \n": ""} {
+		if got := CleanText(given); got != want {
+			t.Errorf("%q became %q, want %q", given, got, want)
+		}
+	}
+}
+
+func TestAFailureKeepsItsCause(t *testing.T) {
+	s := stateOf(Event{Kind: Error, Agent: "a", Text: "overloaded"}, Event{Kind: Message, Agent: "a"}, Event{Kind: End, Agent: "a", Status: Failed})
+	if got := s.Agent("a").Activity; got != "overloaded" {
+		t.Errorf("it failed with %q", got)
+	}
+}

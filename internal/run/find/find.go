@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,7 +13,6 @@ import (
 	"github.com/agenthue/agenthue/internal/parallel"
 	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
-	"github.com/agenthue/agenthue/internal/run/format/lines"
 )
 
 // Candidates is what may be runs, the newest first. Their files are not opened,
@@ -36,31 +34,32 @@ func newestFirst(found []run.Recording) []run.Recording {
 	return slices.CompactFunc(found, func(a, b run.Recording) bool { return a.Path == b.Path && a.ID == b.ID })
 }
 
-// described opens each candidate only when the one before has been taken.
-func described(candidates []run.Recording) iter.Seq[run.Recording] {
+// A Search lists runs, the newest first.
+type Search struct {
+	Env project.Env
+	Dir string // a folder of the project whose runs are wanted; empty for every project
+
+	// Filter, if set, passes over runs by what their format's List gives, before they are opened.
+	Filter func(run.Recording) bool
+
+	// OnUnreadable, if set, is given each store that cannot be read, once. Such a store may hold runs of any project.
+	OnUnreadable func(standIn run.Recording)
+}
+
+// Runs opens each run only when the one before has been taken.
+func (s Search) Runs() iter.Seq[run.Recording] {
 	return func(yield func(run.Recording) bool) {
-		for _, run := range candidates {
-			if run.Err == nil && run.Format.Describe(&run) && !yield(run) {
-				return
-			}
+		searched := []area{{}}
+		if s.Dir != "" {
+			searched = areas(s.Dir, s.Env)
 		}
-	}
-}
-
-// All ranges over every host's runs, the newest first.
-func All(env project.Env) iter.Seq[run.Recording] {
-	return described(Candidates(run.Scope{Env: env}))
-}
-
-// OfProject ranges over the runs of the project around dir, the newest first.
-func OfProject(dir string, env project.Env) iter.Seq[run.Recording] {
-	return func(yield func(run.Recording) bool) {
-		for _, area := range areas(dir, env.Home()) {
+		for i, area := range searched {
 			hasAny := false
-			for run := range described(Candidates(run.Scope{Env: env, Folders: area.folders})) {
-				if run.Folder == "" && !isNamedAfter(run.Path, area.folders) || run.Folder != "" && !area.holds(run.Folder) {
+			for _, r := range s.readable(area, i == 0) {
+				isWanted := s.Filter == nil || s.Filter(r)
+				if !isWanted && (hasAny || i == len(searched)-1) || !r.Format.Describe(&r) || !area.has(r) {
 					continue
-				} else if hasAny = true; !yield(run) {
+				} else if hasAny = true; isWanted && !yield(r) {
 					return
 				}
 			}
@@ -69,6 +68,57 @@ func OfProject(dir string, env project.Env) iter.Seq[run.Recording] {
 			}
 		}
 	}
+}
+
+func (s Search) readable(within area, reportsStores bool) []run.Recording {
+	return slices.DeleteFunc(Candidates(run.Scope{Env: s.Env, Folders: within.folders}), func(r run.Recording) bool {
+		if r.Err != nil && reportsStores && s.OnUnreadable != nil {
+			s.OnUnreadable(r)
+		}
+		return r.Err != nil
+	})
+}
+
+// All ranges over every host's runs, the newest first.
+func All(env project.Env) iter.Seq[run.Recording] { return Search{Env: env}.Runs() }
+
+// OfProject ranges over the runs of the project around dir, the newest first.
+func OfProject(dir string, env project.Env) iter.Seq[run.Recording] {
+	return Search{Env: env, Dir: dir}.Runs()
+}
+
+// ErrNoRun is for a project in which no host has run.
+var ErrNoRun = errors.New("found no run of this project")
+
+// Latest is the newest run of the project around dir. It fails if a newer one may lie
+// in a store that cannot be read.
+func Latest(dir string, env project.Env) (latest run.Recording, err error) {
+	var stores []run.Recording
+	search := Search{Env: env, Dir: dir, OnUnreadable: func(store run.Recording) { stores = append(stores, store) }}
+	for latest = range search.Runs() {
+		break
+	}
+	switch {
+	case len(stores) > 0 && !stores[0].Updated.Before(latest.Updated):
+		return run.Recording{}, fmt.Errorf("the latest run may be in a store that cannot be read: %w; to read another, name one from %q", Unreadable(stores[0]), "agenthue runs")
+	case latest.Format == nil:
+		return latest, ErrNoRun
+	}
+	return latest, nil
+}
+
+// Unreadable names a store that cannot be read, and the cause.
+func Unreadable(standIn run.Recording) error { return fileio.Wrap(standIn.Path, standIn.Err) }
+
+// has reports whether a run that has been described belongs to the area. The zero area has every run.
+func (a area) has(r run.Recording) bool {
+	switch {
+	case a.holds == nil:
+		return true
+	case r.Folder == "":
+		return isNamedAfter(r.Path, a.folders)
+	}
+	return a.holds(r.Folder)
 }
 
 // isNamedAfter is for a run that does not say where it ran.
@@ -85,88 +135,4 @@ func First(n int, of iter.Seq[run.Recording]) (first []run.Recording) {
 		}
 	}
 	return first
-}
-
-// Locate finds the run that a user names: by its file, by a folder that it lies
-// in or belongs to, or by its id or the start of that.
-func Locate(name string, env project.Env) (run.Recording, error) {
-	info, err := os.Stat(name)
-	switch {
-	case err != nil && errors.Is(err, os.ErrNotExist) && !strings.ContainsAny(name, `/\.`):
-		return withID(name, env)
-	case err != nil:
-		return run.Recording{}, fileio.Wrap(name, err)
-	case info.Mode().IsRegular() && isStore(name):
-		// It holds many runs. With none of this project, its latest is read.
-		here, _ := os.Getwd()
-		for run := range OfProject(here, env) {
-			if stored, err := os.Stat(run.Path); err == nil && os.SameFile(stored, info) {
-				return run, nil
-			}
-		}
-		return run.Recording{Path: name}, nil
-	case !info.IsDir():
-		return run.Recording{Path: name}, nil
-	}
-	if lead, err := os.Stat(filepath.Clean(name) + ".jsonl"); err == nil && !lead.IsDir() {
-		return run.Recording{Path: filepath.Clean(name) + ".jsonl"}, nil
-	}
-	if run, ok := latestIn(name); ok {
-		return run, nil
-	}
-	dir, _ := filepath.Abs(name)
-	for run := range OfProject(dir, env) {
-		return run, nil
-	}
-	return run.Recording{}, fileio.Wrap(name, errors.New("a folder with no .jsonl run in it, and no project of any host's run"))
-}
-
-// latestIn passes over sub-agents' files, unless the folder has nothing else.
-func latestIn(folder string) (run.Recording, bool) {
-	files := newestFirst(run.RunsIn(nil, []string{folder}, func(name string) string {
-		if stem, ok := strings.CutSuffix(name, ".jsonl"); ok && !strings.HasPrefix(stem, "agent-") {
-			return stem
-		}
-		return ""
-	}))
-	for _, recording := range files {
-		const limit = 1 << 20
-		for line := range lines.Head(recording.Path, limit) {
-			recording.Format = formatOf(run.Opening{Path: recording.Path, Text: line})
-			if recording.Format != nil {
-				break
-			}
-		}
-		if recording.Format == nil || recording.Format.Describe(&recording) {
-			return run.Recording{Path: recording.Path}, true
-		}
-	}
-	if len(files) == 0 {
-		return run.Recording{}, false
-	}
-	return run.Recording{Path: files[0].Path}, true
-}
-
-func withID(id string, env project.Env) (run.Recording, error) {
-	const shortest = 4
-	// A file's name may hold only the start of its run's id.
-	candidates := slices.DeleteFunc(Candidates(run.Scope{Env: env}), func(run run.Recording) bool {
-		return run.Err != nil || run.ID != id && (min(len(id), len(run.ID)) < shortest || !strings.HasPrefix(run.ID, id) && !strings.HasPrefix(id, run.ID))
-	})
-	var found []run.Recording
-	for _, run := range candidates {
-		// Asked for by its whole id, a session is read even if it is not listed.
-		if isRun := run.Format.Describe(&run); run.ID == id {
-			return run, nil
-		} else if isRun && strings.HasPrefix(run.ID, id) {
-			found = append(found, run)
-		}
-	}
-	switch len(found) {
-	case 0:
-		return run.Recording{}, fileio.Wrap(id, errors.New("no such file, and no run with that id: see agenthue runs --all"))
-	case 1:
-		return found[0], nil
-	}
-	return run.Recording{}, fileio.Wrap(id, fmt.Errorf("%d runs' ids begin so, such as %s and %s", len(found), found[0].ID, found[1].ID))
 }

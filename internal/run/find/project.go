@@ -20,8 +20,7 @@ type area struct {
 // A repository's runs are those of all its folders and worktrees, but a linked
 // worktree that has runs of its own keeps to them. Outside a repository, they
 // are those of the nearest folder, from dir upwards, that has any.
-func areas(dir, home string) (found []area) {
-	env := project.Env(func(string) string { return home })
+func areas(dir string, env project.Env) (found []area) {
 	own, ok := project.CheckoutOf(dir, env)
 	if !ok {
 		return plainAreas(dir, env.RealHome())

@@ -1,128 +1,165 @@
 package live
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/internal/run"
-	"github.com/agenthue/agenthue/internal/run/runteam"
+	"github.com/agenthue/agenthue/internal/run/find"
+	"github.com/agenthue/agenthue/internal/testkit/ostest"
+	"github.com/agenthue/agenthue/internal/testkit/runtest"
 )
 
-func TestSnapshot(t *testing.T) {
-	now := time.Date(2026, 3, 9, 9, 0, 0, 0, time.UTC)
-	event := func(ago time.Duration, kind run.Kind, agent, tool string) run.Event {
-		return run.Event{Time: now.Add(-ago), Kind: kind, Agent: agent, Tool: tool, Call: tool, Text: "x", Status: map[run.Kind]run.Status{run.End: run.Failed}[kind]}
+const (
+	bash     = `{"type":"tool_use","id":"t","name":"Bash","input":{}}`
+	question = `{"type":"tool_use","id":"t","name":"AskUserQuestion","input":{}}`
+)
+
+// A home is a scratch one, with Claude Code's sessions in it.
+type home struct {
+	*testing.T
+	Reader
+	config string
+}
+
+func newHome(t *testing.T) home {
+	dir := ostest.TempDir(t)
+	return home{t, Reader{Env: ostest.Env(dir), NewRun: Colorless}, filepath.Join(dir, ".claude")}
+}
+
+func (h home) write(name string, ago time.Duration, fields, block string) string {
+	path, at := filepath.Join(h.config, "projects", "-work", name+".jsonl"), time.Now().Add(-ago)
+	runtest.Append(h, path, `{"type":"assistant","sessionId":"s","cwd":"/work",`+fields+`"timestamp":"`+at.Format(time.RFC3339Nano)+`","message":{"content":[`+block+"]}}\n")
+	if err := os.Chtimes(path, at, at); err != nil {
+		h.Fatal(err)
 	}
-	say := func(ago time.Duration, agent string) run.Event {
-		return event(ago, run.Message, agent, "")
+	return path
+}
+
+// open makes this process the host of a run.
+func (h home) open(id string) {
+	path := filepath.Join(h.config, "sessions", "1.json")
+	_ = os.Remove(path)
+	runtest.Append(h, path, fmt.Sprintf(`{"pid":%d,"sessionId":%q,"status":"busy"}`, os.Getpid(), id))
+}
+
+func names(runs []Summary) (listed string) {
+	for _, r := range runs {
+		if r.IsLive {
+			listed += strings.TrimSuffix(filepath.Base(r.Path), ".jsonl") + " "
+		}
 	}
-	call := func(ago time.Duration, agent, tool string) run.Event {
-		return event(ago, run.Tool, agent, tool)
+	return listed
+}
+
+func (h home) wantSurvey(want string) {
+	h.Helper()
+	if live, faults := h.Survey(h.Context(), ""); names(live) != want || len(faults) > 0 {
+		h.Errorf("surveyed %q with %v, want %q", names(live), faults, want)
 	}
-	prompt := &run.Process{Status: run.Waiting, WantsPermission: true, Since: now.Add(-time.Hour)}
-	const s, m, h = time.Second, time.Minute, time.Hour
-	for name, c := range map[string]struct {
-		events    []run.Event
-		process   *run.Process
-		hasExited bool
-		want      string
-	}{
-		"a quiet lead waits for its agent":         {events: []run.Event{say(2*h, "lead"), say(s, "a")}, want: "live; lead running; a running"},
-		"a stalled agent":                          {events: []run.Event{say(9*m, "lead"), call(5*m, "a", "Bash")}, want: "live; a silent Bash x; lead running"},
-		"an old run":                               {events: []run.Event{say(2*h, "lead"), say(h, "a")}, want: "over; lead idle; a stopped no end was recorded"},
-		"a question over lunch":                    {events: []run.Event{call(2*h, "lead", "question")}, want: "live; lead waiting A question"},
-		"a question last week":                     {events: []run.Event{call(170*h, "lead", "question")}, want: "over; lead stopped got no answer to: A question"},
-		"yesterday's agent in today's run":         {events: []run.Event{say(24*h, "a"), say(s, "lead")}, want: "live; lead running; a stopped no end was recorded"},
-		"a new failure and an old one":             {events: []run.Event{event(9*m, run.End, "a", ""), event(s, run.End, "b", ""), say(s, "lead")}, want: "live; b failed x; lead running; a failed x"},
-		"a host that is open and idle":             {events: []run.Event{say(20*h, "lead")}, process: &run.Process{Status: run.Idle}, want: "live; lead idle"},
-		"a prompt that was cancelled":              {events: []run.Event{say(3*s, "lead")}, process: &run.Process{Status: run.Idle, Since: now.Add(-s)}, want: "live; lead idle"},
-		"a prompt that the host is yet to take up": {events: []run.Event{say(s, "lead")}, process: &run.Process{Status: run.Idle, Since: now.Add(-m)}, want: "live; lead running"},
-		"a host that was killed":                   {events: []run.Event{call(5*s, "lead", "Bash")}, process: prompt, hasExited: true, want: "over; lead stopped no end was recorded"},
-		"a prompt for the latest call":             {events: []run.Event{say(2*h, "lead"), call(h+m, "a", "Bash"), call(h, "b", "Write")}, process: prompt, want: "live; b waiting Allow Write x?; a silent Bash x; lead running"},
-		"a prompt that may be for either":          {events: []run.Event{say(2*h, "lead"), call(h, "a", "Bash"), call(h, "b", "Write")}, process: prompt, want: "live; lead waiting Allow a tool call?; a silent Bash x; b silent Write x"},
-		"a prompt that is a known question":        {events: []run.Event{call(h, "lead", "question")}, process: prompt, want: "live; lead waiting A question"},
-	} {
-		r := &Monitor{Run: runteam.New(agenthue.NewTeam(), nil), Target: Target{Recording: run.Recording{ID: "run"}}, signs: map[string]*signs{}, pending: run.PendingCalls{}, now: func() time.Time { return now }, onChange: func() {}}
-		out := run.Emitter{Sink: sink{r}}
-		out.Join(run.AgentInfo{ID: "lead"})
-		for _, e := range c.events {
-			if e.Agent != "lead" {
-				out.Join(run.AgentInfo{ID: e.Agent, Parent: "lead"})
-			}
-			out.Emit(e)
-		}
-		if _ = out.Sink.CaughtUp(); c.process != nil {
-			r.NoteProcess(map[string]run.Process{"run": *c.process})
-		}
-		if c.hasExited {
-			r.NoteProcess(nil)
-		}
-		snapshot := r.Snapshot()
-		got := map[bool]string{true: "live", false: "over"}[snapshot.IsLive]
-		for _, a := range snapshot.Agents {
-			got += strings.TrimRight(fmt.Sprintf("; %s %v %s", a.ID, a.Now, a.Doing), " ")
-		}
-		if got != c.want {
-			t.Errorf("%s:\n got %s\nwant %s", name, got, c.want)
+}
+
+func (h home) await(m *Machine, what string, holds func(listed string) bool) {
+	h.Helper()
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
+		runs, hasLooked := m.Runs()
+		if hasLooked && holds(names(runs)) {
+			return
+		} else if time.Now().After(deadline) {
+			h.Fatalf("got %q, want %s", names(runs), what)
 		}
 	}
 }
 
-func TestMachineListsWhatIsLive(t *testing.T) {
-	home := t.TempDir()
-	write := func(name string, ago time.Duration, fields, block string) {
-		path, at := filepath.Join(home, "projects", "-work", name+".jsonl"), time.Now().Add(-ago)
-		line := `{"type":"assistant","sessionId":"s","cwd":"/work",` + fields + `"timestamp":"` + at.Format(time.RFC3339) + `","message":{"content":[` + block + "]}}\n"
-		if os.MkdirAll(filepath.Dir(path), 0o700) != nil || os.WriteFile(path, []byte(line), 0o600) != nil || os.Chtimes(path, at, at) != nil {
-			t.Fatal("cannot write ", path)
-		}
+func (h home) awaitList(m *Machine, want string) {
+	h.Helper()
+	h.await(m, want, func(listed string) bool { return listed == want })
+}
+
+func TestWhatIsLiveByTime(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	busy := h.write("busy", 0, "", bash)
+	h.write("asked", time.Minute, "", question)
+	h.write("waiting", time.Hour, "", question)
+	h.write("abandoned", time.Hour, "", bash)
+	h.write("old", 48*time.Hour, "", question)
+	h.write("delegating", time.Hour, "", `{"type":"tool_use","id":"t","name":"Agent","input":{"prompt":"Go."}}`)
+	h.write("delegating/subagents/agent-a", 0, `"agentId":"a","isSidechain":true,`, bash)
+	runtest.Append(t, filepath.Join(filepath.Dir(busy), "delegating", "subagents", "agent-a.meta.json"), `{"toolUseId":"t"}`)
+	h.wantSurvey("waiting asked busy delegating ")
+	m := h.FollowAll(t.Context(), func() {})
+	h.awaitList(m, "waiting asked busy delegating ")
+	if err := os.Rename(busy, filepath.Join(filepath.Dir(busy), "moved.jsonl")); err != nil {
+		t.Fatal(err)
 	}
-	const bash, question = `{"type":"tool_use","id":"t","name":"Bash","input":{}}`, `{"type":"tool_use","id":"t","name":"AskUserQuestion","input":{}}`
-	write("busy", 0, "", bash)
-	write("waiting", time.Hour, "", question)
-	write("abandoned", time.Hour, "", bash)
-	write("old", 48*time.Hour, "", question)
-	write("delegating", time.Hour, "", `{"type":"text","text":"Over to you."}`)
-	write("delegating/subagents/agent-a", 0, `"agentId":"a","isSidechain":true,`, bash)
-	changes := make(chan struct{}, 100)
-	m := FollowAll(t.Context(), func(name string) string { return map[string]string{"CLAUDE_CONFIG_DIR": home}[name] }, func() { changes <- struct{}{} })
-	await := func(want string) {
-		for got := ""; got != want; {
-			select {
-			case <-changes:
-			case <-time.After(20 * time.Second):
-				t.Fatalf("got %q, want %q", got, want)
-			}
-			live, hasLooked := m.Live()
-			got = ""
-			for i := 0; hasLooked && i < len(live); i++ {
-				got += filepath.Base(live[i].Path) + " "
-			}
-		}
+	h.awaitList(m, "waiting asked delegating moved ")
+}
+
+func TestWhatIsLiveByItsHost(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	h.write("open", 48*time.Hour, "", bash)
+	closed := h.write("closed", 5*time.Second, "", question)
+	h.open("open")
+	h.wantSurvey("open ")
+
+	copied := filepath.Join(t.TempDir(), "closed.jsonl")
+	content, _ := os.ReadFile(closed)
+	runtest.Append(t, copied, string(content))
+	if s, err := h.Named(t.Context(), copied); err != nil || !s.IsLive {
+		t.Errorf("a fresh copy is not live: %v", err)
 	}
-	await("waiting.jsonl busy.jsonl delegating.jsonl ")
-	if folder := filepath.Join(home, "projects", "-work"); runtime.GOOS != "windows" { // where an open file cannot move
-		if err := os.Rename(filepath.Join(folder, "busy.jsonl"), filepath.Join(folder, "moved.jsonl")); err != nil {
-			t.Fatal(err)
-		}
-		await("waiting.jsonl delegating.jsonl moved.jsonl ")
+
+	m := h.FollowAll(t.Context(), func() {})
+	h.awaitList(m, "open ")
+	h.open("closed")
+	h.awaitList(m, "closed ")
+}
+
+func TestARunThatNeedsYouIsNeverDropped(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	const count = mostFollowed + 30
+	for i := range count {
+		h.write(fmt.Sprint("busy", i), time.Duration(i)*time.Second, "", bash)
+	}
+	h.write("oldest", 20*time.Minute, "", question)
+	m := h.FollowAll(t.Context(), func() {})
+	h.await(m, "the oldest first, and all the others", func(listed string) bool {
+		return strings.HasPrefix(listed, "oldest ") && strings.Count(listed, "busy") == count
+	})
+	last := fmt.Sprint("busy", count-1) // past those that are followed
+	h.write(last, 0, "", question)
+	h.await(m, last+" next", func(listed string) bool { return strings.HasPrefix(listed, "oldest "+last+" ") })
+}
+
+func TestAHostThatGoesOnToAnotherRun(t *testing.T) {
+	h := newHome(t)
+	path := h.write("before", 0, "", bash)
+	h.open("before")
+	m := h.load(t.Context(), slices.Collect(find.All(h.Env))[0], find.RunningHosts(h.Env), Colorless())
+	h.open("after")
+	if m.NoteHosts(find.RunningHosts(h.Env)); m.Successor != "after" || m.Snapshot().IsLive {
+		t.Errorf("%s is followed by %q", path, m.Successor)
 	}
 }
 
 func TestAnOldLogIsNotLiveUntilItGrows(t *testing.T) {
-	source := Target{Recording: run.Recording{Updated: time.Now().Add(-time.Hour)}}
-	r := &Monitor{Run: runteam.New(agenthue.NewTeam(), nil), Target: source, signs: map[string]*signs{}, pending: run.PendingCalls{}, now: time.Now, onChange: func() {}}
-	out := run.Emitter{Sink: sink{r}}
-	_ = out.Sink.CaughtUp() // while the reader is unsure of the format
+	var out run.Emitter
+	m := Load(t.Context(), Target{Recording: run.Recording{Updated: time.Now().Add(-time.Hour)}, Read: func(_ context.Context, sink run.Sink) error {
+		out.Sink = sink
+		return sink.CaughtUp() // while the reader is unsure of the format
+	}}, Colorless())
 	for _, want := range []bool{false, true} {
 		out.Emit(run.Event{Kind: run.Message, Text: "a line"})
-		if _ = out.Sink.CaughtUp(); r.Snapshot().IsLive != want {
+		if _ = out.Sink.CaughtUp(); m.Snapshot().IsLive != want {
 			t.Errorf("live is not %v", want)
 		}
 	}

@@ -1,113 +1,114 @@
-// Package live follows runs as they are written, and tells how each agent stands
-// at this moment. It draws nothing.
+// Package live follows runs as they are written, and keeps track of their hosts. It draws nothing.
 package live
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"sync"
 	"time"
 
 	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/find"
 	"github.com/agenthue/agenthue/internal/run/runteam"
 	"github.com/agenthue/agenthue/internal/text"
-	"github.com/agenthue/agenthue/internal/view/watch/history"
 )
-
-// Target is a run that can be read.
-type Target struct {
-	run.Recording // as far as it is known
-
-	// Read sends the run to a sink, and waits for more.
-	Read   func(context.Context, run.Sink) error
-	IsPipe bool
-}
-
-// Is reports whether the source reads that run.
-func (s Target) Is(run run.Recording) bool {
-	return s.Path == run.Path && (s.ID == "" || s.ID == run.ID)
-}
-
-// HasMovedTo reports whether that run is the source's, in another place. Claude Code
-// moves a session's file when it enters a worktree.
-func (s Target) HasMovedTo(run run.Recording) bool {
-	return s.Path != run.Path && s.ProcessKey() == run.ID && s.isGone()
-}
-
-func (s Target) isGone() bool {
-	_, err := os.Stat(s.Path)
-	return s.Path != "" && errors.Is(err, fs.ErrNotExist)
-}
 
 // Monitor is a run that is being read, on a goroutine of its own. Hold its lock to use it.
 type Monitor struct {
 	sync.Mutex
 	*runteam.Run
-	Target   Target
-	Timeline run.Timeline
-	History  *history.History // nil if only the state is kept
+	run.Tracker
+	Target Target
+	Host   run.HostSigns // as of the last NoteHosts
 
-	Joins    int // how often an agent's profile, or the folder, has been given
+	// Successor is the id of the run that this run's host has gone on to, as after /clear.
+	Successor string
+
+	Joins    int // how often an agent's details, or the folder, have been given
 	IsLog    bool
 	IsLoaded bool   // all that was there at the start has been read
 	HasEnded bool   // no more can come
 	Err      error  // why, if it was not the end of a pipe
 	Damage   string // what has been skipped, if anything
 
-	signs       map[string]*signs
-	pending     run.PendingCalls
-	heard       time.Time // the latest sign of life of all
-	process     *run.Process
-	exited      time.Time // when its process was found to be gone
+	recorder    Recorder
+	pid         int // of the host, when it was last seen
 	isClosed    bool
 	damaged     int
 	isFollowing bool // events are now read as they are written
 	hasNews     bool
-	now         func() time.Time
 	onChange    func()
 	stop        context.CancelFunc
 }
 
-// signs is what a follower knows of an agent besides its state. The times are by
-// this machine's clock, which a run that is replayed or has no times does not share.
-type signs struct{ first, last time.Time }
+// A Recorder keeps a run's events for a view. It is called under the monitor's lock.
+type Recorder interface {
+	// Add takes an event, and its place on the timeline.
+	Add(e *run.Event, at time.Time)
+	Close()
+}
 
-// Follow starts to read a source into an empty run. onChange must not block.
-func Follow(ctx context.Context, source Target, recording *runteam.Run, entries *history.History, onChange func()) *Monitor {
-	r := &Monitor{Run: recording, Target: source, History: entries, signs: map[string]*signs{}, pending: run.PendingCalls{}, now: time.Now, onChange: onChange}
-	ctx, r.stop = context.WithCancel(ctx)
+// Follow starts to read a target into an empty run. recorder may be nil, and onChange must not block.
+func Follow(ctx context.Context, target Target, into *runteam.Run, recorder Recorder, onChange func()) *Monitor {
+	m := &Monitor{Run: into, Target: target, recorder: recorder, onChange: onChange}
+	ctx, m.stop = context.WithCancel(ctx)
 	go func() {
-		err := source.Read(ctx, sink{r})
-		r.Lock()
-		defer r.Unlock()
-		r.IsLoaded, r.HasEnded, r.Err = true, true, err
+		err := target.Read(ctx, sink{m})
+		m.Lock()
+		defer m.Unlock()
+		m.IsLoaded, m.HasEnded, m.Err = true, true, err
 		onChange()
 	}()
-	return r
+	return m
+}
+
+// Load reads a target that does not wait for more. The monitor then stays as it is, but for time and its host.
+func Load(ctx context.Context, target Target, into *runteam.Run) *Monitor {
+	m := &Monitor{Run: into, Target: target, onChange: func() {}, stop: func() {}}
+	m.Err = target.Read(ctx, sink{m})
+	m.IsLoaded, m.HasEnded = true, m.Err != nil || target.IsPipe
+	return m
 }
 
 // Close stops the reading. Do not hold the lock.
-func (r *Monitor) Close() {
-	r.stop()
-	r.Lock()
-	defer r.Unlock()
-	if r.isClosed = true; r.History != nil {
-		r.History.Close()
+func (m *Monitor) Close() {
+	m.stop()
+	m.Lock()
+	defer m.Unlock()
+	if m.isClosed = true; m.recorder != nil {
+		m.recorder.Close()
 	}
 }
 
-// NoteProcess looks for the run's host among those that are running.
-func (r *Monitor) NoteProcess(processes map[string]run.Process) {
-	if process, ok := processes[r.Target.ProcessKey()]; ok {
-		r.process = &process
-	} else if r.process != nil {
-		r.process, r.exited = nil, r.now()
+// Known is the run's recording, with all that is known of it by now.
+func (m *Monitor) Known() run.Recording { return m.Target.Known(&m.State) }
+
+// NoteHosts takes in what the run's host says now.
+func (m *Monitor) NoteHosts(hosts *find.Hosts) {
+	before, now := m.Host, hosts.Signs(m.Known())
+	m.Successor = ""
+	switch {
+	case now.Process != nil:
+		m.pid = now.Process.PID
+	case before.Process != nil:
+		now.Gone = time.Now()
+	case !before.Gone.IsZero():
+		now.Gone = before.Gone // so that lines which come later show the run to be live
 	}
+	if m.Host = now; now.Process == nil {
+		m.Successor = hosts.RunOf(m.pid)
+	}
+}
+
+// Snapshot tells how the run stands now.
+func (m *Monitor) Snapshot() run.Snapshot {
+	signs := run.Signs{Now: time.Now(), Written: m.Target.Updated, HasEnded: m.HasEnded || !m.IsLoaded}
+	if !signs.HasEnded {
+		signs.HostSigns, signs.IsOpenPipe = m.Host, m.Target.IsPipe
+	}
+	return m.Tracker.Snapshot(&m.State, signs)
 }
 
 // A sink folds events into a run, under its lock.
@@ -120,50 +121,28 @@ func (s sink) Event(e *run.Event) error {
 		return context.Canceled
 	}
 	s.Apply(e)
-	at := s.Timeline.Apply(&s.State, e)
+	heard := cmp.Or(e.Time, s.Updated, s.Target.Updated)
+	if s.isFollowing || s.Target.IsPipe {
+		heard = time.Now()
+	}
+	at := s.Track(&s.State, e, heard)
 	if e.Kind == run.Join || e.Kind == run.Folder {
 		s.Joins++
-	} else if e.Kind.IsActivity() {
-		s.noteSign(e)
 	}
-	if s.History != nil {
-		s.History.Add(e, at)
-	}
-	s.IsLog, s.hasNews = s.IsLog || e.Raw != "", true
-	if s.History != nil && e.Kind.IsShown() {
-		s.onChange()
+	s.IsLog, s.hasNews = s.IsLog || e.Raw != "", s.hasNews || e.Kind != run.Open
+	if s.recorder != nil {
+		if s.recorder.Add(e, at); e.Kind.IsShown() {
+			s.onChange()
+		}
 	}
 	return nil
-}
-
-func (r *Monitor) noteSign(e *run.Event) {
-	heard := cmp.Or(e.Time, r.Updated, r.Target.Updated)
-	if r.isFollowing || r.Target.IsPipe {
-		heard = r.now()
-	}
-	if heard.After(r.heard) {
-		r.heard = heard
-	}
-	a := r.Agent(cmp.Or(e.Agent, run.LeadID))
-	if a == nil {
-		return
-	}
-	s := r.signs[a.ID]
-	if s == nil {
-		s = &signs{first: heard}
-		r.signs[a.ID] = s
-	}
-	s.last = heard
-	if to := r.signs[e.To]; to != nil { // it has been given something to go on with
-		to.last = heard
-	}
-	r.pending.Apply(e)
 }
 
 func (s sink) Damaged(path string, line int, cause string) {
 	s.Lock()
 	defer s.Unlock()
 	s.damaged++
+	s.Apply(&run.Event{Kind: run.Gap, Text: run.DamageGap})
 	s.Damage, s.hasNews = fmt.Sprintf("skipped %s, the last at %s:%d: %s", text.Count(s.damaged, "damaged line"), filepath.Base(path), line, cause), true
 }
 
@@ -171,7 +150,7 @@ func (s sink) CaughtUp() error {
 	s.Lock()
 	defer s.Unlock()
 	if s.hasNews || !s.IsLoaded {
-		// A reader may wait with a file's first lines until it is sure of their format.
+		// A reader may hold back a file's first lines until it is sure of their format.
 		s.IsLoaded, s.isFollowing, s.hasNews = true, s.hasNews, false
 		s.onChange()
 	}

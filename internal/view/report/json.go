@@ -7,13 +7,14 @@ import (
 )
 
 type reportJSON struct {
-	Title    string      `json:"title"`
-	Folder   string      `json:"folder"`
-	Started  *time.Time  `json:"started"`
-	Updated  *time.Time  `json:"updated"`
-	Tokens   tokensJSON  `json:"tokens"`
-	Agents   []agentJSON `json:"agents"`
-	Overlaps []File      `json:"overlaps"`
+	Title      string      `json:"title"`
+	Folder     string      `json:"folder"`
+	Started    *time.Time  `json:"started"`
+	Updated    *time.Time  `json:"updated"`
+	Tokens     tokensJSON  `json:"tokens"`
+	Incomplete []string    `json:"incomplete"`
+	Agents     []agentJSON `json:"agents"`
+	Overlaps   []File      `json:"overlaps"`
 }
 
 type agentJSON struct {
@@ -49,8 +50,8 @@ func (r *Report) JSON() any {
 	overlaps, _ := r.Files()
 	start, end := r.Period()
 	out := reportJSON{
-		Title: r.Title, Folder: r.Folder, Started: known(start), Updated: known(end), Tokens: tokensJSON(Sum(r.Agents...).Tokens),
-		Agents: make([]agentJSON, len(r.Agents)), Overlaps: append([]File{}, overlaps...),
+		Title: r.Title, Folder: r.Folder, Started: known(start), Updated: known(end), Tokens: tokensJSON(r.Totals().Tokens),
+		Incomplete: append([]string{}, r.Missing...), Agents: make([]agentJSON, len(r.Agents)), Overlaps: append([]File{}, overlaps...),
 	}
 	for i, a := range r.Agents {
 		id := r.Team.Identity(a.ID)

@@ -20,28 +20,18 @@ import (
 // Report is a sink that keeps what there is to say of a run, and none of its text.
 type Report struct {
 	*runteam.Run
-	Timeline run.Timeline
-
-	Process *run.Process // the run's host, if that is known to be running
+	run.Tracker
 
 	// OnEvent, if set, is given each event with its place on the timeline.
 	OnEvent  func(e *run.Event, at time.Time) error
 	OnDamage func(path string, line int, cause string)
-
-	pending run.PendingCalls
 }
 
 func (r *Report) Event(e *run.Event) error {
 	r.Apply(e)
-	at := r.Timeline.Apply(&r.State, e)
+	at := r.Track(&r.State, e, cmp.Or(e.Time, r.Updated))
 	if e.Kind == run.Join && r.Timeline.Lane(e.Agent) == nil {
 		return fmt.Errorf("it has more than %d names, which is too many for a report", run.MaxAgents)
-	}
-	if r.isPrompting() {
-		if r.pending == nil {
-			r.pending = run.PendingCalls{}
-		}
-		r.pending.Apply(e)
 	}
 	if r.OnEvent != nil {
 		return r.OnEvent(e, at)
@@ -49,32 +39,17 @@ func (r *Report) Event(e *run.Event) error {
 	return nil
 }
 
-func (r *Report) isPrompting() bool {
-	return r.Process != nil && r.Process.Status == run.Waiting
-}
-
-// Conclude settles what the run's own lines leave open, by the rules of watch. written
-// is when its file was last written, if that is known.
-func (r *Report) Conclude(now, written time.Time) {
-	if r.Updated.After(written) {
-		written = r.Updated
-	}
-	isLive := r.Process != nil || written.IsZero() || r.MayBeLive(now.Sub(written))
-	for _, a := range r.Agents {
-		last, quiet := a.LastStatus(), r.Updated.Sub(cmp.Or(a.Updated, r.Updated))
-		isHostIdle := r.Process != nil && r.Process.Status == run.Idle && r.Process.Since.After(a.Updated)
-		if a.IsAbandoned(isLive, quiet) || isHostIdle && last == run.Idle {
-			a.Status, a.Question = last, ""
-		}
-	}
-	if r.isPrompting() && !r.Has(run.Waiting) {
-		if id, question := r.pending.Prompt(r.Process); r.Agent(id) != nil {
-			r.Agent(id).Status, r.Agent(id).Question = run.Waiting, question
-		}
+// Conclude gives each agent the status that it has now. Call it once the run is read.
+func (r *Report) Conclude(signs run.Signs) {
+	for _, a := range r.Snapshot(&r.State, signs).Agents {
+		a.Status, a.Question = a.Reported(), a.OpenQuestion()
 	}
 }
 
-func (r *Report) Damaged(path string, line int, cause string) { r.OnDamage(path, line, cause) }
+func (r *Report) Damaged(path string, line int, cause string) {
+	r.Apply(&run.Event{Kind: run.Gap, Text: run.DamageGap})
+	r.OnDamage(path, line, cause)
+}
 
 // Totals is what some agents did between them.
 type Totals struct {
@@ -87,6 +62,13 @@ func Sum(agents ...*run.Agent) (t Totals) {
 	for _, a := range agents {
 		t.Tools, t.FailedTools, t.Tokens = t.Tools+a.Tools, t.FailedTools+a.FailedTools, t.Tokens.Plus(a.Tokens)
 	}
+	return t
+}
+
+// Totals is the whole run's, with the tokens that it puts down to no agent.
+func (r *Report) Totals() Totals {
+	t := Sum(r.Agents...)
+	t.Tokens = t.Tokens.Plus(r.Unassigned)
 	return t
 }
 

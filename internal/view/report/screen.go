@@ -115,7 +115,7 @@ func (s screen) header() (lines []string) {
 	if s.Title != "" {
 		lines = append(lines, s.bold(draw.Fit(s.Title, s.width)))
 	}
-	total, when, calls, tokens := Sum(s.Agents...), "", "", ""
+	total, when, calls, tokens := s.Totals(), "", "", ""
 	if start, _ := s.Period(); !start.IsZero() {
 		when = start.Local().Format("2 Jan 2006 15:04")
 	}
@@ -129,13 +129,21 @@ func (s screen) header() (lines []string) {
 		tokens = draw.Compact(total.Tokens.Total()) + " tokens: " + total.TokenKinds()
 	}
 	facts := []string{draw.Path(text.Line(s.Folder), max(s.width/3, 16)), when, s.Length(), text.Count(len(s.Agents), "agent"), calls, tokens}
-	const mostLines = 3
+	mostLines, caveat := 3, draw.Wrap(s.Caveat(), s.width)
+	if len(s.Missing) == 0 {
+		caveat = nil
+	} else if !s.isFull {
+		mostLines, caveat = 2, []string{draw.Line(s.Caveat(), s.width)}
+	}
 	flowed := flow(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), " · ", s.width)
 	if !s.isFull {
 		flowed = flowed[:min(len(flowed), mostLines)]
 	}
 	for _, line := range flowed {
 		lines = append(lines, s.muted(draw.Fit(line, s.width)))
+	}
+	for _, line := range caveat {
+		lines = append(lines, draw.Paint(s.tones.Warning, line))
 	}
 	return lines
 }

@@ -8,7 +8,8 @@ import (
 	"time"
 
 	"github.com/agenthue/agenthue/internal/draw"
-	"github.com/agenthue/agenthue/internal/run/live"
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/view/render"
 	"github.com/agenthue/agenthue/widget"
 )
 
@@ -32,8 +33,14 @@ func (t *agentTable) view(width, height int) []string {
 	if at := t.indexOf(t.chosen); at >= 0 {
 		t.rows.at = at
 	}
+	var caveat []string
+	if len(t.run.Missing) > 0 {
+		for _, line := range draw.Wrap(draw.Line(t.run.Caveat(), 2*width), width-1) {
+			caveat = append(caveat, " "+draw.Paint(t.tones().Warning, line))
+		}
+	}
 	var rows [][]string
-	for i := range t.rows.visible(len(t.snapshot.Agents), height-1) {
+	for i := range t.rows.visible(len(t.snapshot.Agents), max(1, height-1-len(caveat))) {
 		a := &t.snapshot.Agents[i]
 		now := a.Doing
 		if width < 180 && now == "" {
@@ -45,7 +52,7 @@ func (t *agentTable) view(width, height int) []string {
 			t.name(a.Parent, nameWidth), t.muted(a.Model), a.Description, draw.Line(t.withoutFolder(now), width),
 		})
 	}
-	return t.table(columns, rows, t.rows.at-t.rows.first, width)
+	return append(t.table(columns, rows, t.rows.at-t.rows.first, width), caveat...)
 }
 
 func (t *agentTable) move(rows int) {
@@ -77,7 +84,7 @@ func (m *model) indexOf(id string) int {
 	if id == "" {
 		return -1
 	}
-	return slices.IndexFunc(m.snapshot.Agents, func(a live.Standing) bool { return a.ID == id })
+	return slices.IndexFunc(m.snapshot.Agents, func(a run.Standing) bool { return a.ID == id })
 }
 
 // label is an agent's in at most width, with the part that tells it from the others.
@@ -118,8 +125,8 @@ func clock(d time.Duration) string {
 }
 
 // waited is how long an agent has been waiting or silent.
-func waited(a *live.Standing) string {
-	if a.Now != widget.Waiting && a.Now != widget.Silent {
+func waited(a *run.Standing) string {
+	if a.Now != run.Waiting && a.Now != run.Silent {
 		return ""
 	}
 	return draw.Duration(a.Quiet)
@@ -140,14 +147,14 @@ func (m *model) activity(call string, width int) string {
 }
 
 // widgetAgents is the snapshot as the sidebar and the tree take it, with so much room for an activity.
-func (m *model) widgetAgents(agents []live.Standing, room int) []widget.Agent {
+func (m *model) widgetAgents(agents []run.Standing, room int) []widget.Agent {
 	shown := make([]widget.Agent, len(agents))
 	for i := range agents {
 		a := &agents[i]
-		shown[i] = widget.Agent{Name: a.ID, Parent: a.Parent, Status: a.Now, Description: a.Description}
+		shown[i] = widget.Agent{Name: a.ID, Parent: a.Parent, Status: render.Status(a.Now), Description: a.Description}
 		switch a.Now {
-		case widget.Waiting: // its question is at the top of the screen
-		case widget.Running, widget.Silent:
+		case run.Waiting: // its question is at the top of the screen
+		case run.Running, run.Silent:
 			shown[i].Activity = m.activity(a.Doing, room)
 		default:
 			shown[i].Description = cmp.Or(a.Doing, a.Description)

@@ -1,20 +1,25 @@
 package watch
 
 import (
+	"cmp"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/agenthue/agenthue/internal/draw"
-	"github.com/agenthue/agenthue/internal/run/live"
-	"github.com/agenthue/agenthue/widget"
+	"github.com/agenthue/agenthue/internal/run"
 )
 
-// alerts is how agents and runs stood at the last refresh, so that each change rings once.
-type alerts map[alertKey]widget.Status
+// alerts is how each run stood at the last refresh, so that each change rings once.
+type alerts map[runKey]alerted
 
-type alertKey struct{ path, run, agent string } // with no agent, the run as a whole
+type runKey struct{ path, id string }
+
+type alerted struct {
+	statuses               map[string]run.Status // by agent
+	busy, cutOff, timedOut int
+}
 
 // alert rings when an agent starts to wait or fails, and when a run's work is over.
 func (m *model) alert() {
@@ -22,36 +27,54 @@ func (m *model) alert() {
 		return
 	}
 	now, news := alerts{}, ""
-	note := func(source alertKey, snapshot live.Snapshot, label func(id string) string, title string) {
-		if snapshot.Busy() > 0 {
-			now[source] = widget.Running
-		} else if now[source] = widget.Idle; m.alerts[source] == widget.Running {
-			news = "Finished: " + title
-		}
-		_, wasKnown := m.alerts[source]
-		for i := len(snapshot.Agents) - 1; i >= 0; i-- { // the most urgent has the last word
-			a, key := &snapshot.Agents[i], source
-			key.agent = a.ID
-			now[key] = a.Now
-			switch {
-			case m.alerts[key] == a.Now:
-			case a.Now == widget.Waiting:
-				news = label(a.ID) + " needs you: " + a.Doing
-			case a.Now == widget.Failed && wasKnown:
-				news = label(a.ID) + " failed: " + a.Doing
-			}
+	note := func(r run.Recording, snapshot run.Snapshot, label func(id string) string) {
+		key := runKey{r.Path, r.ID}
+		now[key] = alertedOf(snapshot)
+		news = cmp.Or(news, m.alerts[key].news(snapshot, label, r.Title))
+	}
+	// A host that has gone on to another run has not stopped.
+	for _, s := range m.machineRuns {
+		if s.Successor == "" {
+			note(s.Recording, s.Snapshot, func(id string) string { return s.Identities[id].Label() })
 		}
 	}
-	for _, s := range m.liveRuns {
-		note(alertKey{path: s.Path, run: s.ID}, s.Snapshot, func(id string) string { return s.Labels[id] }, s.Title)
-	}
-	if m.machine == nil && m.run.IsLoaded {
-		note(alertKey{path: m.run.Target.Path, run: m.run.Target.ID}, m.snapshot, func(id string) string { return m.team.Identity(id).Label() }, m.run.Title)
+	if m.machine == nil && m.run.IsLoaded && m.run.Successor == "" {
+		open := m.run.Target.Recording
+		open.Title = m.run.Title
+		note(open, m.snapshot, func(id string) string { return m.team.Identity(id).Label() })
 	}
 	m.alerts = now
 	if news != "" {
 		m.command(tea.Raw(m.alertSequence(news)))
 	}
+}
+
+func alertedOf(snapshot run.Snapshot) alerted {
+	statuses := make(map[string]run.Status, len(snapshot.Agents))
+	for i := range snapshot.Agents {
+		statuses[snapshot.Agents[i].ID] = snapshot.Agents[i].Now
+	}
+	return alerted{statuses, snapshot.Busy(), snapshot.CutOff, snapshot.TimedOut}
+}
+
+// news is the most urgent change since a run stood so, or "". Silence alone is no news.
+func (before alerted) news(now run.Snapshot, label func(id string) string, title string) string {
+	for i := range now.Agents {
+		switch a := &now.Agents[i]; {
+		case before.statuses[a.ID] == a.Now:
+		case a.Now == run.Waiting:
+			return label(a.ID) + " needs you: " + a.Doing
+		case a.Now == run.Failed && before.statuses != nil:
+			return label(a.ID) + " failed: " + a.Doing
+		}
+	}
+	switch {
+	case before.busy == 0 || now.Busy() > 0 || now.TimedOut > before.timedOut:
+		return ""
+	case now.CutOff > before.cutOff:
+		return "Stopped: " + title
+	}
+	return "Finished: " + title
 }
 
 func (m *model) alertSequence(news string) (sequence string) {

@@ -12,9 +12,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/agenthue/agenthue/internal/draw"
+	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/text"
 	"github.com/agenthue/agenthue/internal/view/render"
-	"github.com/agenthue/agenthue/widget"
 )
 
 // The header, the banner and the footer.
@@ -70,7 +70,7 @@ func (m *model) header() string {
 	if m.run == nil || m.tab == m.runs && m.machine != nil {
 		return draw.Fit(tabs.String(), m.width)
 	}
-	title, state := cmp.Or(m.run.Target.Title, m.run.Title, filepath.Base(m.run.Target.Path)), m.runState()
+	title, state := cmp.Or(m.run.Known().Title, filepath.Base(m.run.Target.Path)), m.runState()
 	room := m.width - ansi.StringWidth(tabs.String()+state) - 5
 	const shortestTitle = 8
 	if room < 0 {
@@ -80,7 +80,7 @@ func (m *model) header() string {
 	}
 	badge := ""
 	if m.machine != nil {
-		badge = draw.Badge(m.runs.folder(m.run.Target.Folder), room/2) + " "
+		badge = m.runs.folderBadge(m.run.Target.Folder, room/2) + "  "
 	}
 	return tabs.String() + "  " + draw.Pad(badge+draw.Line(title, room), room) + "  " + state
 }
@@ -114,7 +114,7 @@ func (m *model) banner() (rows []bannerRow) {
 	if m.tab == m.runs || m.overlay != nil {
 		return nil
 	}
-	most, waiting := max(1, m.height/12), m.snapshot.Counts[widget.Waiting]
+	most, waiting := max(1, m.height/12), m.snapshot.Counts[run.Waiting]
 	news := m.runNews()
 	if m.tab == m.feed {
 		most = max(1, most-len(news))
@@ -155,11 +155,15 @@ func (m *model) bannerRows(head, words, tail string, most int, open func()) (row
 
 func (m *model) runNews() []bannerRow {
 	if m.newer != nil {
-		return m.bannerRows(" "+m.warning("A newer run")+"  ", m.newer.Title, "  "+m.muted("o opens, esc dismisses"), 1, m.openNewer)
+		head := "A newer run"
+		if m.newer.ID != "" && m.newer.ID == m.run.Successor {
+			head = "The session goes on in a new run"
+		}
+		return m.bannerRows(" "+m.warning(head)+"  ", m.newer.Title, "  "+m.muted("o opens, esc dismisses"), 1, m.openNewer)
 	}
 	for i := range m.liveRuns {
-		if s := &m.liveRuns[i]; s.Agents[0].Now == widget.Waiting && !m.run.Target.Is(s.Recording) {
-			head := " " + m.runs.folderBadge(s, m.width/4) + " " + m.warning("another run needs you") + "  "
+		if s := &m.liveRuns[i]; s.Agents[0].Now == run.Waiting && !m.run.Target.Is(s.Recording) {
+			head := " " + m.runs.folderBadge(s.Folder, m.width/4) + "  " + m.warning("another run needs you") + "  "
 			return m.bannerRows(head, s.Agents[0].Doing, "  "+m.muted("o opens"), 1, func() { m.openRun(s.Recording) })
 		}
 	}
@@ -216,12 +220,11 @@ func (m *model) paneState() string {
 			at := min(max(p.cursor, p.pager.start().block)+1, p.blocks())
 			return draw.Paint(m.tones().Warning, "paused") + m.muted(" at "+strconv.Itoa(at)+"/"+strconv.Itoa(p.blocks()))
 		}
-		return m.tally(m.snapshot.Counts, "agent")
 	case *runTable:
 		if m.machine == nil {
 			return m.muted(text.Count(len(p.project), "run") + " of this project")
 		}
-		counts := map[widget.Status]int{}
+		counts := map[run.Status]int{}
 		for _, s := range m.liveRuns {
 			counts[s.Agents[0].Now]++
 		}
@@ -232,18 +235,21 @@ func (m *model) paneState() string {
 		}
 		return ""
 	}
+	if len(m.run.Missing) > 0 {
+		return m.tally(m.snapshot.Counts, "agent") + m.muted(" · totals incomplete")
+	}
 	return m.tally(m.snapshot.Counts, "agent")
 }
 
 // tally counts those of each status that is worth knowing of, the most urgent first.
-func (m *model) tally(counts map[widget.Status]int, noun string) string {
+func (m *model) tally(counts map[run.Status]int, noun string) string {
 	var parts []string
-	for _, status := range []widget.Status{widget.Waiting, widget.Failed, widget.Silent} {
+	for _, status := range []run.Status{run.Waiting, run.Failed, run.Silent} {
 		if n := counts[status]; n > 0 {
-			parts = append(parts, draw.Paint(status.Tone(m.tones()), strconv.Itoa(n)+" "+status.String()))
+			parts = append(parts, draw.Paint(render.Status(status).Tone(m.tones()), strconv.Itoa(n)+" "+string(status)))
 		}
 	}
-	if n := counts[widget.Running]; n > 0 {
+	if n := counts[run.Running]; n > 0 {
 		parts = append(parts, strconv.Itoa(n)+" working")
 	}
 	const roomy = 100
@@ -253,7 +259,7 @@ func (m *model) tally(counts map[widget.Status]int, noun string) string {
 	return strings.Join(parts, m.muted(" · "))
 }
 
-func total(counts map[widget.Status]int) (sum int) {
+func total(counts map[run.Status]int) (sum int) {
 	for _, n := range counts {
 		sum += n
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/live"
 )
@@ -56,7 +58,10 @@ func demoEvents(kind run.Kind, agent, first, rest string) []run.Event {
 		model, description, _ := strings.Cut(rest, "|")
 		event = run.Event{Kind: kind, Agent: agent, Info: &run.AgentInfo{ID: agent, Name: agent, Parent: first, Model: model, Description: description}}
 	case run.Tool:
-		event = run.Event{Kind: kind, Agent: agent, Call: agent, Tool: first, Input: rest, Text: run.Summarize(first, rest)}
+		event = run.Event{Kind: kind, Agent: agent, Call: agent, Tool: first, Input: rest}
+		if first == "AskUserQuestion" {
+			event.Question = gjson.Get(rest, "questions.0.question").Str
+		}
 	case run.Result:
 		event = run.Event{Kind: kind, Agent: agent, Call: agent, Status: run.Status(first), Output: run.ContentOf(event.Text)}
 	case run.End:

@@ -102,7 +102,7 @@ func (d *detail) read(body history.Body) string {
 	if !body.Exists() {
 		return ""
 	}
-	read, err := d.run.History.Read(body)
+	read, err := d.history.Read(body)
 	if err != nil {
 		return "Cannot be read again: " + err.Error()
 	}
@@ -129,7 +129,7 @@ func (d *detail) title(width int) string {
 		parts = append(parts, render.Bold(d.palette(), e.Tool))
 	}
 	if e.Status != "" {
-		parts = append(parts, d.status(render.Status(e.Status), ""))
+		parts = append(parts, d.status(e.Status, ""))
 	}
 	if e.IsTimed {
 		parts = append(parts, d.muted(e.At.Local().Format("2 Jan "+time.TimeOnly)))

@@ -2,7 +2,6 @@ package watch
 
 import (
 	"cmp"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -129,9 +128,11 @@ func (f *feed) drawCall(painter *render.Painter, e *history.Entry, isNamed, isCh
 }
 
 // withoutFolder makes the paths in a text relative to where the run works.
-func (m *model) withoutFolder(s string) string {
-	if folder := m.run.Folder; len(folder) > 1 {
-		return strings.ReplaceAll(" "+s, " "+folder+string(filepath.Separator), " ")[1:]
+func (m *model) withoutFolder(s string) string { return withoutFolder(s, m.run.Folder) }
+
+func withoutFolder(s, folder string) string {
+	if len(folder) <= 1 {
+		return s
 	}
-	return s
+	return strings.ReplaceAll(strings.ReplaceAll(" "+s, " "+folder+"/", " "), " "+folder+`\`, " ")[1:]
 }

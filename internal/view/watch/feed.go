@@ -36,9 +36,9 @@ func newFeed(m *model) *feed {
 	return f
 }
 
-func (f *feed) entries() history.Feed { return history.Feed{History: f.run.History, Agent: f.agent} }
+func (f *feed) entries() history.Feed { return history.Feed{History: f.history, Agent: f.agent} }
 
-func (f *feed) all() history.Feed { return history.Feed{History: f.run.History} }
+func (f *feed) all() history.Feed { return history.Feed{History: f.history} }
 
 func (f *feed) blocks() int { return f.entries().Len() }
 
@@ -166,7 +166,7 @@ func (f *feed) jump(entry int) {
 // jumpTo goes to what an agent did first within a span, or else to what anyone did
 // from its start on. An empty span is the whole run.
 func (f *feed) jumpTo(agent string, span widget.Span) {
-	own := history.Feed{History: f.run.History, Agent: agent}
+	own := history.Feed{History: f.history, Agent: agent}
 	entry := own.From(span.Start)
 	if entry > 0 && own.Entry(entry-1).Kind == run.Tool && overlaps(own.Entry(entry-1), span) { // a call that was still under way
 		entry--
@@ -241,7 +241,7 @@ func (f *feed) hints() string {
 		return "n earlier|N later|esc clear"
 	case !f.pager.follows:
 		return "enter open|G follow|e failures|T times"
-	case f.snapshot.Counts[widget.Waiting] > 0:
+	case f.snapshot.Counts[run.Waiting] > 0:
 		return "w question|↑↓ select|←→ agent|/ search"
 	}
 	return "↑↓ select|←→ agent|/ search|T times"

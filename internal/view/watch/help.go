@@ -2,8 +2,8 @@ package watch
 
 import (
 	"github.com/agenthue/agenthue/internal/draw"
+	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/view/render"
-	"github.com/agenthue/agenthue/widget"
 )
 
 // help is a page of one block: the keys, in two columns if they fit, and the signs.
@@ -43,13 +43,13 @@ func (h *help) draw(_, width int) (lines []string) {
 	lines = append(append(lines, ""), draw.Wrap("Click a tab, an agent, a call or a point in time. Shift selects text.", width)...)
 	lines = append(lines, "")
 	for _, sign := range []struct {
-		status  widget.Status
+		status  run.Status
 		meaning string
 	}{
-		{widget.Waiting, "for you to answer, approve or allow something"},
-		{widget.Silent, "at work, but nothing has come from it for a minute or more"},
-		{widget.Failed, "by an error of the model or the host"},
-		{widget.Stopped, "interrupted, or its run is over and it never ended"},
+		{run.Waiting, "for you to answer, approve or allow something"},
+		{run.Silent, "at work, but nothing has come from it for a minute or more"},
+		{run.Failed, "by an error of the model or the host"},
+		{run.Stopped, "interrupted, or its run is over and it never ended"},
 	} {
 		lines = append(lines, draw.Fit(draw.Pad(h.status(sign.status, ""), 11)+h.muted(sign.meaning), width))
 	}

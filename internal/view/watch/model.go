@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/agenthue/agenthue"
+	"github.com/agenthue/agenthue/internal/here/tmux"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/find"
 	"github.com/agenthue/agenthue/internal/run/live"
@@ -37,22 +38,25 @@ type model struct {
 	alerts alerts
 
 	changes  chan struct{}
+	goToPane func(run.HostSigns) error
 	follow   func(live.Target) *live.Monitor
-	run      *live.Monitor // nil while none is open
-	machine  *live.Machine // nil without --all
-	next     *live.Target  // to open once the lock is released
-	known    []live.Target // have been open or on offer
+	run      *live.Monitor    // nil while none is open
+	machine  *live.Machine    // nil without --all
+	next     *live.Target     // to open once the lock is released
+	known    []live.Target    // have been open or on offer
+	history  *history.History // of the open run
 	team     *agenthue.Team
 	markdown render.Markdown
 
 	// How things stood at the last refresh.
-	snapshot  live.Snapshot
-	lanes     widget.Timeline
-	liveRuns  []live.Summary
-	hasLooked bool
-	damage    string
-	hasShown  bool  // anything, of any run
-	failure   error // why there is nothing to show
+	snapshot    run.Snapshot
+	lanes       widget.Timeline
+	machineRuns []live.Summary // those that have just ended too
+	liveRuns    []live.Summary
+	hasLooked   bool
+	damage      string
+	hasShown    bool  // anything, of any run
+	failure     error // why there is nothing to show
 
 	feed     *feed
 	timeline *timeline
@@ -70,6 +74,7 @@ type model struct {
 	isTyping      bool
 	typed, notice string
 	newer         *run.Recording
+	successor     string    // the id of the last that was opened or offered
 	commands      []tea.Cmd // to return from this update
 }
 
@@ -79,6 +84,7 @@ type (
 	stopRequested struct{}
 	tick          time.Time
 	warning       string
+	notice        string
 	newerRun      run.Recording
 )
 
@@ -91,54 +97,31 @@ func newModel(ctx context.Context, options Options) *model {
 		default:
 		}
 	}
-	m.follow = func(source live.Target) *live.Monitor {
-		return live.Follow(ctx, source, runteam.New(m.team, options.Colors), &history.History{}, notify)
+	m.follow = func(target live.Target) *live.Monitor {
+		m.history = &history.History{}
+		return live.Follow(ctx, target, runteam.New(m.team, options.Colors), m.history, notify)
 	}
-	if options.Source == nil {
-		m.machine, m.tab = live.FollowAll(ctx, options.Env, notify), m.runs
+	m.goToPane = func(host run.HostSigns) error { return tmux.Jump(ctx, host.Socket, host.Pane) }
+	if options.Target == nil {
+		m.machine, m.tab = live.Reader{Env: options.Env, NewRun: live.Colorless}.FollowAll(ctx, notify), m.runs
 	} else {
-		m.open(*options.Source)
+		m.open(*options.Target)
 	}
 	return m
 }
 
-func (m *model) open(source live.Target) {
+func (m *model) open(target live.Target) {
 	if m.run != nil {
 		m.run.Close()
 		m.team = m.options.NewTeam(m.theme)
 	}
-	if m.newer != nil && source.Is(*m.newer) {
+	if m.newer != nil && target.Is(*m.newer) {
 		m.newer = nil
 	}
-	m.run, m.known = m.follow(source), append(m.known, source)
-	m.snapshot, m.lanes, m.polled, m.damage, m.panelScroll = live.Snapshot{}, widget.Timeline{}, time.Time{}, "", 0
+	m.run, m.known = m.follow(target), append(m.known, target)
+	m.snapshot, m.lanes, m.polled, m.damage, m.panelScroll = run.Snapshot{}, widget.Timeline{}, time.Time{}, "", 0
 	m.feed, m.timeline, m.agents = newFeed(m), newTimeline(m), &agentTable{model: m}
 	m.tab, m.overlay = m.feed, nil
-}
-
-// announce offers a run once, unless it has been open or a still newer one is on offer.
-func (m *model) announce(run run.Recording) {
-	if m.followMove(run) || m.run.IsLog || slices.ContainsFunc(m.known, func(s live.Target) bool { return s.Is(run) }) {
-		return
-	}
-	m.known = append(m.known, live.Target{Recording: run})
-	if m.newer == nil || !run.Updated.Before(m.newer.Updated) {
-		m.newer = &run
-	}
-}
-
-// followMove opens a run if it is the open one, whose calls can no longer be read at its old path.
-func (m *model) followMove(run run.Recording) bool {
-	hasMoved := m.run.Target.HasMovedTo(run)
-	if hasMoved {
-		m.openRun(run)
-	}
-	return hasMoved
-}
-
-func (m *model) openRun(run run.Recording) {
-	source := m.options.Open(run)
-	m.next = &source
 }
 
 func (m *model) close() {
@@ -195,6 +178,8 @@ func (m *model) handle(msg tea.Msg) {
 	case warning:
 		m.notice = string(msg)
 		m.command(m.awaitWarning)
+	case notice:
+		m.notice = string(msg)
 	case newerRun:
 		m.announce(run.Recording(msg))
 	case tea.WindowSizeMsg:
@@ -232,18 +217,22 @@ func (m *model) awaitChange(took time.Duration) {
 // refresh takes in what the readers have found, and the time that has passed.
 func (m *model) refresh() {
 	// A prompt that has been answered must not be shown for a moment longer.
-	isDue := time.Since(m.polled) > time.Second-widget.FrameInterval || m.snapshot.Counts[widget.Waiting] > 0
-	if isDue {
+	isDue := time.Since(m.polled) > time.Second-widget.FrameInterval || m.snapshot.Counts[run.Waiting] > 0
+	if isDue && (m.run == nil || m.run.IsLoaded) { // a run may not say which it is until it is read
 		m.polled = time.Now()
 	}
 	if m.machine != nil {
-		m.liveRuns, m.hasLooked = m.machine.Live()
+		m.machineRuns, m.hasLooked = m.machine.Runs()
+		m.liveRuns = slices.DeleteFunc(slices.Clone(m.machineRuns), func(s live.Summary) bool { return !s.IsLive })
 	}
 	if m.run != nil {
-		if isDue && !m.run.Target.IsPipe {
-			m.run.NoteProcess(find.Processes(m.options.Env))
+		if isDue && !m.run.IsLog {
+			m.run.NoteHosts(find.RunningHosts(m.options.Env))
 		}
 		m.refreshRun()
+		if isDue {
+			m.followSuccessor()
+		}
 		for i := range m.liveRuns {
 			m.followMove(m.liveRuns[i].Recording)
 		}
@@ -278,9 +267,9 @@ func (m *model) refreshRun() {
 func (m *model) scheduleTick() {
 	interval := 10 * time.Second
 	switch {
-	case m.tab != m.runs && m.snapshot.Counts[widget.Running] > 0 && m.snapshot.Quiet < live.SilentAfter:
+	case m.tab != m.runs && m.snapshot.Counts[run.Running] > 0 && m.snapshot.Quiet < run.SilentAfter:
 		interval = widget.FrameInterval
-	case m.snapshot.IsLive || len(m.liveRuns) > 0:
+	case m.snapshot.IsLive || m.awaitsSuccessor() || len(m.liveRuns) > 0:
 		interval = time.Second
 	}
 	if due := time.Now().Add(interval); m.wake.IsZero() || due.Before(m.wake) {

@@ -5,21 +5,21 @@ import (
 	"strings"
 
 	"github.com/agenthue/agenthue/internal/draw"
-	"github.com/agenthue/agenthue/internal/run/live"
+	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/text"
 	"github.com/agenthue/agenthue/internal/view/render"
 	"github.com/agenthue/agenthue/widget"
 )
 
-// The snapshot stands beside the feed as tabs, a tree or a sidebar, as there is room.
+// The agents are listed beside the feed as tabs, a tree or a sidebar, whichever there is room for.
 
 func (m *model) tabBar() widget.TabBar {
 	bar := widget.TabBar{Tabs: make([]widget.Tab, 1, 1+len(m.snapshot.Agents)), Active: m.indexOf(m.feed.agent) + 1, Frame: m.frame}
 	bar.Tabs[0].Title = "all"
 	for i := range m.snapshot.Agents {
 		a := &m.snapshot.Agents[i]
-		tab := widget.Tab{Agent: a.ID, Status: a.Now}
-		if a.Now == widget.Silent {
+		tab := widget.Tab{Agent: a.ID, Status: render.Status(a.Now)}
+		if a.Now == run.Silent {
 			tab.Note = minutes(a.Quiet)
 		}
 		bar.Tabs = append(bar.Tabs, tab)
@@ -49,13 +49,13 @@ func (m *model) sidebar(width, height int) widget.Sidebar {
 	for i := range s.Agents {
 		a := &m.snapshot.Agents[i]
 		switch a.Now {
-		case widget.Silent:
+		case run.Silent:
 			s.Agents[i].Note = "silent " + minutes(a.Quiet)
-		case widget.Running, widget.Done:
+		case run.Running, run.Done:
 			s.Agents[i].Note = clock(a.Elapsed)
 		default:
 			if !m.run.IsLog { // a log does not say how its agents stand
-				s.Agents[i].Note = a.Now.String()
+				s.Agents[i].Note = string(a.Now)
 			}
 		}
 		if len(s.Agents) < height {
@@ -65,7 +65,7 @@ func (m *model) sidebar(width, height int) widget.Sidebar {
 	return s
 }
 
-func facts(a *live.Standing) string {
+func facts(a *run.Standing) string {
 	var facts []string
 	if a.Tools > 0 {
 		facts = append(facts, text.Count(a.Tools, "tool"))
@@ -85,12 +85,12 @@ func (m *model) sidebarLines(width, height int) []string {
 }
 
 func (m *model) tree(height int) widget.StatusTree {
-	inOrder := slices.SortedFunc(slices.Values(m.snapshot.Agents), func(a, b live.Standing) int { return a.Lane - b.Lane })
+	inOrder := slices.SortedFunc(slices.Values(m.snapshot.Agents), func(a, b run.Standing) int { return a.Lane - b.Lane })
 	t := widget.StatusTree{Agents: m.widgetAgents(inOrder, m.width/3), Height: height, Frame: m.frame}
 	for i := range inOrder {
 		a, shown := &inOrder[i], &t.Agents[i]
 		shown.Elapsed, shown.ToolUses, shown.Tokens = a.Elapsed, a.Tools, a.Tokens.Total()
-		if a.Now == widget.Silent {
+		if a.Now == run.Silent {
 			shown.Note = minutes(a.Quiet)
 		}
 	}
@@ -104,7 +104,7 @@ func (m *model) showNeedy() {
 		m.runs.choose()
 		return
 	}
-	needy := slices.IndexFunc(m.snapshot.Agents, func(a live.Standing) bool { return !a.NeedsHuman() })
+	needy := slices.IndexFunc(m.snapshot.Agents, func(a run.Standing) bool { return !a.NeedsHuman() })
 	if needy < 0 {
 		needy = len(m.snapshot.Agents)
 	}
@@ -119,9 +119,9 @@ func (m *model) showNeedy() {
 	m.showQuestion(&m.snapshot.Agents[next])
 }
 
-func (m *model) showQuestion(a *live.Standing) {
+func (m *model) showQuestion(a *run.Standing) {
 	m.showAgent(a.ID)
-	if a.Now == widget.Waiting {
+	if a.Now == run.Waiting {
 		m.feed.openUnanswered()
 	}
 }

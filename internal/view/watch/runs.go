@@ -1,10 +1,8 @@
 package watch
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/agenthue/agenthue"
@@ -13,10 +11,8 @@ import (
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/find"
 	"github.com/agenthue/agenthue/internal/run/live"
-	"github.com/agenthue/agenthue/internal/text"
 	"github.com/agenthue/agenthue/internal/view/render"
 	"github.com/agenthue/agenthue/palette"
-	"github.com/agenthue/agenthue/widget"
 )
 
 // A runTable lists the machine's live runs or, without --all, the project's runs.
@@ -26,8 +22,7 @@ type runTable struct {
 	project []run.Recording
 	chosen  run.Recording // the cursor stays with a run when the order changes
 
-	folders  map[string]agenthue.Identity
-	slots    *agenthue.Team
+	folders  *render.Folders
 	drawnFor *palette.Palette
 }
 
@@ -87,19 +82,19 @@ func (t *runTable) liveRow(i, width int) []string {
 	if first.NeedsHuman() || s.Working() == 0 {
 		since = brief(first.Quiet)
 	}
-	switch doing := draw.Line(strings.ReplaceAll(first.Doing, " "+s.Folder+"/", " "), width); {
-	case first.Now == widget.Waiting:
-		now = render.Bold(t.palette(), s.Labels[first.ID]+": ") + doing
+	switch doing := draw.Line(withoutFolder(first.Doing, s.Folder), width); {
+	case first.Now == run.Waiting:
+		now = render.Bold(t.palette(), s.Identities[first.ID].Label()+": ") + doing
 	case width < 120 && (!first.NeedsHuman() || doing == ""):
 		now = s.Title // it has no column of its own
 	case doing != "":
-		now = t.muted(s.Labels[first.ID] + ": " + doing)
+		now = t.muted(s.Identities[first.ID].Label() + ": " + doing)
 	}
 	agents := strconv.Itoa(total(s.Counts))
 	if s.Working() > 0 && total(s.Counts) > 1 {
 		agents += t.muted(", " + strconv.Itoa(s.Working()) + " working")
 	}
-	return []string{t.folderBadge(s, min(width/4, 32)), t.status(first.Now, since), t.muted(s.Format.Host()), agents, s.Title, now}
+	return []string{t.folderBadge(s.Folder, min(width/4, 32)), t.status(first.Now, since), t.muted(s.Format.Host()), agents, s.Title, now}
 }
 
 // brief is a duration that changes each second only in its first minute.
@@ -110,30 +105,13 @@ func brief(d time.Duration) string {
 	return minutes(d)
 }
 
-// folderBadge is a run's folder in the colour that agenthue here gives it.
-func (t *runTable) folderBadge(s *live.Summary, width int) string {
-	const aroundLabel = 4
-	id := t.folder(s.Folder)
-	var others []string
-	for _, other := range t.folders {
-		others = append(others, other.Label())
-	}
-	return id.Relabel(draw.Distinct(id.Label(), others, width-aroundLabel)).Badge()
-}
-
-func (t *runTable) folder(path string) agenthue.Identity {
+func (t *runTable) folderBadge(path string, width int) string {
+	const besideLabel = 4
 	if t.drawnFor != t.palette() {
-		t.folders, t.drawnFor = map[string]agenthue.Identity{}, t.palette()
-		t.slots = agenthue.NewTeam(agenthue.WithTheme(t.theme), agenthue.WithProfile(t.options.Profile))
+		empty := agenthue.NewTeam(agenthue.WithTheme(t.theme), agenthue.WithProfile(t.options.Profile))
+		t.folders, t.drawnFor = render.NewFolders(t.options.Env, empty), t.palette()
 	}
-	if _, ok := t.folders[path]; !ok {
-		folder, err := here.Find(path, t.options.Env)
-		if err != nil || path == "" { // it has been removed, or the run does not say
-			folder = here.Folder{Path: cmp.Or(text.Line(path), "unknown")}
-		}
-		t.folders[path] = here.Identity(folder, here.Peek(folder, t.options.Env), t.slots)
-	}
-	return t.folders[path]
+	return here.Badge(t.folders.Identity(path, width-besideLabel))
 }
 
 func (t *runTable) move(rows int) {
@@ -165,4 +143,9 @@ func (t *runTable) click(_, y int) {
 	}
 }
 
-func (t *runTable) hints() string { return "↑↓ move|enter open" }
+func (t *runTable) hints() string {
+	if slices.ContainsFunc(t.liveRuns, func(s live.Summary) bool { return s.Host.Pane != "" }) {
+		return "↑↓ move|enter open|J its pane"
+	}
+	return "↑↓ move|enter open"
+}

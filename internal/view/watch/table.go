@@ -7,8 +7,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/agenthue/agenthue/internal/draw"
+	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/view/render"
-	"github.com/agenthue/agenthue/widget"
 )
 
 // A rowCursor is the chosen row of a list, and how far that is scrolled.
@@ -92,14 +92,15 @@ func (m *model) table(columns []column, rows [][]string, chosen, width int) []st
 	return lines
 }
 
-// status is a status with its sign, in the viewer's words and in its tone.
-func (m *model) status(s widget.Status, more string) string {
+// status is a status with its sign, in its tone. Running is worded as working.
+func (m *model) status(status run.Status, more string) string {
+	s := render.Status(status)
 	tones, word := m.tones(), s.Sign()+" "+s.String()
-	if s == widget.Running {
+	if status == run.Running {
 		word = "▸ working"
 	}
 	word = strings.TrimRight(word+" "+more, " ")
-	if s == widget.Running {
+	if status == run.Running {
 		return word
 	}
 	return draw.Paint(s.Tone(tones), word)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agenthue/agenthue/internal/draw"
 	"github.com/agenthue/agenthue/internal/draw/timeaxis"
+	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/live"
 	"github.com/agenthue/agenthue/internal/view/render"
 	"github.com/agenthue/agenthue/widget"
@@ -14,10 +15,10 @@ import (
 
 // lanesOf is a run's timeline with the snapshot's statuses. It reaches to now while
 // anyone works or waits.
-func lanesOf(run *live.Monitor, snapshot live.Snapshot) widget.Timeline {
-	t := render.Timeline(&run.Timeline)
+func lanesOf(monitor *live.Monitor, snapshot run.Snapshot) widget.Timeline {
+	t := render.Timeline(&monitor.Timeline)
 	for i := range snapshot.Agents {
-		t.Lanes[snapshot.Agents[i].Lane].Status = snapshot.Agents[i].Now
+		t.Lanes[snapshot.Agents[i].Lane].Status = render.Status(snapshot.Agents[i].Now)
 	}
 	if !t.Untimed && snapshot.Busy() > 0 {
 		last := t.End

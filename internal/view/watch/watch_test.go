@@ -17,6 +17,7 @@ import (
 
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/format/claude"
 	"github.com/agenthue/agenthue/internal/run/live"
 	"github.com/agenthue/agenthue/internal/testkit/property"
 	"github.com/agenthue/agenthue/theme"
@@ -30,7 +31,7 @@ type screen struct {
 
 func open(t testing.TB, source live.Target, profile colorprofile.Profile, width, height int) screen {
 	s := screen{t, newModel(t.Context(), Options{
-		Source: &source, Env: func(string) string { return "" }, Theme: theme.Default(), Profile: profile,
+		Target: &source, Env: func(string) string { return "" }, Theme: theme.Default(), Profile: profile,
 		Adjust: func(th theme.Theme) theme.Theme { return th }, Bell: true,
 		NewTeam: func(th theme.Theme) *agenthue.Team {
 			return agenthue.NewTeam(agenthue.WithTheme(th), agenthue.WithProfile(profile))
@@ -86,6 +87,7 @@ func (s screen) want(keys string, texts ...string) {
 func script(ago time.Duration, events ...run.Event) live.Target {
 	return live.Target{Read: func(ctx context.Context, sink run.Sink) error {
 		out, joined := run.Emitter{Sink: sink}, map[string]bool{"": true}
+		out.Open(run.Recording{Format: claude.Format{}})
 		for _, e := range events {
 			if !joined[e.Agent] {
 				profile := run.AgentInfo{ID: e.Agent, Name: e.Agent}
@@ -108,7 +110,7 @@ func say(agent, text string) run.Event {
 }
 
 func call(agent, tool, input string) run.Event {
-	return run.Event{Kind: run.Tool, Agent: agent, Call: tool, Tool: tool, Input: input, Text: run.Summarize(tool, input)}
+	return run.Event{Kind: run.Tool, Agent: agent, Call: tool, Tool: tool, Input: input}
 }
 
 func result(agent, tool string, status run.Status, output string) run.Event {
@@ -233,7 +235,7 @@ func TestEachChangeRingsOnce(t *testing.T) {
 		event run.Event
 		rings int
 	}{
-		{call("coder", "AskUserQuestion", `{}`), 1}, {say("lead", "Meanwhile."), 0}, {result("coder", "AskUserQuestion", run.Done, "yes"), 0},
+		{run.Event{Kind: run.Tool, Agent: "coder", Call: "AskUserQuestion", Question: "Which?"}, 1}, {say("lead", "Meanwhile."), 0}, {result("coder", "AskUserQuestion", run.Done, "yes"), 0},
 		{run.Event{Kind: run.End, Agent: "coder", Status: run.Failed}, 1}, {run.Event{Kind: run.TurnEnd, Agent: "lead"}, 1},
 	} {
 		s.locked(func() {

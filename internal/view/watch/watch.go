@@ -22,13 +22,13 @@ import (
 
 // Options say what to show, and how.
 type Options struct {
-	Source *live.Target // nil for every live run on the machine
+	Target *live.Target // nil for every live run on the machine
 	Open   func(run.Recording) live.Target
 	Env    project.Env
 	Dir    string // whose project's other runs are offered; empty for none
 
 	NewTeam  func(theme.Theme) *agenthue.Team
-	Colors *runteam.Options
+	Colors   *runteam.Options
 	Warnings <-chan string
 
 	Theme   theme.Theme
@@ -45,7 +45,7 @@ type Options struct {
 	Bell, Notifies bool // when an agent needs the human
 }
 
-// Watch runs the viewer until the person quits or ctx ends.
+// Watch shows the screen until the person quits or ctx ends.
 func Watch(ctx context.Context, out io.Writer, options Options) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -63,8 +63,8 @@ func Watch(ctx context.Context, out io.Writer, options Options) error {
 			return err
 		}
 	}
-	if options.Dir != "" && options.Source != nil && !options.Source.IsPipe {
-		go live.WatchProject(ctx, options.Dir, options.Env, func(run run.Recording) { program.Send(newerRun(run)) })
+	if options.Dir != "" && options.Target != nil && !options.Target.IsPipe {
+		go live.WatchProject(ctx, options.Dir, options.Env, func(r run.Recording) { program.Send(newerRun(r)) })
 	}
 	go forwardStops(ctx, program)
 	context.AfterFunc(ctx, program.Quit)

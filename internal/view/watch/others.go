@@ -1,0 +1,76 @@
+package watch
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/find"
+	"github.com/agenthue/agenthue/internal/run/live"
+)
+
+// Going from the open run to another, and to a host's own pane.
+
+// announce offers a run once, unless it has been open or a still newer one is on offer.
+func (m *model) announce(r run.Recording) {
+	if m.followMove(r) || m.run.IsLog || slices.ContainsFunc(m.known, func(s live.Target) bool { return s.Is(r) }) {
+		return
+	}
+	m.known = append(m.known, live.Target{Recording: r})
+	if m.newer == nil || !r.Updated.Before(m.newer.Updated) {
+		m.newer = &r
+	}
+}
+
+// followMove opens a run if it is the open one, whose calls can no longer be read at its old path.
+func (m *model) followMove(r run.Recording) bool {
+	hasMoved := m.run.Target.HasMovedTo(r)
+	if hasMoved {
+		m.openRun(r)
+	}
+	return hasMoved
+}
+
+func (m *model) openRun(r run.Recording) {
+	target := m.options.Open(r)
+	m.next = &target
+}
+
+func (m *model) awaitsSuccessor() bool {
+	return m.run != nil && m.run.Successor != "" && m.run.Successor != m.successor
+}
+
+// followSuccessor offers the run that the open run's host has gone on to. If agents
+// were at work, they work on there, so it opens that run unless the person is reading.
+func (m *model) followSuccessor() {
+	if !m.awaitsSuccessor() {
+		return
+	}
+	search := find.Search{Env: m.options.Env, Filter: func(r run.Recording) bool { return r.ID == m.run.Successor }}
+	for r := range search.Runs() {
+		m.successor, m.newer = r.ID, &r
+		if m.snapshot.CutOff > 0 && m.pane() == m.feed && m.feed.pager.follows {
+			m.openRun(r)
+			m.notice = "the session has gone on in this new run"
+		}
+		return
+	}
+}
+
+// jump goes to the tmux pane of the open run or, in the list, of the selected one.
+func (m *model) jump() {
+	var host run.HostSigns
+	switch {
+	case m.tab == m.runs && len(m.liveRuns) > 0:
+		host = m.liveRuns[min(m.runs.rows.at, len(m.liveRuns)-1)].Host
+	case m.run != nil:
+		host = m.run.Host
+	}
+	m.command(func() tea.Msg {
+		if err := m.goToPane(host); err != nil {
+			return notice(err.Error())
+		}
+		return nil
+	})
+}
