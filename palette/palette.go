@@ -4,6 +4,7 @@
 package palette
 
 import (
+	"cmp"
 	"image/color"
 	"slices"
 	"sync"
@@ -28,6 +29,10 @@ type Palette struct {
 	names   func() []point
 	tones   func() Tones
 	shades  func() *shadeTable
+	series  *seriesCache
+
+	// otherDepth is the theme's palette in truecolor if this one is at 256 colours, and else at 256.
+	otherDepth func() *Palette
 }
 
 // New solves the first 16 slots, in a few milliseconds, or at once for a built-in
@@ -35,28 +40,65 @@ type Palette struct {
 // truecolor. Profiles without colour get truecolor's colours, and a mark of its
 // own for each slot.
 func New(th theme.Theme, profile colorprofile.Profile) *Palette {
-	if profile == colorprofile.Unknown {
-		profile = colorprofile.TrueColor
-	}
-	p := &Palette{theme: th.Complete(), profile: profile}
-	p.theme.AgentHues = slices.Clone(p.theme.AgentHues)
+	th = th.Complete()
+	th.AgentHues = slices.Clone(th.AgentHues)
+	return newPalette(th, cmp.Or(profile, colorprofile.TrueColor), nil)
+}
+
+// newPalette takes a complete theme, and its palette at the other depth if that is known.
+func newPalette(th theme.Theme, profile colorprofile.Profile, other *Palette) *Palette {
+	p := &Palette{theme: th, profile: profile, series: new(seriesCache)}
 	p.tones = sync.OnceValue(p.solveTones)
-	background, text := colormath.ToRGB(p.theme.Background), colormath.ToRGB(p.theme.Foreground)
+	p.otherDepth = p.solveOtherDepth(other)
+	background, text := colormath.ToRGB(th.Background), colormath.ToRGB(th.Foreground)
 	indexed := profile == colorprofile.ANSI256
-	if profile == colorprofile.ANSI {
-		p.space = newSpace(background, text, false, false)
+	p.space = newSpace(background, text, false, indexed, tonesOf(th)...)
+	stored, isStored := findPresolved(th, indexed)
+	switch {
+	case profile == colorprofile.ANSI:
 		p.chooseANSI()
-	} else if stored, found := findPresolved(background, text, p.theme.AgentHues, indexed); found {
-		p.space, p.builtin = newSpace(background, text, false, indexed), true
+	case isStored:
 		p.load(stored)
-	} else {
-		var first []point
-		p.space, first = solveFirstStage(background, text, p.theme.AgentHues, indexed, 1)
-		p.solveLazily(first)
+	default:
+		p.solve(1)
 	}
 	p.stages[0]()
 	p.shades = sync.OnceValue(p.space.newShadeTable)
 	return p
+}
+
+func (p *Palette) solveOtherDepth(known *Palette) func() *Palette {
+	return sync.OnceValue(func() *Palette {
+		switch {
+		case known != nil:
+			return known
+		case p.space.indexed:
+			return newPalette(p.theme, colorprofile.TrueColor, p)
+		}
+		return newPalette(p.theme, colorprofile.ANSI256, p)
+	})
+}
+
+// tonesOf lists the colours that no agent may pass for at 256 colours.
+func tonesOf(th theme.Theme) []colormath.RGB {
+	return []colormath.RGB{colormath.ToRGB(th.Foreground), colormath.ToRGB(th.Muted), colormath.ToRGB(th.Warning), colormath.ToRGB(th.Error)}
+}
+
+// WithProfile is [New] for the same theme at another profile. Between truecolor
+// and 256 colours, nothing is solved twice.
+func (p *Palette) WithProfile(profile colorprofile.Profile) *Palette {
+	p, profile = p.orDefault(), cmp.Or(profile, colorprofile.TrueColor)
+	switch {
+	case profile == p.profile:
+		return p
+	case p.ansi != nil || profile == colorprofile.ANSI:
+		return New(p.theme, profile)
+	case p.space.indexed != (profile == colorprofile.ANSI256):
+		return p.otherDepth().WithProfile(profile)
+	}
+	next := *p
+	next.profile, next.tones = profile, sync.OnceValue(next.solveTones)
+	return &next
 }
 
 func (p *Palette) orDefault() *Palette {
@@ -67,16 +109,18 @@ func (p *Palette) orDefault() *Palette {
 }
 
 // WithTheme is [New] for another theme at the same profile. It solves nothing
-// again if the background, foreground and hues are the same.
+// again if the colours that the slots depend on are the same.
 func (p *Palette) WithTheme(th theme.Theme) *Palette {
 	p, th = p.orDefault(), th.Complete()
 	if p.ansi != nil || !slices.Equal(th.AgentHues, p.theme.AgentHues) ||
-		colormath.ToRGB(th.Background) != p.space.background.RGB || colormath.ToRGB(th.Foreground) != p.space.text.RGB {
+		colormath.ToRGB(th.Background) != p.space.background.RGB || colormath.ToRGB(th.Foreground) != p.space.text.RGB ||
+		p.space.indexed && !slices.Equal(tonesOf(th), p.space.tones) {
 		return New(th, p.profile)
 	}
 	next := *p
 	th.AgentHues = p.theme.AgentHues
-	next.theme, next.tones = th, sync.OnceValue(next.solveTones)
+	next.theme, next.tones, next.series = th, sync.OnceValue(next.solveTones), new(seriesCache)
+	next.otherDepth = next.solveOtherDepth(nil)
 	return &next
 }
 
@@ -91,20 +135,37 @@ func (p *Palette) chooseANSI() {
 	}
 }
 
-func (p *Palette) solveLazily(first []point) {
-	p.names = sync.OnceValue(func() []point { return solveNames(p.space, 1) })
-	p.stages[0] = sync.OnceValue(func() []Swatch { return markRepeats(p.space.swatches(nil, first)) })
-	for stage := 1; stage < len(stageEnds); stage++ {
-		p.stages[stage] = sync.OnceValue(func() []Swatch {
-			earlier := p.stages[stage-1]()
-			fixed := make([]point, len(earlier))
-			for i, s := range earlier {
-				fixed[i] = newPoint(s.Fill)
-			}
-			points := solveLaterStage(p.space, p.theme.AgentHues, fixed, stageEnds[stage], 1)
-			return markRepeats(p.space.swatches(earlier, points))
-		})
+// solve solves the first stage now, and the rest when first used. An effort over 1 is for the built-in themes.
+func (p *Palette) solve(effort int) {
+	var first []Swatch
+	if p.space.indexed {
+		s := solveIndexed(p.space, p.otherDepth().Slots(stageEnds[0]), effort)
+		p.space, first = s.space, s.space.swatches(nil, s.fills)
+		for i, accent := range s.accents {
+			first[i].Accent = accent.Ink
+		}
+	} else {
+		var points []point
+		p.space, points = solveFirstStage(p.space.background.RGB, p.space.text.RGB, p.theme.AgentHues, effort)
+		first = p.space.swatches(nil, points)
 	}
+	p.names = sync.OnceValue(func() []point { return solveNames(p.space, 1) })
+	p.stages[0] = sync.OnceValue(func() []Swatch { return markRepeats(first) })
+	for stage := 1; stage < len(stageEnds); stage++ {
+		p.stages[stage] = sync.OnceValue(func() []Swatch { return p.solveUpTo(stageEnds[stage], p.stages[stage-1](), max(1, effort/12)) })
+	}
+}
+
+func (p *Palette) solveUpTo(end int, earlier []Swatch, effort int) []Swatch {
+	fixed := make([]point, len(earlier))
+	for i, s := range earlier {
+		fixed[i] = newPoint(s.Fill)
+	}
+	t := slotTask(p.space, p.theme.AgentHues, fixed, end, effort)
+	if p.space.indexed {
+		t = indexedTask(p.space, p.otherDepth().Slots(end), fixed, effort)
+	}
+	return markRepeats(p.space.swatches(earlier, solveLaterStage(p.space, t)))
 }
 
 // Theme is the completed theme that the palette was solved for.
@@ -156,6 +217,9 @@ func (p *Palette) Preferred(pref Preference) Swatch {
 	// A theme's own colours are for text, and as fills they would be near black or white.
 	if own := p.themeColor(name); own != nil && !p.space.fills {
 		name, c = "", colormath.ToRGB(own)
+		if p.space.indexed {
+			return p.space.swatch(nearestInHue(p.space.texts(), p.space.admitted(c)), nil)
+		}
 	} else if i := synonymIndex(name); i >= 0 {
 		name = synonyms[i].means
 	}

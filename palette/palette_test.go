@@ -328,7 +328,7 @@ func TestSameColoursOnEveryMachine(t *testing.T) {
 			fmt.Fprint(digest, p.Slots(64), preferred(p, append(palette.ColorNames(), "#123456")...), fitted, shade)
 		}
 	}
-	if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != "2a7aa4e2807e5d5e" {
+	if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != "eb14ea7e0359742b" {
 		t.Errorf("digest %s", got)
 	}
 }

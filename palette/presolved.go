@@ -14,23 +14,36 @@ import (
 // A solution is a built-in theme's palette, searched at length ahead of time.
 // Colours are in hex: three bytes each, or one index at 256 colours.
 type solution struct {
-	background, text uint32
-	indexed          bool
-	slots, names     string
+	theme        string
+	indexed      bool
+	slots, names string
+	accents      string // of the slots, where those are badges
 }
 
-func findPresolved(background, text colormath.RGB, hues []float64, indexed bool) (solution, bool) {
+// findPresolved goes by the theme's colours, so that a terminal with a built-in theme's gets its palette.
+func findPresolved(th theme.Theme, indexed bool) (solution, bool) {
 	for _, s := range presolved {
-		if unpack(s.background) == background && unpack(s.text) == text && s.indexed == indexed {
-			return s, slices.Equal(hues, theme.Default().AgentHues)
+		if s.indexed != indexed {
+			continue
+		}
+		own, _ := theme.Builtin(s.theme)
+		if colormath.ToRGB(own.Background) == colormath.ToRGB(th.Background) && colormath.ToRGB(own.Foreground) == colormath.ToRGB(th.Foreground) {
+			return s, slices.Equal(th.AgentHues, own.AgentHues) && (!indexed || slices.Equal(tonesOf(th), tonesOf(own)))
 		}
 	}
 	return solution{}, false
 }
 
 func (p *Palette) load(s solution) {
-	p.names = sync.OnceValue(func() []point { return s.decode(s.names) })
-	slots := markRepeats(p.space.swatches(nil, s.decode(s.slots)))
+	p.builtin, p.names = true, sync.OnceValue(func() []point { return s.decode(s.names) })
+	slots := p.space.swatches(nil, s.decode(s.slots))
+	if s.accents != "" {
+		p.space = p.space.asFills()
+		for i, accent := range s.decode(s.accents) {
+			slots[i].Accent, slots[i].AsBadge = accent.Ink, true
+		}
+	}
+	markRepeats(slots)
 	for stage := range p.stages {
 		p.stages[stage] = func() []Swatch { return slots }
 	}

@@ -42,12 +42,10 @@ func (f *floors) ofPair(_, later int) target {
 	return f[tier]
 }
 
-// slotTask is the task of filling the slots from len(fixed) up to end.
+// slotTask is the task of filling the truecolor slots from len(fixed) up to end.
 func slotTask(sp *space, hues []float64, fixed []point, end, effort int) *task {
 	t := &task{fixed: fixed, effort: effort, want: builtinFloors.ofPair}
 	switch first := len(fixed) == 0; {
-	case sp.indexed:
-		t.want, t.need, t.gives = indexedAims.ofPair, indexedFloors.ofPair, []float64{1, 0.3, 0.03, 0, 0}
 	case first && sp.darkText:
 		t.need, t.gives = generalFloors.ofPair, []float64{firm, firm, 0.5, 0.03, 0, 0, 0, 0, 0, 0, 0}
 	case first:
@@ -58,7 +56,7 @@ func slotTask(sp *space, hues []float64, fixed []point, end, effort int) *task {
 	for slot := range end {
 		l := sp.slotLimits(slot, hues)
 		// A long search can also keep the first eight well away from black.
-		if sp.darkText && !sp.indexed && effort > 1 && slot < tierSize(1) {
+		if sp.darkText && effort > 1 && slot < tierSize(1) {
 			l.light.low, l.chroma.low = 25, 30.1
 		}
 		t.limits = append(t.limits, l)
@@ -74,9 +72,9 @@ const (
 
 // solveFirstStage solves text colours where the background leaves room for
 // them, and otherwise badge fills. The space that it returns says which.
-func solveFirstStage(background, text colormath.RGB, hues []float64, indexed bool, effort int) (*space, []point) {
+func solveFirstStage(background, text colormath.RGB, hues []float64, effort int) (*space, []point) {
 	if room := colormath.Contrast(background, colormath.TextOn(background)); room >= someRoom {
-		accents := newSpace(background, text, false, indexed)
+		accents := newSpace(background, text, false, false)
 		t := slotTask(accents, hues, nil, stageEnds[0], effort)
 		if room < ampleRoom {
 			t.gives = t.gives[:1]
@@ -85,19 +83,19 @@ func solveFirstStage(background, text colormath.RGB, hues []float64, indexed boo
 			return accents, t.arrange(accents, points)
 		}
 	}
-	fills := newSpace(background, text, true, indexed)
+	fills := newSpace(background, text, true, false)
 	t := slotTask(fills, hues, nil, stageEnds[0], effort)
 	points, _ := t.solve(fills)
 	return fills, t.arrange(fills, points)
 }
 
-// solveLaterStage fills the slots up to end. Where the colours run out, as they
+// solveLaterStage solves the slots after t's fixed ones. Where the colours run out, as they
 // can at 256, the repeats come last.
-func solveLaterStage(sp *space, hues []float64, fixed []point, end, effort int) []point {
-	solved, _ := slotTask(sp, hues, fixed, end, effort).solve(sp)
+func solveLaterStage(sp *space, t *task) []point {
+	solved, _ := t.solve(sp)
 	var fresh, repeats []point
 	for i, p := range solved {
-		if i >= len(fixed) && slices.ContainsFunc(fresh, func(q point) bool { return q.Ink == p.Ink }) {
+		if i >= len(t.fixed) && slices.ContainsFunc(fresh, func(q point) bool { return q.Ink == p.Ink }) {
 			repeats = append(repeats, p)
 		} else {
 			fresh = append(fresh, p)

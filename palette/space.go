@@ -57,9 +57,13 @@ type space struct {
 	indices func() []point // all that are the same on every terminal
 	choices func() []point // those that a search may use
 	texts   func() []point // those that read as text
+
+	// tones are the theme's colours for text and messages, which no agent may pass for.
+	tones       []colormath.RGB
+	unlikeTones func() *[256]bool
 }
 
-func newSpace(background, text colormath.RGB, fills, indexed bool) *space {
+func newSpace(background, text colormath.RGB, fills, indexed bool, tones ...colormath.RGB) *space {
 	s := &space{
 		background: newPoint(direct(background)),
 		text:       newPoint(direct(text)),
@@ -67,16 +71,38 @@ func newSpace(background, text colormath.RGB, fills, indexed bool) *space {
 		fills:      fills,
 		darkText:   !fills && colormath.TextOn(background) == colormath.RGB{},
 	}
-	s.indexed = indexed
+	s.indexed, s.tones = indexed, tones
 	if indexed {
-		subset := func(keep func(colormath.RGB) bool) func() []point {
-			return sync.OnceValue(func() []point {
-				return slices.DeleteFunc(slices.Clone(s.indices()), func(p point) bool { return !keep(p.RGB) })
-			})
-		}
-		s.indices, s.choices, s.texts = sync.OnceValue(fixedIndices), subset(s.admits), subset(s.reads)
+		s.indices = sync.OnceValue(fixedIndices)
+		s.texts = sync.OnceValue(func() []point {
+			return slices.DeleteFunc(slices.Clone(s.indices()), func(p point) bool { return !s.reads(p.RGB) })
+		})
+		s.unlikeTones = sync.OnceValue(s.findUnlikeTones)
+		s.choices = sync.OnceValue(func() []point {
+			return slices.DeleteFunc(slices.Clone(s.indices()), func(p point) bool { return !s.admits(p.RGB) || !s.unlikeTones()[p.Index] })
+		})
 	}
 	return s
+}
+
+func (s *space) asFills() *space {
+	return newSpace(s.background.RGB, s.text.RGB, true, s.indexed, s.tones...)
+}
+
+// findUnlikeTones tells, by index, which lie clear of each tone as it is drawn, and of
+// the terminal's own text.
+func (s *space) findUnlikeTones() (isUnlike *[256]bool) {
+	var drawn []point
+	for _, tone := range s.tones {
+		drawn = append(drawn, newPoint(s.readable(tone)), s.text)
+	}
+	isUnlike = new([256]bool)
+	for _, p := range s.indices() {
+		isUnlike[p.Index] = !slices.ContainsFunc(drawn, func(tone point) bool {
+			return cie.Within(&p.views[0], &tone.views[0], cie.Mul(cie.AlikeTone, safeMargin))
+		})
+	}
+	return isUnlike
 }
 
 // fixedIndices leaves out the first 16, which differ from terminal to terminal.
@@ -107,18 +133,32 @@ func (s *space) reads(c colormath.RGB) bool {
 	return cie.Contrast(cie.Luminance(c.R, c.G, c.B), s.luminance) >= colormath.Readable
 }
 
-// readable is the text colour most like c. At 256 colours it is one that favour
-// accepts, if there is one; favour may be nil.
-func (s *space) readable(c colormath.RGB, favour func(Ink) bool) Ink {
+// readable is the text colour most like c.
+func (s *space) readable(c colormath.RGB) Ink {
 	lifted := colormath.Lift(c, s.background.RGB, colormath.Readable)
 	if !s.indexed {
 		return direct(lifted)
 	}
-	ink, found := nearest(s.texts(), lifted, favour)
-	if !found {
-		ink, _ = nearest(s.texts(), lifted, nil)
-	}
+	ink, _ := nearest(s.texts(), lifted, nil)
 	return ink
+}
+
+// accentFor is the text colour that stands for a fill. At 256 colours it is unlike
+// the tones, and one that no taken swatch has, as far as there is such a colour.
+func (s *space) accentFor(fill Ink, taken []Swatch) Ink {
+	if !s.indexed {
+		return s.readable(fill.RGB)
+	}
+	unlike := slices.DeleteFunc(slices.Clone(s.texts()), func(p point) bool { return !s.unlikeTones()[p.Index] })
+	free := slices.DeleteFunc(slices.Clone(unlike), func(p point) bool {
+		return slices.ContainsFunc(taken, func(other Swatch) bool { return other.Accent == p.Ink })
+	})
+	for _, choices := range [][]point{free, unlike} {
+		if ink, found := nearest(choices, colormath.Lift(fill.RGB, s.background.RGB, colormath.Readable), nil); found {
+			return ink
+		}
+	}
+	return s.readable(fill.RGB)
 }
 
 func (s *space) admits(c colormath.RGB) bool {

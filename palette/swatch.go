@@ -73,8 +73,7 @@ func Mark(turn int) string {
 	return shape + strconv.Itoa(turn/len(shapes)+1)
 }
 
-// swatch dresses a solved colour. In a space of fills the accent is the nearest
-// readable colour, at 256 colours one that no taken swatch has, if there is one.
+// swatch adds the badge's text and the accent to a solved colour.
 func (s *space) swatch(ink Ink, taken []Swatch) Swatch {
 	swatch := Swatch{Accent: ink, Fill: ink, Text: direct(colormath.TextOn(ink.RGB)), Mark: Mark(0), AsBadge: s.fills}
 	if s.indexed {
@@ -85,9 +84,7 @@ func (s *space) swatch(ink Ink, taken []Swatch) Swatch {
 		}
 	}
 	if s.fills {
-		swatch.Accent = s.readable(ink.RGB, func(ink Ink) bool {
-			return !slices.ContainsFunc(taken, func(other Swatch) bool { return other.Accent == ink })
-		})
+		swatch.Accent = s.accentFor(ink, taken)
 	}
 	return swatch
 }

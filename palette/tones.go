@@ -29,7 +29,7 @@ func (p *Palette) solveTones() Tones {
 	}
 	tone := func(c color.Color) color.Color {
 		if p.ansi == nil {
-			return p.space.readable(colormath.ToRGB(c), nil).Color()
+			return p.space.readable(colormath.ToRGB(c)).Color()
 		}
 		if ink, found := p.ansi.match(colormath.ToRGB(c)); found && p.ansi.reads(ink) {
 			return ink.Color()

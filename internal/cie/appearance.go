@@ -18,6 +18,9 @@ const (
 	AlikeAnyView = 4
 )
 
+// AlikeTone is the distance within which an agent passes for plain text, a warning or an error.
+const AlikeTone = 7
+
 // Within reports whether two colours lie less than limit apart.
 func Within(p, q *Lab, limit float64) bool {
 	return !Beyond(p, q, Sq(2*limit)) && DistanceSq(p, q) < Sq(limit)
