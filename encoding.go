@@ -22,19 +22,20 @@ func (id Identity) LogValue() slog.Value { return slog.StringValue(id.Label()) }
 
 // The colours' fields are named as in the command's JSON.
 type identityJSON struct {
-	Name    string        `json:"name"`
-	Label   string        `json:"label"`
-	Mark    string        `json:"mark"`
-	Slot    int           `json:"slot"`
-	Color   string        `json:"color,omitempty"`
-	Accent  colormath.RGB `json:"accent"`
-	Fill    colormath.RGB `json:"badge_bg"`
-	Text    colormath.RGB `json:"badge_fg"`
-	AsBadge bool          `json:"as_badge,omitempty"`
-	Reverse bool          `json:"reverse,omitempty"`
-	Retired bool          `json:"retired,omitempty"`
-	Profile string        `json:"profile"`
-	Indices [3]int        `json:"indices,omitzero"` // of the three colours, at 256 or 16 colours
+	Name      string        `json:"name"`
+	Label     string        `json:"label"`
+	Mark      string        `json:"mark"`
+	Slot      int           `json:"slot"`
+	Color     string        `json:"color,omitempty"`
+	Accent    colormath.RGB `json:"accent"`
+	Fill      colormath.RGB `json:"badge_bg"`
+	Text      colormath.RGB `json:"badge_fg"`
+	AsBadge   bool          `json:"as_badge,omitempty"`
+	Reverse   bool          `json:"reverse,omitempty"`
+	Retired   bool          `json:"retired,omitempty"`
+	Placement Placement     `json:"placement,omitzero"`
+	Profile   string        `json:"profile"`
+	Indices   [3]int        `json:"indices,omitzero"` // of the three colours, at 256 or 16 colours
 }
 
 var (
@@ -50,7 +51,7 @@ func (id Identity) MarshalJSON() ([]byte, error) {
 	}
 	s := l.swatch
 	encoded := identityJSON{
-		Name: l.name, Label: l.label, Mark: s.Mark, Slot: l.slot, Color: l.colorName, Retired: l.retired,
+		Name: l.name, Label: l.label, Mark: s.Mark, Slot: l.slot, Color: l.colorName, Retired: l.retired, Placement: l.placement,
 		Accent: s.Accent.RGB, Fill: s.Fill.RGB, Text: s.Text.RGB, AsBadge: s.AsBadge, Reverse: s.Reverse,
 		Profile: profileNames[min(l.profile, colorprofile.TrueColor)],
 	}
@@ -77,7 +78,7 @@ func (id *Identity) UnmarshalJSON(data []byte) error {
 		return fmt.Errorf("reading an identity: the colour indices %v pass %d", e.Indices, math.MaxUint8)
 	}
 	*id = newIdentity(look{
-		name: e.Name, label: text.Line(e.Label), colorName: e.Color, slot: e.Slot, retired: e.Retired, profile: colorprofile.Profile(profile),
+		name: e.Name, label: text.Line(e.Label), colorName: e.Color, slot: e.Slot, retired: e.Retired, placement: e.Placement, profile: colorprofile.Profile(profile),
 		swatch: palette.Swatch{
 			Accent: palette.Ink{RGB: e.Accent, Index: e.Indices[0]},
 			Fill:   palette.Ink{RGB: e.Fill, Index: e.Indices[1]},

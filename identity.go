@@ -20,6 +20,7 @@ type look struct {
 	name, label, colorName string
 	slot                   int
 	retired                bool
+	placement              Placement
 	swatch                 palette.Swatch
 	profile                colorprofile.Profile
 	palette                *palette.Palette // nil if unmarshalled

@@ -22,7 +22,7 @@ func TestIdentityPrintsLogsAndMarshals(t *testing.T) {
 	var logged bytes.Buffer
 	slog.New(slog.NewJSONHandler(&logged, nil)).Info("", "agent", id)
 	encoded, _ := json.Marshal([]agenthue.Identity{id, {}})
-	const want = `[{"name":"a1f","label":"Explore 1","mark":"●","slot":-1,"accent":"#ff8800","badge_bg":"#ff8800","badge_fg":"#000000","profile":"truecolor"},null]`
+	const want = `[{"name":"a1f","label":"Explore 1","mark":"●","slot":-1,"accent":"#ff8800","badge_bg":"#ff8800","badge_fg":"#000000","placement":{"color":"#ff8800"},"profile":"truecolor"},null]`
 	if fmt.Sprint(id) != "Explore 1" || !strings.Contains(logged.String(), `"agent":"Explore 1"`) || string(encoded) != want {
 		t.Errorf("printed %v, logged %s, marshalled %s", id, &logged, encoded)
 	}

@@ -3,6 +3,7 @@ package agenthue
 import (
 	"github.com/charmbracelet/colorprofile"
 
+	"github.com/agenthue/agenthue/palette"
 	"github.com/agenthue/agenthue/theme"
 )
 
@@ -12,6 +13,7 @@ type Option func(*settings)
 type settings struct {
 	theme   theme.Theme
 	profile colorprofile.Profile
+	palette *palette.Palette
 	rules
 }
 
@@ -19,6 +21,7 @@ type settings struct {
 type rules struct {
 	assignment Assignment
 	shades     bool
+	spacing    bool
 }
 
 // WithTheme sets the theme. The default is [theme.Default].
@@ -29,6 +32,10 @@ func WithProfile(profile colorprofile.Profile) Option {
 	return func(s *settings) { s.profile = profile }
 }
 
+// WithPalette sets the theme and profile from a palette that is already solved, such as
+// another team's. It outranks [WithTheme] and [WithProfile].
+func WithPalette(p *palette.Palette) Option { return func(s *settings) { s.palette = p } }
+
 // WithAssignment sets how agents without a preferred colour get one. The default is [ByOrder].
 func WithAssignment(a Assignment) Option { return func(s *settings) { s.assignment = a } }
 
@@ -38,10 +45,25 @@ func WithAssignment(a Assignment) Option { return func(s *settings) { s.assignme
 // share it, and differ by mark. No agent's shade depends on a later join.
 func WithShades() Option { return func(s *settings) { s.shades = true } }
 
+// WithSpacing is for teams whose agents come and go for hours. Call [Team.Retire] as
+// each one finishes. A new agent then gets a colour that keeps clear of the live ones:
+// by 14, and by 7 in every kind of vision, while six or fewer have automatic colours,
+// and by 10 and 4 where a colour is a shade. Among such colours it takes one never used,
+// else the one free longest. The choice is the same in truecolor and at 256 colours.
+//
+// An agent keeps its colour for good, also through [Team.SetTheme]. If a retired one
+// comes back while another has a like colour, their marks differ.
+func WithSpacing() Option { return func(s *settings) { s.spacing = true } }
+
 // JoinOption describes an agent to [Team.Join].
 type JoinOption func(*request)
 
-type request struct{ agentType, label, color, hashKey string }
+type request struct {
+	agentType, label, color, hashKey string
+
+	placed *choice
+	mark   int
+}
 
 // WithType makes the agent an instance of a type. Unless it has a label, it is
 // shown as the type and a number: "Explore 2".

@@ -32,13 +32,14 @@ type registry struct {
 	marks      markTable
 	colorTurns pools[palette.Preference]
 	numbers    pools[string]
+	spacer     *spacer // nil without spacing
 
 	// shadesRanOut saves a search that would fail again, until a colour is freed.
 	shadesRanOut bool
 }
 
 func newRegistry(rules rules, p *palette.Palette) *registry {
-	return &registry{
+	r := &registry{
 		rules:      rules,
 		palette:    p,
 		members:    map[string]*member{},
@@ -48,6 +49,10 @@ func newRegistry(rules rules, p *palette.Palette) *registry {
 		colorTurns: pools[palette.Preference]{},
 		numbers:    pools[string]{},
 	}
+	if rules.spacing {
+		r.spacer = newSpacer(p)
+	}
+	return r
 }
 
 func (r *registry) lookup(name string) (id Identity, live bool) {
@@ -100,7 +105,12 @@ func (r *registry) reserve(pref palette.Preference) {
 
 // hold counts one more reason for automatic colours to keep clear of pref, or
 // with by = -1 one fewer.
-func (r *registry) hold(pref palette.Preference, by int) { r.slots.hold(r.palette.Preferred(pref), by) }
+func (r *registry) hold(pref palette.Preference, by int) {
+	r.slots.hold(r.palette.Preferred(pref), by)
+	if r.spacing {
+		count(r.spacer.held, pref, by)
+	}
+}
 
 // join adds an agent, brings back a retired one, or applies to a live one what
 // the request spells out.
@@ -110,7 +120,7 @@ func (r *registry) join(name string, req request) Identity {
 		m = &member{name: name, agentType: req.agentType, label: req.label}
 		r.choose(m, req)
 		r.enrol(m)
-		return r.place(m, markByTurn)
+		return r.place(m, req.wishedMark())
 	}
 	m.label = cmp.Or(req.label, m.label)
 	pref, prefers := r.assignment.preference(req.color)
@@ -122,9 +132,13 @@ func (r *registry) join(name string, req request) Identity {
 		}
 	}
 	switch {
-	case prefers && (m.slot != noSlot || m.color != pref):
+	case req.placed != nil && *req.placed != m.choice():
 		r.releaseColor(m)
-		m.setColor(pref, false)
+		m.setChoice(*req.placed)
+		return r.place(m, req.mark)
+	case req.placed == nil && prefers && (m.slot != noSlot || m.color != pref):
+		r.releaseColor(m)
+		r.prefer(m, pref)
 		return r.place(m, markByTurn)
 	case m.retired:
 		return r.bringBack(m, req)
@@ -133,8 +147,11 @@ func (r *registry) join(name string, req request) Identity {
 }
 
 // bringBack gives a retired agent its old colour if that is free, and otherwise another.
+// With spacing it always has its old one.
 func (r *registry) bringBack(m *member, req request) Identity {
 	switch {
+	case r.spacing || req.placed != nil:
+		return r.place(m, m.mark)
 	case m.slot != noSlot && (!r.slots.isOpen(m.slot) || r.withFreeColor(m.slot) != m.slot):
 		r.choose(m, req)
 	case m.shade != nil && !r.marks.isClear(*m.shade):
@@ -153,14 +170,34 @@ func (r *registry) choose(m *member, req request) {
 	}
 	m.turn = 0
 	switch key := cmp.Or(req.hashKey, m.name); {
+	case req.placed != nil:
+		m.setChoice(*req.placed)
 	case prefers:
-		m.setColor(pref, false)
+		r.prefer(m, pref)
 	case r.assignment == Classic:
 		m.setColor(classicColor(key), true)
-	case r.assignment == ByHash && r.slots.isOpen(hashSlot(key)):
+	case r.assignment == ByHash && r.slots.isOpen(hashSlot(key)) && (!r.spacing || r.spacer.isUnused(choice{slot: hashSlot(key)})):
 		m.setSlot(r.withFreeColor(hashSlot(key)))
 	default:
-		m.setSlot(r.withFreeColor(r.slots.next()))
+		m.setSlot(r.nextSlot())
+	}
+}
+
+func (r *registry) nextSlot() int {
+	// At 16 colours no floor can be kept, and it is enough to take a colour that is free.
+	if r.spacing && r.palette.Profile() != colorprofile.ANSI {
+		if c, found := r.spacer.chooseSlot(); found {
+			return c.slot
+		}
+	}
+	return r.withFreeColor(r.slots.next())
+}
+
+// prefer gives m a preferred colour. With spacing, it also chooses the shade.
+func (r *registry) prefer(m *member, pref palette.Preference) {
+	m.setColor(pref, false)
+	if r.spacing && r.shades {
+		m.setChoice(r.spacer.chooseShade(pref))
 	}
 }
 
@@ -192,6 +229,13 @@ func (r *registry) enrol(m *member) {
 // markByTurn in place of a wished mark asks for the one that goes with the agent's turn.
 const markByTurn = -1
 
+func (req request) wishedMark() int {
+	if req.placed == nil {
+		return markByTurn
+	}
+	return req.mark
+}
+
 // place makes m live in the slot or colour chosen for it.
 func (r *registry) place(m *member, wishedMark int) Identity {
 	m.retired = false
@@ -205,6 +249,9 @@ func (r *registry) place(m *member, wishedMark int) Identity {
 }
 
 func (r *registry) takeColor(m *member) {
+	if r.spacing {
+		r.spacer.take(m.choice())
+	}
 	if m.slot != noSlot {
 		m.turn = r.slots.turns[m.slot].take(m.turn)
 		return
@@ -216,12 +263,17 @@ func (r *registry) takeColor(m *member) {
 // show settles m's look, with a mark that no agent of a like colour has.
 func (r *registry) show(m *member, wishedMark int) Identity {
 	swatch := m.swatch(r.palette)
-	if m.shade != nil {
+	if m.isShade() {
 		r.slots.hold(swatch, 1)
-	} else if wishedMark == markByTurn {
+	}
+	switch {
+	case r.spacing && !r.marks.hasColor:
+		wishedMark = int(m.joined-1) % maxTurn // the mark is all that tells old lines apart
+	case wishedMark == markByTurn && !m.isShade() && !r.spacing:
 		wishedMark = m.turn
 	}
-	m.group, m.mark = r.marks.take(swatch, m.slot != noSlot, max(wishedMark, 0))
+	// With spacing, any two slots may be live together, so they are compared like other colours.
+	m.group, m.mark = r.marks.take(swatch, m.slot != noSlot && !r.spacing, max(wishedMark, 0))
 	return r.publish(m)
 }
 
@@ -264,13 +316,16 @@ func (r *registry) releaseColor(m *member) {
 		r.shadesRanOut = false
 	}
 	m.group = nil
+	if r.spacing {
+		r.spacer.release(m.choice())
+	}
 	if m.slot != noSlot {
 		r.slots.release(m.slot, m.turn)
 		return
 	}
 	r.colorTurns.release(m.color, m.turn)
 	r.hold(m.color, -1)
-	if m.shade != nil {
+	if m.isShade() {
 		r.slots.hold(m.swatch(r.palette), -1)
 	}
 }

@@ -33,9 +33,12 @@ func (r *registry) restyled(p *palette.Palette) *registry {
 	const compared = 16 // the slots that every palette has solved
 	next := r.withoutMembers(p)
 	next.slots.freedAt, next.slots.clock = r.slots.freedAt, r.slots.clock
+	if r.spacing {
+		next.spacer.freedAt, next.spacer.clock = r.spacer.freedAt, r.spacer.clock
+	}
 	newProfile := p.Profile() != r.palette.Profile()
 	newColors := newProfile || !slices.Equal(p.Slots(compared), r.palette.Slots(compared))
-	next.adopt(r.inOrder(), change{colors: newColors, profile: newProfile, separate: true})
+	next.adopt(r.inOrder(), change{colors: newColors, profile: newProfile, separate: !r.spacing})
 	return next
 }
 
@@ -44,7 +47,7 @@ func (r *registry) adopt(members []*member, c change) {
 	var live, retired []*member
 	for _, m := range members {
 		r.enrol(m)
-		if c.colors || !r.shades {
+		if c.colors || !r.shades || r.spacing {
 			m.shade = nil
 		}
 		if m.retired {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"unicode/utf8"
 
@@ -27,20 +28,22 @@ type savedTeam struct {
 	Declared map[string]string `json:"declared,omitempty"` // colours by type
 	Reserved []string          `json:"reserved,omitempty"`
 	FreedAt  []uint64          `json:"freed_at,omitempty"` // by slot, so that later joins go as they would have
+	Freed    []Placement       `json:"freed,omitempty"`    // the same with spacing: the colour free longest first
 }
 
 type savedAgent struct {
-	Name   string         `json:"name"`
-	Type   string         `json:"type,omitempty"`
-	Number int            `json:"number,omitempty"`
-	Label  string         `json:"label,omitempty"`
-	Slot   *int           `json:"slot,omitempty"`
-	Home   *int           `json:"home,omitempty"` // if a theme moved it
-	Color  string         `json:"color,omitempty"`
-	Hashed bool           `json:"hashed,omitempty"`
-	Shade  *colormath.RGB `json:"shade,omitempty"`
-	Turn   int            `json:"turn,omitempty"`
-	Mark   int            `json:"mark,omitempty"`
+	Name     string         `json:"name"`
+	Type     string         `json:"type,omitempty"`
+	Number   int            `json:"number,omitempty"`
+	Label    string         `json:"label,omitempty"`
+	Slot     *int           `json:"slot,omitempty"`
+	Home     *int           `json:"home,omitempty"` // if a theme moved it
+	Color    string         `json:"color,omitempty"`
+	Hashed   bool           `json:"hashed,omitempty"`
+	Shade    *colormath.RGB `json:"shade,omitempty"`
+	NthShade int            `json:"nth_shade,omitempty"`
+	Turn     int            `json:"turn,omitempty"`
+	Mark     int            `json:"mark,omitempty"`
 }
 
 // Save writes the team as JSON, for [Team.Restore]: its live and retired agents,
@@ -83,11 +86,17 @@ func (r *registry) save() (saved savedTeam, err error) {
 	if r.slots.clock > 0 {
 		saved.FreedAt = slices.Clone(r.slots.freedAt[:])
 	}
+	if r.spacing {
+		freedAt := r.spacer.freedAt
+		for _, c := range slices.SortedFunc(maps.Keys(freedAt), func(a, b choice) int { return cmp.Compare(freedAt[a], freedAt[b]) }) {
+			saved.Freed = append(saved.Freed, c.placement(0))
+		}
+	}
 	return saved, err
 }
 
 func (m *member) save() savedAgent {
-	a := savedAgent{Name: m.name, Type: m.agentType, Number: m.number, Label: m.label, Hashed: m.isHashed, Shade: m.shade, Turn: m.turn, Mark: m.mark}
+	a := savedAgent{Name: m.name, Type: m.agentType, Number: m.number, Label: m.label, Hashed: m.isHashed, Shade: m.shade, NthShade: m.nthShade, Turn: m.turn, Mark: m.mark}
 	if m.slot == noSlot {
 		a.Color = m.color.String()
 	} else {
@@ -147,6 +156,12 @@ func (r *registry) restore(saved *savedTeam) error {
 	}
 	copy(r.slots.freedAt[:], saved.FreedAt)
 	r.slots.clock = slices.Max(r.slots.freedAt[:])
+	for _, p := range saved.Freed {
+		if freed, valid := p.choice(); valid && r.spacing {
+			r.spacer.take(freed)
+			r.spacer.release(freed)
+		}
+	}
 	r.adopt(members, c)
 	return nil
 }
@@ -179,7 +194,10 @@ func (a savedAgent) member() (*member, error) {
 	if a.Slot == nil {
 		color, err := palette.ParsePreference(a.Color)
 		m.setSlot(noSlot)
-		m.color, m.isHashed, m.shade = color, a.Hashed, a.Shade
+		m.color, m.isHashed, m.shade, m.nthShade = color, a.Hashed, a.Shade, a.NthShade
+		if a.NthShade < 0 || a.NthShade >= mostShades {
+			return m, fmt.Errorf("nth_shade must be from 0 to %d", mostShades-1)
+		}
 		return m, err
 	}
 	m.slot, m.home = *a.Slot, *cmp.Or(a.Home, a.Slot)

@@ -9,7 +9,7 @@ import (
 
 // wantsShade reports whether m came after another agent with its preferred colour.
 func (r *registry) wantsShade(m *member) bool {
-	return r.shades && r.marks.hasColor && m.slot == noSlot && !m.isHashed && m.turn > 0
+	return r.shades && !r.spacing && m.nthShade == 0 && r.marks.hasColor && m.slot == noSlot && !m.isHashed && m.turn > 0
 }
 
 // findShade gives m a shade unlike every live agent's colour, if there is one. It

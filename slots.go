@@ -38,10 +38,7 @@ type measuredSlot struct {
 // hold counts one more holder of a colour, or with by = -1 one fewer.
 func (s *slotTable) hold(swatch palette.Swatch, by int) {
 	before := s.held[swatch]
-	s.held[swatch] += by
-	if before+by == 0 {
-		delete(s.held, swatch)
-	}
+	count(s.held, swatch, by)
 	if before == 0 || before+by == 0 {
 		tally(s.measured, swatch, by)
 	}

@@ -38,8 +38,11 @@ func NewTeam(options ...Option) *Team {
 			option(&s)
 		}
 	}
+	if s.palette == nil {
+		s.palette = palette.New(s.theme, s.profile)
+	}
 	t := new(Team)
-	t.state.Store(newRegistry(s.rules, palette.New(s.theme, s.profile)))
+	t.state.Store(newRegistry(s.rules, s.palette))
 	return t
 }
 
@@ -192,7 +195,7 @@ func (t *Team) SetTheme(th theme.Theme) {
 
 // SetProfile is [Team.SetTheme] for another number of colours.
 func (t *Team) SetProfile(profile colorprofile.Profile) {
-	t.replace(func(r *registry) *registry { return r.restyled(palette.New(r.palette.Theme(), profile)) })
+	t.replace(func(r *registry) *registry { return r.restyled(r.palette.WithProfile(profile)) })
 }
 
 // Reset forgets every agent, and the declared and reserved colours. The theme and

@@ -17,6 +17,7 @@ import (
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/colormath"
 	"github.com/agenthue/agenthue/internal/testkit/corpus"
+	"github.com/agenthue/agenthue/internal/testkit/ostest"
 	"github.com/agenthue/agenthue/internal/testkit/property"
 	"github.com/agenthue/agenthue/palette"
 	"github.com/agenthue/agenthue/theme"
@@ -348,6 +349,7 @@ func TestLookupsAndChurnLeaveMemoryFlat(t *testing.T) {
 }
 
 func TestTheRootPackageStaysLight(t *testing.T) {
+	ostest.SkipUnderWine(t, "it has no go command")
 	deps, err := exec.CommandContext(t.Context(), "go", "list", "-deps", ".").Output()
 	if err != nil || bytes.Contains(deps, []byte("bubbletea")) || bytes.Contains(deps, []byte("cobra")) {
 		t.Errorf("%v\n%s", err, deps)

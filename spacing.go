@@ -1,0 +1,183 @@
+package agenthue
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/agenthue/agenthue/palette"
+)
+
+const (
+	mostShades = 32
+
+	// A team that comes and goes takes turns over this many colours, or over the
+	// first 16 slots if more of those are usable.
+	dozen, firstSlots = 12, 16
+
+	// Past this many live agents with automatic colours, the first 16 slots seldom
+	// hold another that keeps the floors, and later slots would only add to the crowd.
+	crowd = 8
+)
+
+// A spacer chooses colours for a team [WithSpacing]. Its choice does not depend on
+// whether the team is drawn in truecolor or at 256 colours: it measures at both.
+type spacer struct {
+	*gauge
+	live      map[choice]int // how many agents have each
+	automatic int            // live agents in slots
+	held      map[palette.Preference]int
+	freedAt   map[choice]uint64 // absent if never used
+	clock     uint64
+}
+
+func newSpacer(p *palette.Palette) *spacer {
+	return &spacer{gauge: newGauge(p), live: map[choice]int{}, held: map[palette.Preference]int{}, freedAt: map[choice]uint64{}}
+}
+
+func (s *spacer) take(c choice) {
+	s.live[c]++
+	if c.slot != noSlot {
+		s.automatic++
+	}
+}
+
+func (s *spacer) release(c choice) {
+	count(s.live, c, -1)
+	if c.slot != noSlot {
+		s.automatic--
+	}
+	if len(s.freedAt) >= maxCompared*mostShades {
+		clear(s.freedAt) // a program may prefer any number of colours in its life
+	}
+	s.clock++
+	s.freedAt[c] = s.clock
+}
+
+// count adds to a counter, which it removes at zero.
+func count[K comparable](counters map[K]int, key K, by int) {
+	if counters[key] += by; counters[key] == 0 {
+		delete(counters, key)
+	}
+}
+
+func (s *spacer) isUnused(c choice) bool { return s.live[c] == 0 && s.freedAt[c] == 0 }
+
+func slots(n int) iter.Seq[choice] {
+	return func(yield func(choice) bool) {
+		for slot := 0; slot < n && yield(choice{slot: slot}); slot++ {
+		}
+	}
+}
+
+// chooseSlot reports false if every slot is taken.
+func (s *spacer) chooseSlot() (choice, bool) {
+	if s.automatic < crowd {
+		if c, found := s.keepingFloors(slots(palette.Size), firstSlots); found {
+			return c, true
+		}
+		return s.furthest(slots(palette.Size), s.isClearOfTones)
+	}
+	for _, isUsable := range []func(choice) bool{s.isClearOfAll, s.isClearOfTones, func(choice) bool { return true }} {
+		for n := firstSlots; n <= palette.Size; n *= 2 {
+			if c, found := s.furthest(slots(n), isUsable); found {
+				return c, true
+			}
+		}
+	}
+	return choice{}, false
+}
+
+// chooseShade gives the colour itself if every shade is taken.
+func (s *spacer) chooseShade(color palette.Preference) choice {
+	shades := func(yield func(choice) bool) {
+		for n := range mostShades {
+			if c := (choice{noSlot, color, n}); !s.exists(c) || !yield(c) {
+				return
+			}
+		}
+	}
+	c, found := choice{}, false
+	if len(s.live) < maxCompared {
+		if c, found = s.keepingFloors(shades, dozen); !found {
+			c, found = s.furthest(shades, s.isClearOfTones)
+		}
+	}
+	if !found {
+		return choice{noSlot, color, 0}
+	}
+	return c
+}
+
+// keepingFloors finds a colour that keeps the floors from every live agent: the first
+// never used, else the one free longest. It looks at the first few candidates, and
+// further only while fewer than a dozen were usable or none will do.
+func (s *spacer) keepingFloors(candidates iter.Seq[choice], few int) (best choice, found bool) {
+	for _, isUsable := range []func(choice) bool{s.isClearOfAll, s.isClearOfTones} {
+		seen, usable := 0, 0
+		for c := range candidates {
+			if seen++; found && seen > few && usable >= dozen {
+				break
+			}
+			if !isUsable(c) {
+				continue
+			}
+			if usable++; s.live[c] > 0 || s.room(c).least() < 1 {
+				continue
+			}
+			if s.isUnused(c) {
+				return c, true
+			}
+			if !found || s.freedAt[c] < s.freedAt[best] {
+				best, found = c, true
+			}
+		}
+		if found {
+			break
+		}
+	}
+	return best, found
+}
+
+// furthest finds the free colour with the most room. In a crowd, a colour that keeps the
+// floors in truecolor and was never used comes first, since slots are solved in that order.
+func (s *spacer) furthest(candidates iter.Seq[choice], isUsable func(choice) bool) (best choice, found bool) {
+	var bestRank []float64
+	for c := range candidates {
+		if s.live[c] > 0 || !isUsable(c) {
+			continue
+		}
+		room := s.room(c)
+		if s.automatic >= crowd && c.slot != noSlot && s.isUnused(c) && room.trueColor >= 1 {
+			return c, true
+		}
+		if rank := []float64{min(1, room.fills()), min(1, room.least()), -float64(s.freedAt[c])}; !found || slices.Compare(rank, bestRank) > 0 {
+			best, bestRank, found = c, rank, true
+		}
+	}
+	return best, found
+}
+
+// room is the least margin between a colour and the live agents'.
+func (s *spacer) room(c choice) margin {
+	room := margin{math.Inf(1), math.Inf(1), math.Inf(1)}
+	for other := range s.live {
+		m := s.margin(c, other)
+		room = margin{min(room.trueColor, m.trueColor), min(room.indexed, m.indexed), min(room.accents, m.accents)}
+	}
+	return room
+}
+
+// isClearOfAll reports whether a colour is unlike the tones, and the colours that others
+// have declared or reserved.
+func (s *spacer) isClearOfAll(c choice) bool {
+	if c.slot == noSlot && c.shade == 0 || len(s.held) > maxCompared {
+		return true
+	}
+	for color := range s.held {
+		if (c.slot != noSlot || color != c.color) && s.margin(c, choice{noSlot, color, 0}).trueColor < 1 {
+			return false
+		}
+	}
+	return s.isClearOfTones(c)
+}
