@@ -13,7 +13,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
-	"syscall"
 	"unicode"
 
 	"github.com/spf13/cobra"
@@ -69,7 +68,7 @@ func Main(version string, args []string, process Process) int {
 	err = cmp.Or(a.out.Flush(), err)
 	a.releaseTerminal()
 	switch {
-	case err == nil, errors.Is(err, syscall.EPIPE):
+	case err == nil, isClosedPipe(err):
 		return fine
 	case errors.Is(err, errFindings):
 		return findings
@@ -133,7 +132,7 @@ func (a *app) addCommands(root *cobra.Command) {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Hosts:", append(a.installCommands(), a.hereCommand(), a.claudePluginCommand())},
+		{"Hosts:", append(a.installCommands(), a.hereCommand(), a.shimCommand())},
 		{"Fleets:", []*cobra.Command{a.listCommand(), a.checkCommand(), a.fixCommand(), a.explainCommand(), a.initCommand(), a.newCommand(), a.schemaCommand()}},
 		{"Colours:", []*cobra.Command{a.colorCommand(), a.paletteCommand(), a.themesCommand(), a.auditCommand()}},
 		{"Runs:", a.runCommands()},

@@ -39,7 +39,7 @@ type Agent struct {
 // Answer has the folder's badge, and those of the agents that were asked about or are at work.
 type Answer struct {
 	Folder *Badge  `json:"folder,omitempty"`
-	Agents []Badge `json:"agents"` // in the order that they joined
+	Agents []Badge `json:"agents"` // those that have ended, and then the rest in the order that they started
 }
 
 // Badge is how to draw an agent or a folder. A colour is #rrggbb, and is exactly one
@@ -55,6 +55,9 @@ type Badge struct {
 	Accent Ink `json:"accent"` // for text or a dot, on the host's background
 	Fill   Ink `json:"fill"`
 	Text   Ink `json:"text"` // on the fill
+
+	// AsBadge says that the accent does not read as text, so the label should be drawn on the fill.
+	AsBadge bool `json:"asBadge,omitempty"`
 
 	// Drawn is the whole badge and Dot its mark alone, with escape sequences.
 	Drawn string `json:"drawn"`

@@ -10,13 +10,24 @@ import (
 
 	"github.com/agenthue/agenthue/internal/fleet"
 	"github.com/agenthue/agenthue/internal/fleet/config"
+	"github.com/agenthue/agenthue/internal/fleet/definition"
+	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/project"
 )
 
 // Colors is what a fleet and its config say of the agents in a run, by name.
 type Colors struct {
 	defined map[string]string
+	byHost  map[string]map[string]string // the part of defined that each host loads
 	configs []*config.Config
+}
+
+// LoadedBy leaves out the definitions that a host does not load. With no host, as for a log, all count.
+func (c *Colors) LoadedBy(hostName string) *Colors {
+	if hostName == "" {
+		return c
+	}
+	return &Colors{defined: c.byHost[hostName], configs: c.configs}
 }
 
 // ProjectColors takes the project around a folder, or around the working folder if
@@ -31,8 +42,8 @@ func ProjectColors(folder string, env project.Env) (*Colors, error) {
 	if _, err := os.Stat(folder); err != nil {
 		return findColors(nil, roots, fleet.Search{Env: env, Quick: true})
 	}
-	project := fleet.ProjectRoot(folder, env, append(fleet.HostSigns(), config.Names()...)...)
-	return findColors([]string{project}, append(fleet.ProjectRoots(project), roots...), fleet.Search{Env: env, Quick: true})
+	root := project.Root(folder, env, append(fleet.HostSigns(), config.Names()...)...)
+	return findColors([]string{root}, append(fleet.ProjectRoots(root), roots...), fleet.Search{Env: env, Quick: true})
 }
 
 // FleetColors takes the fleets at the paths, and no others.
@@ -46,7 +57,7 @@ func findColors(paths []string, further []fleet.Root, search fleet.Search) (*Col
 	if err != nil {
 		return &Colors{}, err
 	}
-	c := &Colors{defined: map[string]string{}, configs: configsOf(configs, paths)}
+	c := &Colors{defined: map[string]string{}, byHost: map[string]map[string]string{}, configs: configsOf(configs, paths)}
 	var roots []fleet.Root
 	for _, path := range paths {
 		own, pathsErr := rootsOf(configs, path)
@@ -61,10 +72,23 @@ func findColors(paths []string, further []fleet.Root, search fleet.Search) (*Col
 		v := newVerdict(a, configs.At(filepath.Dir(a.Abs)))
 		color, _ := v.Preference()
 		if color = cmp.Or(color, ruleColor(v.Config, v.Rule, &v.subject)); color != "" {
-			c.defined[v.Name] = color
+			c.define(a, v.Name, color)
 		}
 	}
 	return c, nil
+}
+
+func (c *Colors) define(a *fleet.Entry, name, color string) {
+	c.defined[name] = color
+	for _, view := range append([]definition.View{a.View}, a.Others...) {
+		if view.Outcome != host.Loads {
+			continue
+		}
+		if c.byHost[view.Host.Name] == nil {
+			c.byHost[view.Host.Name] = map[string]string{}
+		}
+		c.byHost[view.Host.Name][name] = color
+	}
 }
 
 // ConfiguredColors is what the configs of the checked paths say of agents that have no definition.
