@@ -15,7 +15,7 @@ const repository = "../.."
 
 func docs(t *testing.T, test func(t *testing.T, path, page string)) {
 	pages, _ := filepath.Glob(repository + "/docs/*.md")
-	for _, path := range append(pages, repository+"/README.md") {
+	for _, path := range append(pages, repository+"/README.md", repository+"/CONTRIBUTING.md", repository+"/SECURITY.md") {
 		page, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

@@ -23,9 +23,11 @@ func onceUnread(pipe *os.File, then func()) {
 		state uint32
 		_     uint32
 	}
+	query := windows.NewLazySystemDLL("ntdll.dll").NewProc("NtQueryInformationFile")
 	for ; info.state != closing; time.Sleep(100 * time.Millisecond) {
 		var status windows.IO_STATUS_BLOCK
-		if windows.NtQueryInformationFile(windows.Handle(pipe.Fd()), &status, (*byte)(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info)), filePipeLocalInformation) != nil {
+		failure, _, _ := query.Call(pipe.Fd(), uintptr(unsafe.Pointer(&status)), uintptr(unsafe.Pointer(&info)), unsafe.Sizeof(info), filePipeLocalInformation)
+		if failure != 0 {
 			return // it is no pipe
 		}
 	}
