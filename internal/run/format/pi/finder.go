@@ -15,7 +15,7 @@ import (
 	"github.com/agenthue/agenthue/internal/run/merge"
 )
 
-// A finder finds a session's sub-agents. Most have a session of their own and a
+// A finder finds the agents of @tintinweb/pi-subagents. Most have a session of their own and a
 // copy in an output file. Only the session has a resumed agent's lines, and only
 // the output file has a nested agent's.
 type finder struct {

@@ -1,8 +1,10 @@
 // Package pi reads pi's sessions and its --mode json output, with the agents of
-// the extension pi-subagents.
+// two unrelated extensions: @tintinweb/pi-subagents, whose tool is Agent, and the
+// unscoped pi-subagents, whose tool is subagent. Here the latter's agents are delegates.
 package pi
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"strings"
@@ -11,6 +13,7 @@ import (
 
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/format/lines"
 	"github.com/agenthue/agenthue/internal/run/merge"
 )
 
@@ -49,13 +52,20 @@ func (f Format) List(scope run.Scope) []run.Recording {
 	})
 }
 
+// slug is a path as pi writes it in the name of a project's folder.
 func slug(path string) string {
-	return strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(strings.TrimPrefix(path, "/"))
+	return strings.TrimPrefix(strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(path), "-")
 }
 
-func (Format) Describe(run *run.Recording) bool {
+func (Format) Describe(recording *run.Recording) bool {
 	p := &parser{}
-	return merge.Describe(run, p) && !p.isSubagent
+	if !merge.Describe(recording, p) || p.isSubagent {
+		return false
+	}
+	if named := gjson.Parse(lines.Last(recording.Path, `"type":"session_info"`)); named.Get("type").Str == "session_info" {
+		recording.Title = cmp.Or(run.Brief(named.Get("name").Str), recording.Title)
+	}
+	return true
 }
 
 func (Format) Identify(in *run.Input) string {
@@ -67,9 +77,16 @@ func (Format) Identify(in *run.Input) string {
 
 func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	files := merge.NewFiles(in)
-	source := merge.Threads{Lead: files.Lead(func() merge.Parser { return &parser{} }), CallsComeFirst: true}
+	isStream := strings.Contains(in.Start(), `{"type":"agent_start"`)
+	if isStream {
+		out.Open(run.Recording{IsStream: true})
+	}
+	lead := files.Lead(func() merge.Parser { return &parser{isAlone: isStream} })
+	source := merge.Threads{Lead: lead, CallsComeFirst: true}
 	if in.IsFile {
-		source.Find = newFinder(files, in).find
+		agents := newFinder(files, in)
+		delegates := newDelegateFinder(files, agents.lead)
+		source.Find = func() []*merge.Thread { return append(agents.find(), delegates.find()...) }
 	}
 	return merge.Read(ctx, in, source, out)
 }

@@ -13,7 +13,7 @@ import (
 
 type message struct {
 	role, model, stopReason, errorMessage string
-	call, tool, command                   string
+	call, tool, command, customType       string
 	content, details                      string // as JSON
 	tokens                                run.Tokens
 	began, duration                       int64 // in milliseconds
@@ -37,6 +37,8 @@ func (m *message) scan(s *jsonscan.Scanner) {
 			m.tool = s.Text()
 		case "command":
 			m.command = s.Text()
+		case "customType":
+			m.customType = s.Text()
 		case "content":
 			m.content = s.Raw()
 		case "details":
@@ -48,24 +50,25 @@ func (m *message) scan(s *jsonscan.Scanner) {
 		case "isError":
 			m.isError = s.Bool()
 		case "usage":
-			m.scanUsage(s)
+			m.tokens = scanUsage(s)
 		}
 	}
 }
 
-func (m *message) scanUsage(s *jsonscan.Scanner) {
+func scanUsage(s *jsonscan.Scanner) (tokens run.Tokens) {
 	for key := range s.Fields {
 		switch key {
 		case "input":
-			m.tokens.Input = s.Int()
+			tokens.Input = s.Int()
 		case "output":
-			m.tokens.Output = s.Int()
+			tokens.Output = s.Int()
 		case "cacheRead":
-			m.tokens.CacheRead = s.Int()
+			tokens.CacheRead = s.Int()
 		case "cacheWrite":
-			m.tokens.CacheWrite = s.Int()
+			tokens.CacheWrite = s.Int()
 		}
 	}
+	return tokens
 }
 
 func (m *message) text() string { return run.Content(m.content).Decode() }
@@ -98,10 +101,10 @@ func (p *parser) addReply(m *message) {
 			step.Kind = merge.Say
 			p.out.Add(step)
 		case "toolCall":
-			p.out.Add(asCall(step))
+			p.addCall(step)
 		}
 	}
-	p.out.Add(merge.Step{Kind: merge.Usage, Reply: &merge.Reply{Model: m.model, Tokens: m.tokens}})
+	p.addUsage(m.model, m.tokens)
 	switch m.stopReason {
 	case "stop", "length":
 		p.out.Add(merge.Step{Kind: merge.Stop})
@@ -115,8 +118,8 @@ func (p *parser) addReply(m *message) {
 	}
 }
 
-// isRetried knows the errors after which pi asks the model again, so that they
-// end an agent only if the lead's session says so.
+// isRetried reports whether pi asks the model again after this error. Such an error
+// ends an agent only if the lead's session says so.
 func isRetried(message string) bool {
 	message = strings.ToLower(message)
 	for _, sign := range []string{"429", "500", "502", "503", "504", "529", "overloaded", "rate limit", "rate_limit", "timed out", "timeout", "connection", "fetch failed", "unavailable"} {
@@ -127,9 +130,16 @@ func isRetried(message string) bool {
 	return false
 }
 
-func asCall(step merge.Step) merge.Step {
+func (p *parser) addCall(step merge.Step) {
+	step.Kind = merge.Call
 	switch input := gjson.Parse(step.JSON); step.Tool {
+	case delegateTool:
+		p.addDelegation(step, input)
+		return
+	case "SubagentWorkflow":
+		p.noteSubagent()
 	case "Agent":
+		p.noteSubagent()
 		step.Kind = merge.Spawn
 		step.Task, step.Text = merge.ScanTask(step.JSON)
 		step.Task.ID = shortID(step.Task.ID)
@@ -139,10 +149,8 @@ func asCall(step merge.Step) merge.Step {
 		if step.Name != run.LeadID {
 			step.Agent = shortID(step.Name)
 		}
-	default:
-		step.Kind = merge.Call
 	}
-	return step
+	p.out.Add(step)
 }
 
 func (p *parser) addResult(m *message) {
@@ -150,7 +158,12 @@ func (p *parser) addResult(m *message) {
 	if m.isError {
 		step.Status = run.Failed
 	}
-	if m.tool == "Agent" {
+	switch m.tool {
+	case delegateTool:
+		p.addDelegationResult(step, m)
+		return
+	case "get_subagent_result", "SubagentWorkflow", "bg_wait": // Their usage is that of sub-agents, whose own files count it.
+	case "Agent":
 		details, text := gjson.Parse(m.details), m.text()
 		step.Kind, step.JSON, step.Agent = merge.Return, "", shortID(details.Get("agentId").Str)
 		step.Status, step.Text = cmp.Or(merge.StatusOf(details.Get("status").Str), step.Status), cmp.Or(details.Get("error").Str, answerOf(text))
@@ -163,6 +176,8 @@ func (p *parser) addResult(m *message) {
 		} else if step.Status == "" && strings.HasPrefix(first, "Agent failed: ") {
 			step.Status = run.Failed
 		}
+	default:
+		p.addUsage("", m.tokens) // The tool may have asked a model.
 	}
 	p.out.Add(step)
 }

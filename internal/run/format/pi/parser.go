@@ -13,19 +13,31 @@ import (
 
 // A parser reads a session, a sub-agent's output file, or --mode json.
 type parser struct {
-	isChild bool
+	isChild    bool
+	isDelegate bool // it is a child that the unscoped extension started
+	isAlone    bool // the files of its sub-agents are not at hand
 
 	out     *merge.Steps
 	history merge.LineTree
 	serial  int
 
+	// A fork begins with its parent's entries, which keep their times. inheritedUntil is
+	// when the fork was made, until an entry of its own comes.
+	inheritedUntil time.Time
+
 	hasParent, isSubagent bool // of a session that is read as the lead's
+	hasGap                bool
+
+	// The calls of the unscoped extension whose agents have not been reported: by the
+	// call's id, and for a workflow in the background by the id of its run.
+	delegations map[string]delegation
 }
 
 type entry struct {
 	kind, id, parentID, timestamp, agentID string
 	customType                             string
 	message                                message
+	tokens                                 run.Tokens // spent on something other than a reply, such as a summary
 }
 
 func (p *parser) Parse(text string, to *merge.Steps) bool {
@@ -47,6 +59,8 @@ func (p *parser) Parse(text string, to *merge.Steps) bool {
 			e.customType = s.Text()
 		case "message":
 			e.message.scan(s)
+		case "usage":
+			e.tokens = scanUsage(s)
 		}
 	}
 	switch {
@@ -58,12 +72,17 @@ func (p *parser) Parse(text string, to *merge.Steps) bool {
 	case !p.history.Add(e.id):
 		return true
 	}
+	at := run.ParseTime(e.timestamp)
+	if !at.Before(p.inheritedUntil) || at.IsZero() {
+		p.inheritedUntil = time.Time{}
+	} else if p.isChild {
+		return true
+	}
 	p.history.Branch(e.id, e.parentID)
 	first := len(*to)
 	p.out = to
 	p.addSteps(&e, text)
 	p.out = nil
-	at := run.ParseTime(e.timestamp)
 	// An output file's lines have the time at which a whole turn was written.
 	if began := run.UnixMilli(e.message.began); !began.IsZero() && (at.IsZero() || e.agentID != "") {
 		at = began
@@ -87,25 +106,59 @@ func (p *parser) addSteps(e *entry, text string) {
 	switch e.kind {
 	case "session":
 		p.hasParent = gjson.Get(text, "parentSession").Exists()
+		if p.hasParent {
+			p.inheritedUntil = run.ParseTime(e.timestamp)
+		}
 		if !p.isChild {
 			p.out.Add(merge.Step{Kind: merge.Folder, Text: gjson.Get(text, "cwd").Str})
 		}
 	case "session_info":
-		_, _, isNamedSo := subagentName(gjson.Get(text, "name").Str)
+		name := gjson.Get(text, "name").Str
+		_, _, isNamedSo := subagentName(name)
 		p.isSubagent = p.isSubagent || p.hasParent && isNamedSo
+		if !p.isChild && !p.isSubagent && name != "" {
+			p.out.Add(merge.Step{Kind: merge.Title, Text: name})
+		}
+	case "usage", "compaction", "branch_summary":
+		p.addUsage("", e.tokens)
 	case "custom":
 		if e.customType == "subagents:record" {
 			p.addReport(gjson.Get(text, "data"), "result", false)
 		}
 	case "custom_message":
-		if e.customType == "subagent-notification" {
-			details := gjson.Get(text, "details")
-			for _, agent := range append([]gjson.Result{details}, details.Get("others").Array()...) {
-				p.addReport(agent, "resultPreview", true)
-			}
-		}
+		p.addNotice(e.customType, gjson.Get(text, "content").Str, gjson.Get(text, "details"))
 	case "message", "message_end", "user", "assistant", "toolResult": // other kinds of event repeat a message
 		p.addMessage(e)
+	}
+}
+
+// addUsage leaves out the tokens of inherited entries, which the fork's parent spent.
+func (p *parser) addUsage(model string, tokens run.Tokens) {
+	if !p.inheritedUntil.IsZero() {
+		tokens = run.Tokens{}
+	}
+	if model != "" || tokens.Total() > 0 {
+		p.out.Add(merge.Step{Kind: merge.Usage, Reply: &merge.Reply{Model: model, Tokens: tokens}})
+	}
+}
+
+// noteSubagent is called for each call that starts agents.
+func (p *parser) noteSubagent() {
+	if p.isAlone && !p.hasGap && p.inheritedUntil.IsZero() {
+		p.hasGap = true
+		p.out.Add(merge.Step{Kind: merge.Gap, Text: "the tokens of sub-agents, which a stream leaves out"})
+	}
+}
+
+// addNotice reads what an extension tells the model when an agent in the background ends.
+func (p *parser) addNotice(kind, content string, details gjson.Result) {
+	switch kind {
+	case "subagent-notification":
+		for _, agent := range append([]gjson.Result{details}, details.Get("others").Array()...) {
+			p.addReport(agent, "resultPreview", true)
+		}
+	case "subagent-notify":
+		p.addBackgroundEnds(content, details.Get("runs").Array())
 	}
 }
 
@@ -130,18 +183,17 @@ func (p *parser) addMessage(e *entry) {
 		p.addReply(m)
 	case "toolResult":
 		p.addResult(m)
+	case "custom": // as a stream has it
+		if m.customType == "subagent-notify" {
+			p.addNotice(m.customType, m.text(), gjson.Parse(m.details))
+		}
 	}
 }
 
 func (p *parser) addPrompt(e *entry, text string) {
-	if strings.HasPrefix(text, "# Parent Conversation Context\n") {
-		const heading = "\n# Your Task (below)\n"
-		if at := strings.LastIndex(text, heading); at >= 0 {
-			text = text[at+len(heading):]
-		}
-	}
-	if name, rest, ok := strings.Cut(text, `" location="`); ok && strings.HasPrefix(name, `<skill name="`) && strings.Contains(rest, "</skill>") {
-		text = "/skill:" + strings.TrimPrefix(name, `<skill name="`) + " " + strings.TrimSpace(rest[strings.LastIndex(rest, "</skill>")+len("</skill>"):])
+	text = typedText(text)
+	if p.isDelegate {
+		text = delegatedTask(text)
 	}
 	if rewind, ok := p.history.Prompt(e.id, e.parentID); ok {
 		p.out.Add(rewind)
