@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/format/jsonscan"
 	"github.com/agenthue/agenthue/internal/run/format/plain"
@@ -57,7 +58,7 @@ func (r *reading) path() string {
 }
 
 func isStore(path string) bool {
-	file, err := os.Open(path)
+	file, err := fileio.Open(path)
 	if err != nil {
 		return false
 	}
@@ -74,8 +75,10 @@ func (r *reading) lookAhead(ctx context.Context, isWithinLog bool) (*tally, erro
 	var began time.Time
 	isLate := false
 	err := r.in.Repeat(ctx, r.out, func() error {
-		if err := refuseBinary(from.Buffered()); err != nil {
-			return err
+		if !isWithinLog && t.bytes < binarySample {
+			if err := refuseBinary(from.Start(binarySample)); err != nil {
+				return err
+			}
 		}
 		t.add(from.Buffered()[t.bytes:])
 		if t.isDocument && t.format == nil {
@@ -120,14 +123,4 @@ func (r *reading) lookAhead(ctx context.Context, isWithinLog bool) (*tally, erro
 		err = nil
 	}
 	return t, err
-}
-
-func refuseBinary(opening string) error {
-	switch {
-	case strings.HasPrefix(opening, run.StoreOpening):
-		return errors.New("an SQLite store cannot be read from a pipe: name its file")
-	case strings.HasPrefix(opening, "\xff\xfe") || strings.HasPrefix(opening, "\xfe\xff"):
-		return errors.New("saved as UTF-16: save it as UTF-8")
-	}
-	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/project"
@@ -39,21 +40,21 @@ func Read(ctx context.Context, r Request, sink run.Sink) error {
 func (r *Request) read(ctx context.Context, out *run.Emitter, shown *int) error {
 	in := &run.Input{Path: r.Path, ID: r.ID, Env: r.Env, Lines: lines.NewPipeReader(r.Stream)}
 	if r.Stream == nil {
-		file, err := os.Open(r.Path)
+		file, err := fileio.Open(r.Path)
 		if err != nil {
 			return err
 		}
 		defer file.Close()
 		info, err := file.Stat()
 		in.IsFile = err == nil && info.Mode().IsRegular()
-		switch {
-		case !in.IsFile:
+		if !in.IsFile {
 			in.Lines = lines.NewPipeReader(file)
-		case !r.Follow:
-			in.Lines = lines.NewReader(file)
-		default:
-			in.Lines, in.Watcher = lines.Follow(file), r.Watcher
-			defer in.Lines.Close()
+		} else if in.Lines, err = linesOf(file, info.Size(), r.Follow); err != nil {
+			return err
+		}
+		defer in.Lines.Close()
+		if in.IsFile && r.Follow {
+			in.Watcher = r.Watcher
 			if in.Watcher == nil {
 				watcher := lines.NewWatcher()
 				defer watcher.Close()
@@ -70,6 +71,25 @@ func (r *Request) read(ctx context.Context, out *run.Emitter, shown *int) error 
 		return reading.readWithPrefix(ctx)
 	}
 	return reading.read(ctx)
+}
+
+// linesOf returns the lines of a regular file, or an error if it is binary. A store passes.
+func linesOf(file *os.File, size int64, isFollowed bool) (*lines.Reader, error) {
+	if lines.IsCompressed(file.Name()) {
+		content := lines.NewReader(lines.Decompress(file, size))
+		return content, checkCompressed(content)
+	}
+	start := make([]byte, binarySample)
+	n, _ := file.ReadAt(start, 0) // Reading the lines meets the same error.
+	if opening := string(start[:n]); !strings.HasPrefix(opening, run.StoreOpening) {
+		if err := refuseBinary(opening); err != nil {
+			return nil, err
+		}
+	}
+	if isFollowed {
+		return lines.Follow(file), nil
+	}
+	return lines.NewReader(file), nil
 }
 
 // A counter counts the events that are shown.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/format/lines"
 	"github.com/agenthue/agenthue/internal/run/merge"
@@ -20,18 +21,21 @@ const (
 	dayLayout = "2006-01-02"
 )
 
-// A fileName is the parts of rollout-<time>-<thread>[_<segment>].jsonl.
+// A fileName is the parts of rollout-<time>-<thread>[_<segment>].jsonl[.zst].
 type fileName struct{ day, thread, segment string }
 
 func parseName(name string) (n fileName) {
 	const timeLength = len("2006-01-02T15-04-05-")
-	rest, isRollout := strings.CutPrefix(name, "rollout-")
+	rest, isRollout := strings.CutPrefix(plainName(name), "rollout-")
 	if rest, isLines := strings.CutSuffix(rest, ".jsonl"); isRollout && isLines && len(rest) > timeLength {
 		n.day = rest[:len(dayLayout)]
 		n.thread, n.segment, _ = strings.Cut(rest[timeLength:], "_")
 	}
 	return n
 }
+
+// plainName is a file's name before Codex compressed it, which it does to old rollouts.
+func plainName(name string) string { return strings.TrimSuffix(name, lines.CompressedSuffix) }
 
 // eachDay visits the folders of days. isWanted gets a year, a month or a day, such as "2026-01".
 func eachDay(home string, list func(folder string) []string, isWanted func(date string) bool, visit func(folder string)) {
@@ -77,12 +81,12 @@ type rollout struct {
 
 func newFinder(files *merge.Files, in *run.Input, id string) *finder {
 	path, _ := filepath.Abs(in.Path)
-	if target, err := filepath.EvalSymlinks(path); err == nil && filepath.Base(target) != filepath.Base(path) {
+	if target, err := fileio.RealPath(path); err == nil && filepath.Base(target) != filepath.Base(path) {
 		path = target
 	}
 	f := &finder{
 		Files: files, leadID: id, leadFolder: filepath.Dir(path),
-		subfolders: map[string][]string{}, seen: map[string]bool{filepath.Base(path): true},
+		subfolders: map[string][]string{}, seen: map[string]bool{plainName(filepath.Base(path)): true},
 		inRun: map[string]bool{id: true}, byParent: map[string][]rollout{},
 	}
 	if above := filepath.Join(f.leadFolder, "..", "..", ".."); filepath.Base(above) == sessionsFolder {
@@ -138,7 +142,7 @@ func (f *finder) scan() {
 	}
 	slices.SortFunc(f.leadFiles, func(a, b rollout) int { return cmp.Compare(a.segment, b.segment) })
 	for _, r := range f.leadFiles {
-		f.lead.add(f.Thread(r.path, func() merge.Parser { return &parser{} }))
+		f.lead.add(withBodiesIfPlain(f.Thread(r.path, func() merge.Parser { return &parser{} })))
 	}
 	f.leadFiles = nil
 }
@@ -162,7 +166,7 @@ func (f *finder) scanFolder(folder string) {
 	f.Scan(folder, func(name string) (isDecided bool) {
 		n := parseName(name)
 		switch {
-		case f.seen[name] || filepath.Ext(name) != ".jsonl" || n.thread == "" && f.home != "" || n.day != "" && n.day < f.firstDay:
+		case f.seen[plainName(name)] || filepath.Ext(plainName(name)) != ".jsonl" || n.thread == "" && f.home != "" || n.day != "" && n.day < f.firstDay:
 			return true
 		case n.thread != f.leadID && n.day > f.lastDay && (f.liveDay == "" || n.day < f.liveDay):
 			return len(f.lead.segments) > 0 // until then, the last day may move
@@ -170,7 +174,7 @@ func (f *finder) scanFolder(folder string) {
 		r := rollout{path: filepath.Join(folder, name), segment: n.segment}
 		r.header, isDecided = readHeader(r.path, &f.buffers)
 		if isDecided {
-			f.seen[name] = true // also once it is archived
+			f.seen[plainName(name)] = true // also once it is archived
 			f.add(r)
 		}
 		return isDecided
@@ -185,7 +189,7 @@ func (f *finder) add(r rollout) {
 	case !f.inRun[r.Parent]:
 		f.byParent[r.Parent] = append(f.byParent[r.Parent], r)
 	default:
-		t := f.Thread(r.path, func() merge.Parser { return &parser{isChild: true} })
+		t := withBodiesIfPlain(f.Thread(r.path, func() merge.Parser { return &parser{isChild: true} }))
 		t.AgentInfo, t.EndsItself, t.MayHaveNoCall = r.AgentInfo, true, r.isReview
 		f.found, f.inRun[r.ID] = append(f.found, t), true
 		children := f.byParent[r.ID]
@@ -194,4 +198,13 @@ func (f *finder) add(r rollout) {
 			f.add(child)
 		}
 	}
+}
+
+// withBodiesIfPlain has views keep a compressed thread's bodies in memory, because to read
+// one again would be to decompress all that comes before it.
+func withBodiesIfPlain(t *merge.Thread) *merge.Thread {
+	if lines.IsCompressed(t.Path) {
+		t.Bodies = nil
+	}
+	return t
 }

@@ -4,6 +4,7 @@ package codex
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/format/lines"
 	"github.com/agenthue/agenthue/internal/run/merge"
 )
 
@@ -56,8 +58,20 @@ func (f Format) List(scope run.Scope) []run.Recording {
 	folders := []string{filepath.Join(home, archiveFolder), filepath.Join(home, sessionsFolder)}
 	eachDay(home, merge.Names, func(string) bool { return true }, func(day string) { folders = append(folders, day) })
 	runs := run.RunsIn(f, folders, func(name string) string { return parseName(name).thread })
-	return joinSegments(runs)
+	return joinSegments(slices.DeleteFunc(runs, isUnpacked))
 }
+
+// isUnpacked reports whether a compressed rollout has a plain copy, which is never older.
+func isUnpacked(recording run.Recording) bool {
+	if !lines.IsCompressed(recording.Path) {
+		return false
+	}
+	_, err := os.Stat(plainName(recording.Path))
+	return err == nil
+}
+
+// Compresses marks the format as one whose host compresses its files.
+func (Format) Compresses() {}
 
 // joinSegments lists a thread once, by its first file and the time of its last.
 func joinSegments(runs []run.Recording) []run.Recording {
@@ -95,7 +109,7 @@ func (Format) Identify(in *run.Input) string { return parseName(filepath.Base(in
 
 func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	files := merge.NewFiles(in)
-	alone := merge.Threads{Lead: files.Lead(func() merge.Parser { return &parser{isAlone: true} })}
+	alone := merge.Threads{Lead: withBodiesIfPlain(files.Lead(func() merge.Parser { return &parser{isAlone: true} }))}
 	if !in.IsFile {
 		return merge.Read(ctx, in, alone, out)
 	}
@@ -106,7 +120,10 @@ func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	if h.ID == "" || !mayGrow && len(f.found) == 0 && len(f.lead.segments) == 1 {
 		return merge.Read(ctx, in, alone, out)
 	}
-	lead := &merge.Thread{Path: in.Path, Reader: &f.lead, Bodies: &f.lead}
+	lead := &merge.Thread{Path: in.Path, Reader: &f.lead}
+	if !slices.ContainsFunc(f.lead.segments, func(t *merge.Thread) bool { return t.Bodies == nil }) {
+		lead.Bodies = &f.lead
+	}
 	lead.ID = h.ID
 	return merge.Read(ctx, in, merge.Threads{Lead: lead, Find: f.find}, out)
 }

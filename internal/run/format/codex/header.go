@@ -2,11 +2,11 @@ package codex
 
 import (
 	"cmp"
-	"os"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/format/jsonscan"
 	"github.com/agenthue/agenthue/internal/run/format/lines"
@@ -46,7 +46,7 @@ func readHeader(path string, buffers *lines.Buffers) (h header, ok bool) {
 
 // folderOf reads a rollout's project from its first bytes. It is "" if it is not there.
 func folderOf(path string) string {
-	file, err := os.Open(path)
+	file, err := fileio.Open(path)
 	if err != nil {
 		return ""
 	}

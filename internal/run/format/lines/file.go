@@ -3,19 +3,25 @@ package lines
 import (
 	"errors"
 	"io"
+	"io/fs"
 	"os"
+	"strings"
 	"sync"
-	"syscall"
+
+	"github.com/agenthue/agenthue/internal/fileio"
 )
 
-// A File reads a file that is only appended to. It holds neither a descriptor
-// nor a buffer between calls, so a run can have thousands.
+// A File reads a file that is only appended to, or one that is compressed. It holds no
+// descriptor between calls, so a run can have thousands.
 type File struct {
 	Path    string
 	Buffers *Buffers // may be nil
 
 	offset int64
 	number int
+
+	decompressed *Reader // of a compressed file that is being read
+	hasEnded     bool    // a compressed file does not grow
 }
 
 // Buffers lets many Files share a few buffers.
@@ -31,17 +37,18 @@ func (b *Buffers) get() *[]byte {
 // Next reads about size bytes of whole lines. With the file's last lines it may
 // return io.EOF already. If isFinal, the last line needs no line end.
 func (f *File) Next(size int, isFinal bool) (Block, error) {
-	// Without O_NONBLOCK, opening a named pipe would wait for a writer.
-	file, err := os.OpenFile(f.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, info, err := openRegular(f.Path)
+	if errors.Is(err, fs.ErrNotExist) && IsCompressed(f.Path) {
+		// Codex unpacks a rollout when its thread is resumed.
+		f.Path, f.decompressed = strings.TrimSuffix(f.Path, CompressedSuffix), nil
+		file, info, err = openRegular(f.Path)
+	}
 	if err != nil {
 		return Block{}, err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return Block{}, err
-	} else if !info.Mode().IsRegular() {
-		return Block{}, errors.New("not a regular file")
+	if IsCompressed(f.Path) {
+		return f.nextCompressed(size, info.Size())
 	}
 	if info.Size() < f.offset {
 		f.offset, f.number = 0, 0
@@ -58,4 +65,23 @@ func (f *File) Next(size int, isFinal bool) (Block, error) {
 		err = io.EOF
 	}
 	return block, err
+}
+
+// openRegular refuses anything but a regular file. Opening a named pipe would wait for a writer.
+func openRegular(path string) (*os.File, fs.FileInfo, error) {
+	if info, err := os.Stat(path); err != nil {
+		return nil, nil, err
+	} else if !info.Mode().IsRegular() {
+		return nil, nil, errors.New("not a regular file")
+	}
+	file, err := fileio.Open(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := file.Stat()
+	if err != nil {
+		_ = file.Close()
+		return nil, nil, err
+	}
+	return file, info, nil
 }

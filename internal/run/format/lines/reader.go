@@ -58,6 +58,12 @@ func (r *Reader) Buffered() string { return r.block.Text }
 // Partial is the half-written line after those.
 func (r *Reader) Partial() []byte { return r.partial }
 
+// Start is the first bytes of all that has been read but not taken, up to limit.
+func (r *Reader) Start(limit int) string {
+	whole := r.block.Text[:min(len(r.block.Text), limit)]
+	return whole + string(r.partial[:min(len(r.partial), limit-len(whole))])
+}
+
 // Finish says that a followed file will not grow after all.
 func (r *Reader) Finish() { r.isFinal = true }
 

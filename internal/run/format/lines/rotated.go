@@ -7,13 +7,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
+
+	"github.com/agenthue/agenthue/internal/fileio"
 )
 
 // A rotatedFile is one that rotation has put beside the followed file.
 type rotatedFile struct {
 	os.FileInfo
-	tail []byte // as a file's identity is used again once it is removed or copied over
+	tail []byte // its last bytes, which tell it from a later file that gets the same inode
 }
 
 // openNewlyRotated opens the rotated files that were not there at the last look,
@@ -25,12 +26,11 @@ func (f *followed) openNewlyRotated(current *os.File) (places []place) {
 	f.listedBefore, f.listed = f.listed, nil
 	times := map[*os.File]os.FileInfo{}
 	for _, path := range rotatedPaths(f.path) {
-		file := openRegular(path)
-		if file == nil {
+		file, info, err := openRegular(path)
+		if err != nil {
 			continue
 		}
-		info, err := file.Stat()
-		if err != nil || info.Size() == 0 {
+		if info.Size() == 0 {
 			_ = file.Close()
 			continue
 		}
@@ -72,7 +72,7 @@ const dateDigits = 8
 // rotatedPaths lists app.log.1, app.log-20260101, app.log.old and app-2026-01-01.log
 // for app.log. It leaves out compressed files, and app-2.log, which is another's log.
 func rotatedPaths(path string) (paths []string) {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
+	if target, err := fileio.RealPath(path); err == nil {
 		path = target
 	}
 	dir, name := filepath.Split(path)
@@ -91,18 +91,4 @@ func rotatedPaths(path string) (paths []string) {
 
 func isStamp(s string) bool {
 	return len(s) > 1 && strings.IndexByte(".-_", s[0]) >= 0 && strings.Trim(s, "0123456789.-_T") == ""
-}
-
-// openRegular is nil for anything but a regular file that can be read.
-func openRegular(path string) *os.File {
-	// Without O_NONBLOCK, opening a named pipe would wait for a writer.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil
-	}
-	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
-		_ = file.Close()
-		return nil
-	}
-	return file
 }

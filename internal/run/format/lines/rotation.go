@@ -162,7 +162,7 @@ func (r *Reader) checkReplaced() bool {
 func (r *Reader) queueSuccessors() {
 	f := r.followed
 	// The path is opened first, so that a rotation just now hides no file.
-	current := openRegular(f.path)
+	current, _, _ := openRegular(f.path)
 	f.queue = f.openNewlyRotated(current)
 	switch {
 	case current == nil:
