@@ -59,8 +59,17 @@ func (p *parser) addSpawnOutput(result merge.Step) {
 	if result.Status == run.Done {
 		step.Status, step.Text, step.Agent = run.Running, "", gjson.Get(output, "agent_id").Str
 		step.Task = &merge.Task{AgentInfo: run.AgentInfo{Name: gjson.Get(output, "nickname").Str}}
+		p.noteSubagent()
 	}
 	p.out.Add(step)
+}
+
+// noteSubagent is called for each agent that has been started.
+func (p *parser) noteSubagent() {
+	if p.isAlone && !p.isInherited && !p.hasGap {
+		p.hasGap = true
+		p.out.Add(merge.Step{Kind: merge.Gap, Text: "the tokens of sub-agents, which only their own files have"})
+	}
 }
 
 // addActivity reads an item of the second shape.

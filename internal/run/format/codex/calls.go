@@ -48,6 +48,9 @@ func (p *parser) addCall(item *payload) {
 		p.addAgentCall(step)
 	case "exec_command", "shell", "shell_command", "container.exec":
 		p.out.Add(asCommand(step))
+	case "request_user_input_async":
+		step.Text = run.Brief(questionText(gjson.Get(step.JSON, "questions")))
+		p.out.Add(step)
 	default:
 		p.out.Add(step)
 	}
@@ -122,8 +125,8 @@ func (p *parser) addItemResult(item *payload) {
 	p.out.Add(result)
 }
 
-// addItem reads what the human was shown. Most items repeat a call of the model's.
-// Those made by a script, which the newer models write instead, have no other record.
+// addItem reads what the human was shown. Most items repeat a call that the model made.
+// Newer models write a script that makes the calls, and those calls are recorded only as items.
 func (p *parser) addItem(l *line) {
 	item := &l.item
 	switch isScripted := strings.HasPrefix(item.id, "exec-"); {
@@ -135,13 +138,20 @@ func (p *parser) addItem(l *line) {
 	case p.isReviewing: // these are the reviewer's, which has a file of its own
 	case item.kind == "UserMessage":
 		p.addSpeech(&p.user, merge.Prompt, item.text())
-	case item.kind == "AgentMessage" || item.kind == "Plan":
+	case item.kind == "AgentMessage":
 		p.addSpeech(&p.assistant, merge.Say, item.text())
+		p.addQuestions(item)
+	case item.kind == "Plan":
+		p.addSpeech(&p.assistant, merge.Say, item.text())
+		if !p.isChild { // The turn ends, and Codex asks whether to implement the plan.
+			p.out.Add(merge.Step{Kind: merge.Ask, Call: item.id, Text: item.text()})
+		}
 	case item.kind == "SubAgentActivity":
 		p.addActivity(l.get("item"))
 	case item.kind == "CollabAgentToolCall":
 		p.addCollaboration(l.get("item"), isScripted)
 	case item.source == "user_shell":
+		p.prompts.add(p.ordinal)
 		p.out.Add(merge.Step{Kind: merge.Prompt, Text: "! " + commandOf(gjson.Parse(item.input)), IsFromHuman: true})
 	case isScripted:
 		if step, ok := itemCall(l); ok {
@@ -155,7 +165,7 @@ func (p *parser) addItem(l *line) {
 // itemCall is the call that an item of a rollout or of a stream tells of.
 func itemCall(l *line) (step merge.Step, ok bool) {
 	item := &l.item
-	step = (merge.Step{Kind: merge.Call, Call: item.id})
+	step = merge.Step{Kind: merge.Call, Call: item.id}
 	switch item.kind {
 	case "CommandExecution", "command_execution":
 		step.Tool, step.JSON = "exec_command", `{"cmd":`+string(run.ContentOf(commandOf(gjson.Parse(item.input))))+"}"

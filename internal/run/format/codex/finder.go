@@ -89,11 +89,7 @@ func newFinder(files *merge.Files, in *run.Input, id string) *finder {
 		subfolders: map[string][]string{}, seen: map[string]bool{plainName(filepath.Base(path)): true},
 		inRun: map[string]bool{id: true}, byParent: map[string][]rollout{},
 	}
-	if above := filepath.Join(f.leadFolder, "..", "..", ".."); filepath.Base(above) == sessionsFolder {
-		f.home = filepath.Dir(above)
-	} else if filepath.Base(f.leadFolder) == archiveFolder {
-		f.home = filepath.Dir(f.leadFolder)
-	}
+	f.home = homeOf(f.leadFolder)
 	name := parseName(filepath.Base(path))
 	// A later segment does not say when its thread began.
 	if began, err := time.Parse(dayLayout, name.day); err == nil && name.segment == "" {
@@ -106,8 +102,18 @@ func newFinder(files *merge.Files, in *run.Input, id string) *finder {
 	return f
 }
 
-// dayOf is some days from a time. Names are in the local time of their writer,
-// which is within a day of any other.
+// homeOf returns Codex's home folder, given a folder of its rollouts, or "" for any other.
+func homeOf(folder string) string {
+	if above := filepath.Join(folder, "..", "..", ".."); filepath.Base(above) == sessionsFolder {
+		return filepath.Dir(above)
+	} else if filepath.Base(folder) == archiveFolder {
+		return filepath.Dir(folder)
+	}
+	return ""
+}
+
+// dayOf returns the date some days after a time. Callers allow a day's margin, because
+// rollouts are named by the local time of the machine that wrote them.
 func dayOf(at time.Time, days int) string { return at.UTC().AddDate(0, 0, days).Format(dayLayout) }
 
 func (f *finder) addLeadFile(r rollout) {
@@ -142,7 +148,9 @@ func (f *finder) scan() {
 	}
 	slices.SortFunc(f.leadFiles, func(a, b rollout) int { return cmp.Compare(a.segment, b.segment) })
 	for _, r := range f.leadFiles {
-		f.lead.add(withBodiesIfPlain(f.Thread(r.path, func() merge.Parser { return &parser{} })))
+		t := f.Thread(r.path, func() merge.Parser { return &parser{} })
+		t.Reader = f.Thread(r.path, func() merge.Parser { return &parser{prompts: &f.lead.prompts} }).Reader
+		f.lead.add(withBodiesIfPlain(t))
 	}
 	f.leadFiles = nil
 }
@@ -155,8 +163,8 @@ func (f *finder) subfoldersOf(folder string) []string {
 	return f.subfolders[folder]
 }
 
-// mayHoldRun takes a year, a month or a day. The first listing covers all days
-// since the run began, because a rewind may have taken it up again on any of them.
+// mayHoldRun reports whether the folder of a year, a month or a day must be listed. The first
+// scan lists every day since the run began, because a rewind on any of them adds a file.
 func (f *finder) mayHoldRun(date string) bool {
 	isSince := func(day string) bool { return date >= day[:min(len(day), len(date))] }
 	return isSince(f.firstDay) && (len(f.lead.segments) == 0 || date <= f.lastDay || f.liveDay != "" && isSince(f.liveDay))

@@ -3,10 +3,12 @@
 package codex
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -18,7 +20,8 @@ import (
 
 // Format is Codex's.
 type Format struct {
-	scope *run.Scope // of a listing that is limited, so that Describe need not read other projects' runs
+	scope *run.Scope   // of a listing that is limited, so that Describe need not read other projects' runs
+	names *threadNames // of a listing
 }
 
 func (Format) Host() string { return host.Codex.Name }
@@ -52,6 +55,7 @@ func (f Format) List(scope run.Scope) []run.Recording {
 	if home == "" {
 		return nil
 	}
+	f.names = &threadNames{home: home}
 	if len(scope.Folders) > 0 {
 		f.scope = &scope
 	}
@@ -76,10 +80,10 @@ func (Format) Compresses() {}
 // joinSegments lists a thread once, by its first file and the time of its last.
 func joinSegments(runs []run.Recording) []run.Recording {
 	later := map[string]run.Recording{}
-	runs = slices.DeleteFunc(runs, func(run run.Recording) bool {
-		isLater := parseName(filepath.Base(run.Path)).segment != ""
-		if isLater && !run.Updated.Before(later[run.ID].Updated) {
-			later[run.ID] = run
+	runs = slices.DeleteFunc(runs, func(file run.Recording) bool {
+		isLater := parseName(filepath.Base(file.Path)).segment != ""
+		if isLater && !file.Updated.Before(later[file.ID].Updated) {
+			later[file.ID] = file
 		}
 		return isLater
 	})
@@ -89,20 +93,26 @@ func joinSegments(runs []run.Recording) []run.Recording {
 		}
 		delete(later, runs[i].ID)
 	}
-	for _, run := range later {
-		runs = append(runs, run)
+	for _, file := range later {
+		runs = append(runs, file)
 	}
 	return runs
 }
 
-func (f Format) Describe(run *run.Recording) bool {
+func (f Format) Describe(recording *run.Recording) bool {
 	if f.scope != nil {
-		if folder := folderOf(run.Path); folder != "" && !f.scope.MayHold(folder) {
+		if folder := folderOf(recording.Path); folder != "" && !f.scope.MayHold(folder) {
 			return false
 		}
 	}
 	p := &parser{}
-	return merge.Describe(run, p) && !p.header.isSubagent
+	if !merge.Describe(recording, p) || p.header.isSubagent {
+		return false
+	}
+	if f.names != nil {
+		recording.Title = cmp.Or(f.names.of(recording.ID), recording.Title)
+	}
+	return true
 }
 
 func (Format) Identify(in *run.Input) string { return parseName(filepath.Base(in.Path)).thread }
@@ -110,12 +120,18 @@ func (Format) Identify(in *run.Input) string { return parseName(filepath.Base(in
 func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	files := merge.NewFiles(in)
 	alone := merge.Threads{Lead: withBodiesIfPlain(files.Lead(func() merge.Parser { return &parser{isAlone: true} }))}
+	if first := gjson.Parse(in.Start()); first.Get("type").Str == "thread.started" {
+		out.Open(run.Recording{IsStream: true, ID: strings.Clone(first.Get("thread_id").Str)})
+	}
 	if !in.IsFile {
 		return merge.Read(ctx, in, alone, out)
 	}
 	h, _ := readHeader(in.Path, nil)
 	f := newFinder(files, in, h.ID)
 	f.scan()
+	if name := (&threadNames{home: f.home}).of(h.ID); name != "" {
+		out.Emit(run.Event{Kind: run.Title, Text: name})
+	}
 	mayGrow := f.home != "" && in.Watcher != nil
 	if h.ID == "" || !mayGrow && len(f.found) == 0 && len(f.lead.segments) == 1 {
 		return merge.Read(ctx, in, alone, out)

@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -19,9 +20,12 @@ type header struct {
 	folder, path string // path is as in /root/name, in the second multi-agent shape
 	firstOrdinal int    // the lines before are copied from its parent
 
+	began   time.Time
+	baseEnd int // of a rewind: the ordinal of the first line that it abandons
+
 	isSubagent, isReview bool
-	isRewound            bool // it goes on from the middle of the thread's file before
-	hasItems             bool
+	isRewound            bool // it continues from the middle of the thread's previous file
+	hasItems             bool // what is said is recorded in item_completed events
 }
 
 // readHeader reports false while a file has no whole line.
@@ -75,7 +79,8 @@ func scanHeader(s *jsonscan.Scanner) (h header) {
 		case "forked_from_id":
 			forkedFrom = s.Text()
 		case "history_base":
-			base = gjson.Get(s.Raw(), "thread_id").Str
+			history := gjson.Parse(s.Raw())
+			base, h.baseEnd = history.Get("thread_id").Str, int(history.Get("end_ordinal_exclusive").Int())
 		case "history_mode":
 			h.hasItems = s.Text() == "paginated"
 		case "subagent_history_start_ordinal":

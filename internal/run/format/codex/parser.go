@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -20,7 +21,11 @@ type parser struct {
 	out    *merge.Steps
 	header header
 
+	prompts *promptLog // shared by the files of the lead's thread; nil for any other
+	ordinal int        // of the line at hand
+
 	isInherited bool // the lines at hand are copied from its parent
+	hasGap      bool
 	hasRecords  bool // of usage, which outrank the counts
 	counted     run.Tokens
 	failure     string // the last error, if nothing has been said since
@@ -34,7 +39,7 @@ type parser struct {
 	reported        map[string]string // by agent
 }
 
-// A line is an envelope. In the first rollouts and in a stream, it is its own payload.
+// A line wraps a payload. In a stream and in the oldest rollouts, the line itself has the payload's fields.
 type line struct {
 	text, timestamp string
 	ordinal         int
@@ -63,7 +68,7 @@ func (l *line) scan(s *jsonscan.Scanner, p *payload) {
 	}
 }
 
-// get looks up a rare field of the payload, or of a line that is its own.
+// get looks up a rare field of the payload, or of the line if it wraps none.
 func (l *line) get(path string) gjson.Result {
 	if l.payload.kind != "" {
 		path = "payload." + path
@@ -77,13 +82,11 @@ func (p *parser) Parse(text string, to *merge.Steps) bool {
 	if !s.Valid() {
 		return false
 	}
-	if p.isInherited && l.payload.kind == "task_started" {
-		// Ids sort by time, so the first turn after the thread's creation is its own.
-		p.isInherited = l.get("turn_id").Str < p.header.ID
-	}
-	if p.isInherited || l.ordinal < p.header.firstOrdinal {
+	p.isInherited = p.isInherited && !p.isOwn(&l)
+	if p.isInherited && p.header.isSubagent || l.ordinal < p.header.firstOrdinal {
 		return true
 	}
+	p.ordinal = l.ordinal
 	first := len(*to)
 	p.out = to
 	p.addSteps(&l)
@@ -97,10 +100,22 @@ func (p *parser) Parse(text string, to *merge.Steps) bool {
 	return true
 }
 
+// isOwn reports whether a line is the first after those that a fork copied from its parent.
+func (p *parser) isOwn(l *line) bool {
+	if l.payload.kind == "task_started" {
+		return l.get("turn_id").Str >= p.header.ID // Ids sort by time.
+	}
+	// Older versions record no turns. They write all the copies as the person makes the fork.
+	const copyTime = 2 * time.Second
+	return !p.header.isSubagent && !p.header.began.IsZero() && run.ParseTime(l.timestamp).Sub(p.header.began) > copyTime
+}
+
 func (p *parser) addSteps(l *line) {
 	switch l.own.kind {
 	case "session_meta":
-		p.addHeader(scanHeader(jsonscan.New(gjson.Get(l.text, "payload").Raw)))
+		h := scanHeader(jsonscan.New(gjson.Get(l.text, "payload").Raw))
+		h.began = run.ParseTime(l.timestamp)
+		p.addHeader(h)
 	case "response_item":
 		p.addResponseItem(l, &l.payload)
 	case "event_msg":
@@ -119,12 +134,12 @@ func (p *parser) addSteps(l *line) {
 
 func (p *parser) addHeader(h header) {
 	if p.header.ID != "" {
-		p.isInherited = p.header.isSubagent && h.ID != p.header.ID && p.header.firstOrdinal == 0
+		p.isInherited = h.ID != p.header.ID && p.header.firstOrdinal == 0
 		return
 	}
 	p.header, p.user.hasEvents, p.assistant.hasEvents = h, h.hasItems, h.hasItems
 	if h.isRewound {
-		p.out.Add(merge.RewindBy(0))
+		p.out.Add(merge.RewindBy(p.prompts.rewindTo(h.baseEnd)))
 	} else if !p.isChild {
 		p.out.Add(merge.Step{Kind: merge.Folder, Text: h.folder})
 	}
@@ -153,6 +168,11 @@ func (p *parser) addEvent(l *line) {
 		p.addSpeech(&p.user, merge.Prompt, event.text())
 	case "agent_message":
 		p.addSpeech(&p.assistant, merge.Say, event.text())
+		p.addQuestions(event)
+	case "thread_name_updated":
+		if !p.isChild {
+			p.out.Add(merge.Step{Kind: merge.Title, Text: l.get("thread_name").Str})
+		}
 	case "token_count":
 		p.addCount(event.info)
 	case "mcp_tool_call_end":
@@ -194,7 +214,11 @@ func (p *parser) endTurn(failure string) {
 	p.out.Add(stop)
 }
 
+// addUsage leaves out the tokens of inherited lines, which the fork's parent spent.
 func (p *parser) addUsage(model string, tokens run.Tokens) {
+	if p.isInherited {
+		tokens = run.Tokens{}
+	}
 	p.out.Add(merge.Step{Kind: merge.Usage, Reply: &merge.Reply{Model: jsonscan.Unquote(model), Tokens: tokens}})
 }
 

@@ -11,7 +11,7 @@ type payload struct {
 	kind, id, role, call, tool, namespace, status, source string // decoded
 
 	content, input, output, model string
-	usage, info                   string
+	usage, info, questions        string
 }
 
 // scan reads the value of key, if it is one of the common fields.
@@ -43,6 +43,8 @@ func (p *payload) scan(s *jsonscan.Scanner, key string) {
 		p.model = s.Raw()
 	case "usage":
 		p.usage = s.Raw()
+	case "questions":
+		p.questions = s.Raw()
 	case "info":
 		p.info = s.Raw()
 	}

@@ -3,6 +3,7 @@ package codex
 import (
 	"errors"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/agenthue/agenthue/internal/run/merge"
@@ -13,9 +14,30 @@ type segments struct {
 	mutex    sync.Mutex
 	segments []*merge.Thread
 	current  int
+	prompts  promptLog
 }
 
-// A step's place has its segment's index above its offset.
+// A promptLog has the ordinals of the human's prompts that no rewind has abandoned.
+// A nil log keeps nothing.
+type promptLog struct{ ordinals []int }
+
+func (l *promptLog) add(ordinal int) {
+	if l != nil {
+		l.ordinals = append(l.ordinals, ordinal)
+	}
+}
+
+// rewindTo drops the prompts from an ordinal on. It returns how many, or 0 if that is unknown.
+func (l *promptLog) rewindTo(end int) int {
+	if l == nil || end == 0 {
+		return 0
+	}
+	before := len(l.ordinals)
+	l.ordinals = slices.DeleteFunc(l.ordinals, func(ordinal int) bool { return ordinal >= end })
+	return before - len(l.ordinals)
+}
+
+// Step.At holds the offset in its low bits, and the segment's index above them.
 const offsetBits = 48
 
 func (s *segments) add(t *merge.Thread) {

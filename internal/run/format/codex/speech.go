@@ -1,21 +1,30 @@
 package codex
 
 import (
+	"cmp"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/agenthue/agenthue/internal/run/format/jsonscan"
 	"github.com/agenthue/agenthue/internal/run/merge"
 )
 
-// speech is where one role's words are taken from. Events hold only what was
-// said, so the model's messages serve only until there is one.
+// speech tracks which lines a role's words are read from. A rollout has them in events, and
+// again in the model's messages with the host's additions. Messages serve until an event is seen.
 type speech struct {
 	hasEvents bool
-	last      string // message that was shown, which the first event may repeat
+	last      string // the last message that was shown, which the first event may repeat
 }
 
 func (p *parser) addSpeech(role *speech, kind merge.Kind, text string) {
+	if kind == merge.Prompt {
+		text = requestIn(text)
+	}
 	if role.hasEvents || strings.TrimSpace(text) != role.last {
+		if kind == merge.Prompt {
+			p.prompts.add(p.ordinal)
+		}
 		p.out.Add(merge.Step{Kind: kind, Text: text, IsFromHuman: p.isHumansTurn})
 	}
 	*role, p.failure = speech{hasEvents: true}, ""
@@ -24,7 +33,7 @@ func (p *parser) addSpeech(role *speech, kind merge.Kind, text string) {
 func (p *parser) addMessage(message *payload) {
 	switch {
 	case message.role == "user" && (!p.user.hasEvents || p.isAlone):
-		if text := p.typedText(message.content); text != "" && !p.user.hasEvents {
+		if text := requestIn(p.typedText(message.content)); text != "" && !p.user.hasEvents {
 			p.user.last = text
 			p.out.Add(merge.Step{Kind: merge.Prompt, Text: text})
 		}
@@ -55,6 +64,42 @@ func (p *parser) typedText(content string) string {
 		}
 	}
 	return strings.TrimSpace(strings.Join(typed, "\n"))
+}
+
+// requestIn returns what the person wrote, without the context that an editor or the desktop
+// app puts before it, or the JSON around the answer to a question.
+func requestIn(text string) string {
+	const replyTag = "send_user_message_question_reply"
+	if trimmed := strings.TrimSpace(text); strings.HasPrefix(trimmed, "<"+replyTag+">") {
+		var answers []string
+		for _, reply := range gjson.Parse(merge.Between(trimmed, replyTag)).Array() {
+			answers = append(answers, reply.Get("answer").String())
+		}
+		_, rest, _ := strings.Cut(trimmed, "</"+replyTag+">")
+		return cmp.Or(strings.TrimSpace(strings.Join(answers, "\n")+rest), text)
+	} else if hasAnyPrefix(trimmed, "#", "<") {
+		for _, heading := range []string{"## My request for Codex:", "## My request:"} {
+			if _, request, ok := strings.Cut("\n"+trimmed, "\n"+heading); ok {
+				return strings.TrimSpace(request)
+			}
+		}
+	}
+	return text
+}
+
+// addQuestions reads a message that asks the human something while the agent works on.
+func (p *parser) addQuestions(message *payload) {
+	if text := questionText(gjson.Parse(message.questions)); text != "" {
+		p.out.Add(merge.Step{Kind: merge.Ask, Call: message.id, Text: text})
+	}
+}
+
+func questionText(questions gjson.Result) string {
+	var titles []string
+	for _, question := range questions.Array() {
+		titles = append(titles, question.Get("title").Str)
+	}
+	return strings.TrimSpace(strings.Join(titles, "\n"))
 }
 
 func isAddedByHost(text string) bool {

@@ -54,9 +54,11 @@ func (p *parser) addStreamCollaboration(item *payload, fields gjson.Result, isOv
 	case item.tool == "spawn_agent" && isOver:
 		step.Kind, step.Task = merge.Spawn, &merge.Task{AgentInfo: run.AgentInfo{ID: agent, IsBackground: true}}
 		p.out.Add(step)
-		step = (merge.Step{Kind: merge.Return, Call: item.id, Agent: agent})
+		step = merge.Step{Kind: merge.Return, Call: item.id, Agent: agent}
 		if agent == "" {
 			step.Status = run.Failed
+		} else {
+			p.noteSubagent()
 		}
 		p.out.Add(step)
 	case item.tool == "spawn_agent":

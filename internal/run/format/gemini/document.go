@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/format/lines"
 	"github.com/agenthue/agenthue/internal/run/merge"
@@ -32,7 +33,7 @@ func describeDocument(recording *run.Recording, p merge.Parser) bool {
 	if _, err := os.Stat(recording.Path + "l"); err == nil {
 		return false // it was resumed, and so copied to lines
 	}
-	file, err := os.Open(recording.Path)
+	file, err := fileio.Open(recording.Path)
 	if err != nil {
 		return false
 	}

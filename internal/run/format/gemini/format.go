@@ -50,6 +50,12 @@ func (f Format) List(scope run.Scope) []run.Recording {
 	if home == "" {
 		return nil
 	}
+	// Under its sandbox on macOS, Gemini CLI records in ~/.cache/.gemini.
+	sandboxed := filepath.Join(filepath.Dir(home), ".cache", filepath.Base(home))
+	return append(f.listIn(home, scope), f.listIn(sandboxed, scope)...)
+}
+
+func (f Format) listIn(home string, scope run.Scope) []run.Recording {
 	// Older versions name a project's folder by the hash of its path.
 	hashed := map[string]string{}
 	for _, folder := range scope.Folders {
@@ -64,7 +70,7 @@ func (f Format) List(scope run.Scope) []run.Recording {
 	}
 	runs := run.RunsIn(f, folders, func(name string) string {
 		if ext := filepath.Ext(name); strings.HasPrefix(name, "session-") && (ext == ".jsonl" || ext == ".json") {
-			return name[strings.LastIndexByte(name, '-')+1 : len(name)-len(ext)] // the start of it
+			return name[strings.LastIndexByte(name, '-')+1 : len(name)-len(ext)] // only the start of the id
 		}
 		return ""
 	})
@@ -89,17 +95,17 @@ func projectOf(chats string) string {
 	return ""
 }
 
-func (Format) Describe(run *run.Recording) bool {
-	if run.Folder == "" {
-		run.Folder = projectOf(filepath.Dir(run.Path))
+func (Format) Describe(recording *run.Recording) bool {
+	if recording.Folder == "" {
+		recording.Folder = projectOf(filepath.Dir(recording.Path))
 	}
 	p, describe := &parser{}, merge.Describe
-	if filepath.Ext(run.Path) == ".json" {
+	if filepath.Ext(recording.Path) == ".json" {
 		describe = describeDocument
 	}
-	isRun := describe(run, p) && !p.isSubagent
+	isRun := describe(recording, p) && !p.isSubagent
 	if p.sessionID != "" {
-		run.ID = p.sessionID
+		recording.ID = p.sessionID
 	}
 	return isRun
 }
@@ -116,6 +122,7 @@ func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	}
 	switch {
 	case gjson.Get(opening, "type").Str == "init":
+		out.Open(run.Recording{IsStream: true, ID: strings.Clone(gjson.Get(opening, "session_id").Str)})
 		source.Lead = streamThread(files, in)
 	case strings.TrimSpace(firstLine) == "{" || gjson.Get(firstLine, "messages").Exists():
 		source.Lead = &merge.Thread{Path: in.Path, Reader: &document{in: in, parser: parser{folder: folder}}}
@@ -128,7 +135,7 @@ func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	return merge.Read(ctx, in, source, out)
 }
 
-// findIn finds sub-agents' files, which do not say what agent or call they are of.
+// findIn finds sub-agents' files, which name neither the agent's type nor its call.
 func findIn(files *merge.Files, folder string) func() []*merge.Thread {
 	return func() (found []*merge.Thread) {
 		files.Scan(folder, func(name string) bool {

@@ -29,10 +29,12 @@ type parser struct {
 	answered    int      // how many of them, from the first, the model has replied after
 	isExplained bool     // the last of them was cancelled, or got an error
 
-	// Compaction opens the session again, and writes a summary in the user's name and
-	// the latest messages under new ids. Then it patches the history. Resuming does the
-	// same with nothing before the patch, which it needs if there have been replies.
-	recordsHistory, needsPatch, isCompacting bool
+	// Compaction writes the header again, then a summary as a user message, then recent
+	// messages under new ids, and last a $patch. Prompts in between are copies. Resuming
+	// writes the header and the $patch alone.
+	recordsHistory bool // this version writes such copies
+	needsPatch     bool // there have been replies since the last $patch
+	isCompacting   bool // the header has been written again, and the $patch has not
 }
 
 // A record is a line, or a message within one.
@@ -136,8 +138,8 @@ func (p *parser) addMessages(list string) {
 	}
 }
 
-// addRewind tells the human's from the host's, which take back a request that got
-// no reply. With no terminal, that is all the record there is of an error.
+// addRewind reads a $rewindTo. The host also writes one to take back a request that got
+// no reply, and in a headless run that is the only record of the error.
 func (p *parser) addRewind(id string) {
 	at := slices.Index(p.prompts, id)
 	if at < 0 {
@@ -231,6 +233,8 @@ func (p *parser) addPrompt(m *record) {
 func isFromHost(text string, isChild bool) bool {
 	return strings.HasPrefix(text, "System: Potential loop detected") || text == "System: Please continue." ||
 		strings.HasPrefix(text, "Background execution update:\n") ||
+		strings.HasPrefix(text, "Here is the user's editor context as a JSON object.") ||
+		strings.HasPrefix(text, "Here is a summary of changes in the user's editor context,") ||
 		isChild && strings.Contains(text, "You have one final chance to complete the task")
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -66,6 +67,13 @@ func (f *finder) find() []*merge.Thread {
 	return f.found
 }
 
+// hasOutputs reports whether any agent of a session has an output file by now.
+func (f *finder) hasOutputs(sessionID string) bool {
+	return sessionID != "" && slices.ContainsFunc(merge.Names(f.temp), func(project string) bool {
+		return len(merge.Names(filepath.Join(f.temp, project, sessionID, "tasks"))) > 0
+	})
+}
+
 func (f *finder) add(path, id, agentType string) {
 	t := f.Thread(path, func() merge.Parser { return &parser{isChild: true} })
 	t.ID, t.Type, t.EndsItself, t.MayHaveNoCall = id, agentType, true, true
@@ -111,7 +119,7 @@ func subagentName(name string) (agentType, id string, ok bool) {
 	return name[:at], name[at+1:], true
 }
 
-// A session's name has only the start of its agent's id, so that is the id.
+// idLength is how much of an agent's id a session's name holds. Agents go by that much.
 const idLength = 8
 
 func shortID(id string) string { return id[:min(len(id), idLength)] }

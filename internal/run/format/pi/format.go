@@ -75,18 +75,17 @@ func (Format) Identify(in *run.Input) string {
 	return ""
 }
 
-func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
-	files := merge.NewFiles(in)
-	isStream := strings.Contains(in.Start(), `{"type":"agent_start"`)
-	if isStream {
+func (f Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
+	if strings.Contains(in.Start(), `{"type":"agent_start"`) {
 		out.Open(run.Recording{IsStream: true})
 	}
-	lead := files.Lead(func() merge.Parser { return &parser{isAlone: isStream} })
-	source := merge.Threads{Lead: lead, CallsComeFirst: true}
+	files, source, hasOutputs := merge.NewFiles(in), merge.Threads{CallsComeFirst: true}, false
 	if in.IsFile {
 		agents := newFinder(files, in)
 		delegates := newDelegateFinder(files, agents.lead)
 		source.Find = func() []*merge.Thread { return append(agents.find(), delegates.find()...) }
+		hasOutputs = agents.hasOutputs(f.Identify(in))
 	}
+	source.Lead = files.Lead(func() merge.Parser { return &parser{hasOutputs: hasOutputs} })
 	return merge.Read(ctx, in, source, out)
 }

@@ -177,7 +177,9 @@ func (p *parser) addResult(m *message) {
 			step.Status = run.Failed
 		}
 	default:
-		p.addUsage("", m.tokens) // The tool may have asked a model.
+		if m.tokens.Total() > 0 { // The tool asked a model.
+			p.addUsage("", m.tokens)
+		}
 	}
 	p.out.Add(step)
 }

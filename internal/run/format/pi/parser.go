@@ -15,7 +15,7 @@ import (
 type parser struct {
 	isChild    bool
 	isDelegate bool // it is a child that the unscoped extension started
-	isAlone    bool // the files of its sub-agents are not at hand
+	hasOutputs bool // the output files of its sub-agents are at hand
 
 	out     *merge.Steps
 	history merge.LineTree
@@ -26,7 +26,7 @@ type parser struct {
 	inheritedUntil time.Time
 
 	hasParent, isSubagent bool // of a session that is read as the lead's
-	hasGap                bool
+	isStream, hasGap      bool
 
 	// The calls of the unscoped extension whose agents have not been reported: by the
 	// call's id, and for a workflow in the background by the id of its run.
@@ -112,6 +112,8 @@ func (p *parser) addSteps(e *entry, text string) {
 		if !p.isChild {
 			p.out.Add(merge.Step{Kind: merge.Folder, Text: gjson.Get(text, "cwd").Str})
 		}
+	case "agent_start":
+		p.isStream = true
 	case "session_info":
 		name := gjson.Get(text, "name").Str
 		_, _, isNamedSo := subagentName(name)
@@ -137,14 +139,12 @@ func (p *parser) addUsage(model string, tokens run.Tokens) {
 	if !p.inheritedUntil.IsZero() {
 		tokens = run.Tokens{}
 	}
-	if model != "" || tokens.Total() > 0 {
-		p.out.Add(merge.Step{Kind: merge.Usage, Reply: &merge.Reply{Model: model, Tokens: tokens}})
-	}
+	p.out.Add(merge.Step{Kind: merge.Usage, Reply: &merge.Reply{Model: model, Tokens: tokens}})
 }
 
 // noteSubagent is called for each call that starts agents.
 func (p *parser) noteSubagent() {
-	if p.isAlone && !p.hasGap && p.inheritedUntil.IsZero() {
+	if p.isStream && !p.hasOutputs && !p.hasGap && p.inheritedUntil.IsZero() {
 		p.hasGap = true
 		p.out.Add(merge.Step{Kind: merge.Gap, Text: "the tokens of sub-agents, which a stream leaves out"})
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/agenthue/agenthue/internal/run/merge"
 )
 
-// calls has the agent's type for each call that starts one, until it returns.
+// calls maps each open call that starts an agent to that agent's type.
 type calls map[string]string
 
 func (c *calls) call(id, tool, arguments string) merge.Step {
@@ -35,7 +35,7 @@ func (c *calls) call(id, tool, arguments string) merge.Step {
 	return step
 }
 
-// result takes a response, and what the host has noted of it.
+// result reads a call's response. notes is the record's toolCallResult, as JSON.
 func (c *calls) result(response parts.Part, notes string) merge.Step {
 	step := merge.Step{Kind: merge.Result, Call: response.Call, JSON: response.JSON, Status: run.Done}
 	if response.IsError {

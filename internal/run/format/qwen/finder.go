@@ -90,8 +90,8 @@ func readMeta(path string) (m meta, ok bool) {
 	return m, true
 }
 
-// A child adds a sub-agent's ends to its steps. Its lines have none, and its caller
-// hears of one only when all the calls of a reply are over, or between its own turns.
+// A child reads a sub-agent's file, and adds a step for each end, which that file does not record.
+// The caller's file is too late: it has an end only once all the calls of a reply have returned.
 type child struct {
 	thread       *merge.Thread
 	lines        merge.StepReader
@@ -135,7 +135,8 @@ func (c *child) Next(size int) ([]merge.Step, int, error) {
 	return steps, read, err
 }
 
-// hasEnded leaves a failure with no reason to the caller's thread, which has one.
+// hasEnded reports whether the meta file records the end of the current task. If it gives
+// no reason for a failure, the caller's thread ends the agent, since it has the reason.
 func (c *child) hasEnded() bool {
 	switch m := &c.meta; {
 	case c.last.IsZero() || m.updated.Before(c.last):

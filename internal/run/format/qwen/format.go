@@ -2,15 +2,16 @@
 package qwen
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/format/lines"
 	"github.com/agenthue/agenthue/internal/run/merge"
 )
 
@@ -34,12 +35,7 @@ func (Format) Knows(opening run.Opening) bool {
 }
 
 func (f Format) List(scope run.Scope) []run.Recording {
-	folders := scope.ProjectFolders(filepath.Join(host.Qwen.DataDir(scope.Env), "projects"), func(path string) string {
-		if runtime.GOOS == "windows" {
-			path = strings.ToLower(path)
-		}
-		return run.Slug(path)
-	})
+	folders := scope.ProjectFolders(filepath.Join(host.Qwen.DataDir(scope.Env), "projects"), run.Slug)
 	for i := range folders {
 		folders[i] = filepath.Join(folders[i], "chats")
 	}
@@ -51,14 +47,20 @@ func (f Format) List(scope run.Scope) []run.Recording {
 	})
 }
 
-func (Format) Describe(run *run.Recording) bool {
+func (Format) Describe(recording *run.Recording) bool {
 	p := &parser{}
-	return merge.Describe(run, p) && p.agentID == ""
+	if !merge.Describe(recording, p) || p.agentID != "" {
+		return false
+	}
+	named := gjson.Get(lines.Last(recording.Path, `"subtype":"custom_title"`), "systemPayload")
+	recording.Title = cmp.Or(run.Brief(givenName(named)), recording.Title)
+	return true
 }
 
 func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	files, source := merge.NewFiles(in), merge.Threads{CallsComeFirst: true}
-	if gjson.Get(in.Start(), "session_id").Exists() {
+	if id := gjson.Get(in.Start(), "session_id"); id.Exists() {
+		out.Open(run.Recording{IsStream: true, ID: strings.Clone(id.Str)})
 		source.Lead = files.Lead(func() merge.Parser { return &stream{} })
 		return merge.Read(ctx, in, source, out)
 	}

@@ -3,6 +3,7 @@ package qwen
 import (
 	"cmp"
 	"html"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -22,11 +23,14 @@ type parser struct {
 	out   *merge.Steps
 	parts []parts.Part
 	calls calls
+
+	promptParents []string // of the human's prompts that no rewind has abandoned
 }
 
 type record struct {
-	kind, subtype, timestamp, folder, model, agentID, inputKind string
-	usage, result, payload                                      string // as JSON
+	kind, subtype, timestamp, folder, model, agentID, inputKind, parent string
+	usage, result, payload                                              string // as JSON
+	isInherited                                                         bool   // /branch copied it from another session
 }
 
 func (p *parser) Parse(line string, to *merge.Steps) bool {
@@ -41,6 +45,10 @@ func (p *parser) Parse(line string, to *merge.Steps) bool {
 			r.subtype = s.Text()
 		case "timestamp":
 			r.timestamp = s.Text()
+		case "parentUuid":
+			r.parent = s.Text()
+		case "forkedFrom":
+			r.isInherited = s.IsObject()
 		case "cwd":
 			r.folder = s.Text()
 		case "model":
@@ -95,7 +103,7 @@ func (p *parser) addSteps(r *record) {
 			}
 		}
 	case "system":
-		p.addSystem(r.subtype, gjson.Parse(r.payload))
+		p.addSystem(r)
 	}
 }
 
@@ -112,8 +120,24 @@ func (p *parser) addPrompt(r *record) {
 	case r.subtype == "goal_runtime":
 	default:
 		text = cmp.Or(gjson.Get(r.payload, "displayText").Str, merge.WithoutTag(text, "system-reminder"))
-		p.out.Add(merge.Step{Kind: merge.Prompt, Text: text})
+		p.addTyped(r, text)
 	}
+}
+
+func (p *parser) addTyped(r *record, text string) {
+	if !p.isChild && strings.TrimSpace(text) != "" {
+		p.promptParents = append(p.promptParents, strings.Clone(r.parent))
+	}
+	p.out.Add(merge.Step{Kind: merge.Prompt, Text: text})
+}
+
+// addRewind counts the abandoned prompts. The record has the parent of the first of them.
+func (p *parser) addRewind(r *record) {
+	turns := 0
+	if at := slices.Index(p.promptParents, r.parent); at >= 0 {
+		turns, p.promptParents = len(p.promptParents)-at, p.promptParents[:at]
+	}
+	p.out.Add(merge.RewindBy(turns))
 }
 
 func (p *parser) addReply(r *record) {
@@ -127,7 +151,7 @@ func (p *parser) addReply(r *record) {
 			p.out.Add(p.calls.call(part.Call, part.Tool, part.JSON))
 		}
 	}
-	if r.usage != "" {
+	if r.usage != "" && !r.isInherited {
 		p.out.Add(merge.Step{Kind: merge.Usage, Reply: &merge.Reply{Model: r.model, Tokens: tokensOf(r.usage)}})
 	}
 	// A sub-agent's calls follow its words on lines of their own.
@@ -161,13 +185,25 @@ func tokensOf(usage string) run.Tokens {
 	return run.Tokens{Input: max(prompt-cached, 0), Output: output, CacheRead: cached}
 }
 
-func (p *parser) addSystem(subtype string, payload gjson.Result) {
-	switch subtype {
+// givenName returns the name in a custom_title record, unless a model chose it.
+func givenName(payload gjson.Result) string {
+	if payload.Get("titleSource").Str == "auto" {
+		return ""
+	}
+	return payload.Get("customTitle").Str
+}
+
+func (p *parser) addSystem(r *record) {
+	switch payload := gjson.Parse(r.payload); r.subtype {
 	case "rewind":
-		p.out.Add(merge.RewindBy(0))
+		p.addRewind(r)
+	case "custom_title":
+		if name := givenName(payload); name != "" && !p.isChild {
+			p.out.Add(merge.Step{Kind: merge.Title, Text: name})
+		}
 	case "slash_command":
 		if payload.Get("phase").Str == "invocation" && !payload.Get("hiddenInvocation").Bool() && !payload.Get("sentToModel").Bool() {
-			p.out.Add(merge.Step{Kind: merge.Prompt, Text: payload.Get("rawCommand").Str})
+			p.addTyped(r, payload.Get("rawCommand").Str)
 		}
 	case "ui_telemetry":
 		if strings.Contains(payload.Raw, `"qwen-code.api_error"`) {

@@ -14,7 +14,10 @@ import (
 
 // A stream reads stream-json. Of a sub-agent it has the task, the calls and the
 // outcome, but not the words between them.
-type stream struct{ calls calls }
+type stream struct {
+	calls  calls
+	hasGap bool
+}
 
 type block struct {
 	kind, text, call, tool, json string
@@ -72,6 +75,10 @@ func (p *stream) Parse(line string, to *merge.Steps) bool {
 	case "assistant", "user":
 		for _, b := range blocks {
 			p.addBlock(b, kind == "assistant", parent != "", to)
+		}
+		if len(p.calls) > 0 && !p.hasGap {
+			p.hasGap = true
+			to.Add(merge.Step{Kind: merge.Gap, Text: "the tokens of sub-agents, which a stream leaves out"})
 		}
 		if kind == "assistant" {
 			to.Add(merge.Step{Kind: merge.Usage, Reply: &reply})

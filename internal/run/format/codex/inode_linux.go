@@ -1,0 +1,8 @@
+package codex
+
+import (
+	"io/fs"
+	"syscall"
+)
+
+func inodeOf(info fs.FileInfo) uint64 { return info.Sys().(*syscall.Stat_t).Ino }
