@@ -124,7 +124,7 @@ func (p *parser) addMessage(e *event) {
 		p.hasGap = true
 		p.out.Add(merge.Step{Kind: merge.Gap, Text: "the tokens that Copilot CLI did not record here"})
 	}
-	p.addTokens("", run.Tokens{Output: e.outputTokens})
+	p.addReply(merge.Reply{Tokens: run.Tokens{Output: e.outputTokens}})
 }
 
 // addTurnEnd reads the event that follows every reply. Only one after a reply with no calls ends a turn.
@@ -136,20 +136,23 @@ func (p *parser) addTurnEnd(e *event) {
 	}
 }
 
-// addUsage counts a reply, or what the host or a tool spent on another model, which is not the agent's.
+// addUsage counts a reply, or else what a tool or the host spent on the side, as for a summary.
 func (p *parser) addUsage(e *event) {
 	tokens, model, purpose := scanUsage(e.usage)
-	if e.call != "" || purpose != "" && !strings.HasSuffix(purpose, "agent") && purpose != "conversation-user" {
-		model = ""
+	isReply := e.call == "" && (purpose == "" || purpose == "conversation-user" || strings.HasSuffix(purpose, "agent"))
+	if isReply {
+		p.addReply(merge.Reply{Model: model, Tokens: tokens})
+	} else {
+		p.addReply(merge.Reply{Extra: tokens})
 	}
-	p.addTokens(model, tokens)
 }
 
-func (p *parser) addTokens(model string, tokens run.Tokens) {
+// addReply leaves out the tokens of inherited events, which the fork's parent spent.
+func (p *parser) addReply(reply merge.Reply) {
 	if !p.inheritedUntil.IsZero() {
-		tokens = run.Tokens{}
+		reply = merge.Reply{Model: reply.Model}
 	}
-	p.out.Add(merge.Step{Kind: merge.Usage, Reply: &merge.Reply{Model: model, Tokens: tokens}})
+	p.out.Add(merge.Step{Kind: merge.Usage, Reply: &reply})
 }
 
 func permissionQuestion(request gjson.Result) string {

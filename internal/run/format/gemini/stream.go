@@ -123,7 +123,7 @@ func (s *stream) stepsOf(kind, content string, c *call, line gjson.Result) []mer
 		if c.status == "error" {
 			stop.Status, stop.Text = run.Failed, cmp.Or(errorText(jsonscan.Unquote(c.response.JSON)), "an error")
 		}
-		return []merge.Step{{Kind: merge.Usage, Reply: &merge.Reply{Tokens: tokens}}, stop}
+		return []merge.Step{{Kind: merge.Total, Reply: &merge.Reply{Tokens: tokens}}, stop}
 	}
 	return nil
 }

@@ -104,7 +104,7 @@ func (p *parser) addReply(m *message) {
 			p.addCall(step)
 		}
 	}
-	p.addUsage(m.model, m.tokens)
+	p.addUsage(merge.Reply{Model: m.model, Tokens: m.tokens})
 	switch m.stopReason {
 	case "stop", "length":
 		p.out.Add(merge.Step{Kind: merge.Stop})
@@ -178,7 +178,7 @@ func (p *parser) addResult(m *message) {
 		}
 	default:
 		if m.tokens.Total() > 0 { // The tool asked a model.
-			p.addUsage("", m.tokens)
+			p.addUsage(merge.Reply{Extra: m.tokens})
 		}
 	}
 	p.out.Add(step)

@@ -122,7 +122,7 @@ func (p *parser) addSteps(e *entry, text string) {
 			p.out.Add(merge.Step{Kind: merge.Title, Text: name})
 		}
 	case "usage", "compaction", "branch_summary":
-		p.addUsage("", e.tokens)
+		p.addUsage(merge.Reply{Extra: e.tokens})
 	case "custom":
 		if e.customType == "subagents:record" {
 			p.addReport(gjson.Get(text, "data"), "result", false)
@@ -135,11 +135,11 @@ func (p *parser) addSteps(e *entry, text string) {
 }
 
 // addUsage leaves out the tokens of inherited entries, which the fork's parent spent.
-func (p *parser) addUsage(model string, tokens run.Tokens) {
+func (p *parser) addUsage(reply merge.Reply) {
 	if !p.inheritedUntil.IsZero() {
-		tokens = run.Tokens{}
+		reply = merge.Reply{Model: reply.Model}
 	}
-	p.out.Add(merge.Step{Kind: merge.Usage, Reply: &merge.Reply{Model: model, Tokens: tokens}})
+	p.out.Add(merge.Step{Kind: merge.Usage, Reply: &reply})
 }
 
 // noteSubagent is called for each call that starts agents.

@@ -67,6 +67,7 @@ func (p *stream) Parse(line string, to *merge.Steps) bool {
 	case "system":
 		addStreamNews(gjson.Parse(line), to)
 	case "result":
+		to.Add(merge.Step{Kind: merge.Total, Reply: &merge.Reply{Tokens: streamTokens(gjson.Get(line, "usage"))}})
 		stop := merge.Step{Kind: merge.Stop}
 		if gjson.Get(line, "is_error").Bool() {
 			stop.Status, stop.Text = run.Failed, cmp.Or(gjson.Get(line, "error.message").Str, "an error")
@@ -78,7 +79,7 @@ func (p *stream) Parse(line string, to *merge.Steps) bool {
 		}
 		if len(p.calls) > 0 && !p.hasGap {
 			p.hasGap = true
-			to.Add(merge.Step{Kind: merge.Gap, Text: "the tokens of sub-agents, which a stream leaves out"})
+			to.Add(merge.Step{Kind: merge.Gap, Text: "each sub-agent's own tokens, which a stream gives only as a sum at its end"})
 		}
 		if kind == "assistant" {
 			to.Add(merge.Step{Kind: merge.Usage, Reply: &reply})
@@ -100,13 +101,16 @@ func scanMessage(s *jsonscan.Scanner) (blocks []block, reply merge.Reply) {
 				blocks = append(blocks, scanBlock(s))
 			}
 		case "usage":
-			usage := gjson.Parse(s.Raw())
-			count := func(key string) int { return int(usage.Get(key).Int()) }
-			cached := count("cache_read_input_tokens")
-			reply.Tokens = run.Tokens{Input: max(count("input_tokens")-cached, 0), Output: count("output_tokens"), CacheRead: cached}
+			reply.Tokens = streamTokens(gjson.Parse(s.Raw()))
 		}
 	}
 	return blocks, reply
+}
+
+func streamTokens(usage gjson.Result) run.Tokens {
+	count := func(key string) int { return int(usage.Get(key).Int()) }
+	cached := count("cache_read_input_tokens")
+	return run.Tokens{Input: max(count("input_tokens")-cached, 0), Output: count("output_tokens"), CacheRead: cached}
 }
 
 func (p *stream) addBlock(b block, isReply, isChild bool, to *merge.Steps) {
