@@ -157,7 +157,7 @@ func (a *app) declarations(paths []string, user bool) (all []audit.Declaration, 
 	}
 	hasClaude := slices.ContainsFunc(all, func(d audit.Declaration) bool { return d.Host == host.Claude })
 	switch {
-	case len(paths) == 0 && !hasClaude && (all == nil || install.IsPresent(host.Claude, a.env)):
+	case len(paths) == 0 && !hasClaude && (all == nil || install.Target{Host: host.Claude}.IsPresent(a.env)):
 		return append(all, audit.EveryName(host.Claude)...), nil
 	case all != nil:
 		return all, nil

@@ -1,17 +1,14 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/agenthue/agenthue/internal/draw"
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/install"
 	"github.com/agenthue/agenthue/internal/install/installers"
@@ -20,40 +17,95 @@ import (
 )
 
 func (a *app) installCommands() []*cobra.Command {
-	return []*cobra.Command{a.installCommand(), a.uninstallCommand()}
+	return []*cobra.Command{a.installCommand(), a.uninstallCommand(), a.doctorCommand()}
 }
 
 func (a *app) installCommand() *cobra.Command {
-	return hostsCommand(a.install, &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "install [HOST...]",
 		Short: "Put the colours on your host's own screen",
-		Long: `Set up each host that is found, or those named. Claude Code gets a theme and a
-plugin, and opencode gets colours for its built-in agents.
+		Long: `Put the colours on the screen of each host that is found, or of those named.
 
-Only our keys change. Run it again after an upgrade or a change of theme, and
-undo it with "agenthue uninstall". The colours suit this terminal, unless
---theme or --background says otherwise.`,
+It adds a few files and settings, and leaves the rest as it is. Run it again
+after you upgrade agenthue or change your theme. "agenthue uninstall" undoes it,
+and "agenthue doctor" says why a host shows no colours.`,
 		Example: `  agenthue install
-  agenthue install --diff
-  agenthue install claude --background ffffff`,
+  agenthue install --diff                       # show the changes, and write nothing
+  agenthue install claude --background ffffff   # for a white terminal`,
+	}
+	diff := addDiffFlag(cmd)
+	return a.withHosts(cmd, func(ctx context.Context, setup install.Setup, hosts []*host.Host) (err error) {
+		if setup.Theme, err = a.knownTheme(); err != nil {
+			return err
+		}
+		if setup.IsDryRun = *diff; hosts == nil {
+			hosts = setup.Present()
+		}
+		report, err := setup.Install(ctx, hosts)
+		if err != nil {
+			return err
+		}
+		return a.printReport(report, install.Printer.Install, *diff)
 	})
 }
 
 func (a *app) uninstallCommand() *cobra.Command {
-	return hostsCommand(a.uninstall, &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "uninstall [HOST...]",
 		Short: "Undo install",
-		Long:  `Undo "agenthue install" for every host, or those named. What you have changed since stays.`,
+		Long:  `Undo "agenthue install" for every host, or for those named. What you have changed since stays.`,
+	}
+	diff := addDiffFlag(cmd)
+	return a.withHosts(cmd, func(ctx context.Context, setup install.Setup, hosts []*host.Host) error {
+		if setup.IsDryRun = *diff; hosts == nil {
+			hosts = setup.Supported()
+		}
+		report, err := setup.Uninstall(ctx, hosts)
+		if len(report.Hosts) == 0 {
+			return err
+		}
+		return errors.Join(a.printReport(report, install.Printer.Uninstall, *diff), err)
 	})
 }
 
-// hostsCommand completes a command that takes hosts' names and --diff.
-func hostsCommand(run func(named []*host.Host, diff bool) error, cmd *cobra.Command) *cobra.Command {
-	diff := cmd.Flags().Bool("diff", false, "write nothing, and show the changes")
+func (a *app) doctorCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "doctor [HOST...]",
+		Short: "Say why a host shows no colours",
+		Long: `Say why a host shows no colours, and how to mend that. It looks at each host that
+is found, or at those named, and changes nothing. The exit status is 1 if there
+is a problem.`,
+	}
+	return a.withHosts(cmd, func(ctx context.Context, setup install.Setup, hosts []*host.Host) error {
+		if hosts == nil {
+			hosts = setup.Present()
+		}
+		all, err := setup.Doctor(ctx, hosts)
+		switch {
+		case err != nil:
+			return err
+		case a.format == "json":
+			err = a.printJSON(map[string]any{"hosts": all})
+		default:
+			a.installPrinter(false).Doctor(all)
+		}
+		if err == nil && slices.ContainsFunc(all, func(d install.Diagnosis) bool { return len(d.Problems) > 0 }) {
+			return errFindings
+		}
+		return err
+	})
+}
+
+func addDiffFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("diff", false, "write nothing, and show the changes")
+}
+
+// withHosts completes a command whose arguments are hosts' names.
+func (a *app) withHosts(cmd *cobra.Command, run func(context.Context, install.Setup, []*host.Host) error) *cobra.Command {
 	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		return host.Names(), cobra.ShellCompDirectiveNoFileComp
 	}
-	cmd.RunE = func(_ *cobra.Command, names []string) error {
+	cmd.RunE = func(cmd *cobra.Command, names []string) (err error) {
 		var named []*host.Host
 		for _, name := range names {
 			h, err := host.Named(name)
@@ -64,155 +116,53 @@ func hostsCommand(run func(named []*host.Host, diff bool) error, cmd *cobra.Comm
 				named = append(named, h)
 			}
 		}
-		return run(named, *diff)
+		setup := install.Setup{Options: install.Options{Env: a.env}, Named: installers.Named, Version: cmd.Root().Version, Environ: a.Environ}
+		if a.profileName != "" {
+			setup.Profile = a.askedProfile()
+		}
+		if setup.Self, err = os.Executable(); err != nil {
+			return err
+		}
+		return run(cmd.Context(), setup, named)
 	}
 	return cmd
 }
 
-func (a *app) install(hosts []*host.Host, diff bool) error {
-	options, err := a.installOptions()
-	if err != nil {
-		return err
-	}
-	if hosts == nil {
-		hosts = slices.DeleteFunc(host.All(), func(h *host.Host) bool { return !install.IsPresent(h, a.env) })
-	}
-	plan := func(in install.Installer) ([]*install.Plan, error) {
-		p, err := install.Add(in, options)
-		return []*install.Plan{p}, err
-	}
-	changed, err := a.applyPlans(hosts, plan, diff, "up to date")
-	switch {
-	case a.format != "text":
-	case len(hosts) == 0:
-		a.println(`Found no host. To set one up all the same, name it: "agenthue install claude".`)
-	case changed && !diff:
-		a.println("\n", `It shows from the host's next start. To undo it: agenthue uninstall`)
-	}
-	return err
-}
-
-func (a *app) uninstall(hosts []*host.Host, diff bool) error {
-	if hosts == nil {
-		hosts = slices.DeleteFunc(host.All(), func(h *host.Host) bool { return installers.Named(h.Name) == nil })
-	}
-	plan := func(in install.Installer) ([]*install.Plan, error) { return install.Remove(in, a.env) }
-	_, err := a.applyPlans(hosts, plan, diff, "nothing is installed")
-	return err
-}
-
-func (a *app) installOptions() (o install.Options, err error) {
-	o = install.Options{Env: a.env}
-	if a.profileName != "" {
-		o.Profile = a.askedProfile()
-	}
+// knownTheme is the theme that the flags or the terminal give, or nil if neither says anything.
+func (a *app) knownTheme() (*theme.Theme, error) {
 	base := a.askTerminal()
 	th, err := a.givenTheme(base)
-	if err != nil {
-		return o, err
+	if err != nil || !a.isThemeGiven() && a.foreground == "" && base.Name == theme.Default().Name {
+		return nil, err
 	}
-	if a.isThemeGiven() || a.foreground != "" || base.Name != theme.Default().Name {
-		o.Theme = &th
-	}
-	o.Program, err = programPath()
-	return o, err
+	return &th, nil
 }
 
-// programPath prefers this program's name on the PATH, which a package manager keeps across upgrades.
-func programPath() (string, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return "", err
+func (a *app) installPrinter(diff bool) install.Printer {
+	style := a.newStyler()
+	p := install.Printer{Line: func(line string) { a.println(line) }, Bold: style.bold, Columns: min(a.width(100), 100)}
+	if diff {
+		p.Diff = func(name string, before, after []byte) { a.printDiff(style, name, before, after) }
 	}
-	onPath, err := exec.LookPath("agenthue")
-	selfInfo, selfErr := os.Stat(self)
-	onPathInfo, onPathErr := os.Stat(onPath)
-	if errors.Join(err, selfErr, onPathErr) == nil && os.SameFile(selfInfo, onPathInfo) {
-		return onPath, nil
-	}
-	return self, nil
+	return p
 }
 
-// hostResult is what install or uninstall did for a host, or would do.
-type hostResult struct {
-	Host    string       `json:"host"`
-	Folder  string       `json:"folder,omitempty"`
-	Changes []fileChange `json:"changes"`
-	Written bool         `json:"written"`
-	Notes   []string     `json:"notes"`
-	Error   string       `json:"error,omitempty"`
-}
-
-type fileChange struct {
-	Path   string `json:"path"`
-	Action string `json:"action"`
-}
-
-// applyPlans goes on to the next host when one fails, and reports whether any has changes.
-func (a *app) applyPlans(hosts []*host.Host, planFor func(install.Installer) ([]*install.Plan, error), diff bool, idle string) (changed bool, err error) {
-	results, failed := []hostResult{}, 0
-	for _, h := range hosts {
-		result := hostResult{Host: h.Name, Changes: []fileChange{}, Notes: []string{}}
-		plans, err := []*install.Plan{install.Nothing(h)}, error(nil)
-		if in := installers.Named(h.Name); in != nil {
-			plans, err = planFor(in)
-		}
-		for _, plan := range plans {
-			if err == nil && !diff {
-				err = plan.Apply()
-			}
-		}
-		if err != nil {
-			failed++
-			result.Error = err.Error()
-			a.warn("%s is left as it was: %s", h.Title, text.Line(err.Error()))
-			plans = nil
-		}
-		for _, plan := range plans {
-			for _, problem := range plan.ByHand {
-				plan.Note("%s %s", problem.What, problem.Mend)
-			}
-			for _, c := range plan.Changes {
-				result.Changes = append(result.Changes, fileChange{c.Path, c.Action()})
-			}
-			result.Folder, result.Notes, result.Written = plan.Folder, append(result.Notes, plan.Notes...), !diff && plan.Changes != nil
-			changed = changed || plan.Changes != nil
-			if a.format == "text" {
-				a.printPlan(plan, diff, idle)
-			}
-		}
-		results = append(results, result)
-	}
+// printReport also warns of each host that was left as it was, and then fails.
+func (a *app) printReport(report install.Report, asText func(install.Printer, install.Report), diff bool) (err error) {
 	if a.format == "json" {
-		err = a.printJSON(map[string]any{"hosts": results})
+		err = a.printJSON(report)
+	} else {
+		asText(a.installPrinter(diff), report)
+	}
+	failed := 0
+	for _, result := range report.Hosts {
+		if result.Error != "" {
+			failed++
+			a.warn("%s is left as it was: %s", result.Title, text.Line(result.Error))
+		}
 	}
 	if failed > 0 {
-		err = fmt.Errorf("could not change %s", text.Count(failed, "host"))
+		return fmt.Errorf("could not change %s", text.Count(failed, "host"))
 	}
-	return changed, err
-}
-
-func (a *app) printPlan(plan *install.Plan, diff bool, idle string) {
-	style := a.newStyler()
-	title, columns := style.bold(plan.Host.Title), min(a.width(100), 100)
-	switch {
-	case installers.Named(plan.Host.Name) == nil:
-		a.println(title, ": ", strings.Join(plan.Notes, " "))
-		return
-	case plan.Changes == nil:
-		a.println(title, ": ", idle, ".")
-	default:
-		a.println(title, ", in ", text.Line(plan.Folder), ":")
-	}
-	for _, c := range plan.Changes {
-		name, _ := filepath.Rel(plan.Folder, c.Path)
-		if diff {
-			a.printDiff(style, name, c.Before, c.After)
-		} else {
-			a.println("  ", draw.Pad(c.Action()+"d", len("created  ")), text.Line(name))
-		}
-	}
-	for _, note := range plan.Notes {
-		a.printHanging("  ", note, columns)
-	}
+	return err
 }

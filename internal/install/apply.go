@@ -2,7 +2,9 @@ package install
 
 import (
 	"errors"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/agenthue/agenthue/internal/fileio"
@@ -25,7 +27,11 @@ func (p *Plan) Steps() []Change {
 func (p *Plan) Apply() error {
 	defer p.removeEmptyFolders()
 	steps := p.Steps()
+	p.removeTemporaryFiles()
 	for i, c := range steps {
+		if p.IsUninstall && i == len(steps)-1 {
+			p.removeEmptyFolders() // while the record still lists them
+		}
 		if err := c.Apply(); err != nil {
 			err = fileio.Wrap(c.Path, err)
 			for _, done := range slices.Backward(steps[:i]) {
@@ -56,8 +62,33 @@ func (p *Plan) removeEmptyFolders() {
 	}
 	slices.Sort(folders)
 	for _, folder := range slices.Backward(folders) {
-		if info, err := os.Lstat(folder); err == nil && info.IsDir() {
-			_ = os.Remove(folder) // It fails on one that is in use.
-		}
+		removeFolder(folder)
+	}
+}
+
+// removeFolder removes a folder if it is empty and no link, and reports whether it did.
+func removeFolder(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir() && os.Remove(path) == nil
+}
+
+// removeTemporaryFiles removes what a killed write of ours left beside the files of the plan.
+func (p *Plan) removeTemporaryFiles() {
+	folders := []string{p.Folder}
+	for _, name := range p.new.Folders {
+		folders = append(folders, p.Path(name))
+	}
+	for _, c := range p.Changes {
+		folders = append(folders, filepath.Dir(c.Path))
+	}
+	for _, folder := range folders {
+		removeMatches(folder, ".agenthue-*.tmp")
+	}
+}
+
+func removeMatches(folder, pattern string) {
+	names, _ := fs.Glob(os.DirFS(folder), pattern)
+	for _, name := range names {
+		_ = os.Remove(filepath.Join(folder, name)) // Windows keeps a program that is running.
 	}
 }

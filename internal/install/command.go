@@ -6,13 +6,21 @@ import (
 	"strings"
 )
 
-// CommandLine returns a line that runs the program with some arguments, for sh, or on Windows for cmd.exe.
-// For sh, a program under the home folder is written with "~", so that the line suits each machine that shares it.
-func (p *Plan) CommandLine(args ...string) string {
-	return commandLine(runtime.GOOS, p.Env.Home(), p.Program, args)
+// ProgramFromHome is the program's path, beginning with "~/" if it is under the home folder, so that
+// it suits each machine that shares the settings. On Windows, where "~" means nothing, it is the whole path.
+func (p *Plan) ProgramFromHome() string {
+	if rest, isInHome := strings.CutPrefix(p.Program, filepath.Clean(p.Env.Home())+"/"); isInHome && runtime.GOOS != "windows" {
+		return homePrefix + rest
+	}
+	return p.Program
 }
 
-func commandLine(goos, home, program string, args []string) string {
+// CommandLine returns a line that runs the program with some arguments, for sh, or on Windows for cmd.exe.
+func (p *Plan) CommandLine(args ...string) string {
+	return commandLine(runtime.GOOS, p.ProgramFromHome(), args)
+}
+
+func commandLine(goos, program string, args []string) string {
 	if goos == "windows" {
 		line := quoteForCmd(program)
 		for _, arg := range args {
@@ -21,7 +29,7 @@ func commandLine(goos, home, program string, args []string) string {
 		return line
 	}
 	line := quoteForSh(program)
-	if rest, isInHome := strings.CutPrefix(program, filepath.ToSlash(filepath.Clean(home))+"/"); isInHome {
+	if rest, isInHome := strings.CutPrefix(program, homePrefix); isInHome {
 		line = homePrefix + quoteForSh(rest)
 	}
 	for _, arg := range args {

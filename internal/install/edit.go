@@ -47,7 +47,7 @@ func (s *Settings) own() []byte {
 	switch {
 	case jsonedit.IsBlank(s.before):
 		return s.before
-	case withoutSpace(string(s.Bytes())) != withoutSpace(start) || s.isLink() && s.last.Blank == nil:
+	case withoutSpace(string(s.Bytes())) != withoutSpace(start) || s.plan.isLink(s.Name) && s.last.Blank == nil:
 		return s.Bytes()
 	case s.last.Blank != nil:
 		return append([]byte{}, *s.last.Blank...)

@@ -27,7 +27,7 @@ func (p *Plan) WriteFile(name string, content []byte) error {
 		if !p.Exists(aside) {
 			p.change(aside, nil, before)
 		}
-		p.Note("Your version of %s is kept beside it, as %s.", name, path.Base(aside))
+		p.remark("Your version of %s is kept beside it, as %s.", name, path.Base(aside))
 	}
 	p.change(name, before, content)
 	p.new.Files[name] = digest(content)
@@ -127,7 +127,7 @@ func (p *Plan) removeLeftoverFiles() error {
 		case p.isOurs(name, before):
 			p.remove(name, before)
 		case p.recordedDigests(name) != nil || p.IsUninstall && bytes.Contains(before, []byte("agenthue")):
-			p.Note("%s stays, as you have changed it.", name)
+			p.remark("%s stays, as you have changed it.", name)
 		}
 	}
 	return nil
@@ -136,7 +136,7 @@ func (p *Plan) removeLeftoverFiles() error {
 // remove plans to remove a file of ours, and the folders with our name that it leaves empty.
 func (p *Plan) remove(name string, before []byte) {
 	if p.isStillNamed(name) {
-		p.Note("%s stays while your settings name it.", name)
+		p.remark("%s stays while your settings name it.", name)
 		return
 	}
 	p.change(name, before, nil)

@@ -7,6 +7,7 @@
 package install
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"slices"
@@ -45,6 +46,9 @@ type Target struct {
 	// Tried is the newest version on which the install was tried, for each major version.
 	Tried []string
 
+	// HasNoShim is set if nothing that is installed runs agenthue.
+	HasNoShim bool
+
 	// Folders lists where the host's settings may be. Install uses the first, and uninstall
 	// looks in all. The default is the host's ConfigDir.
 	Folders func(project.Env) []string
@@ -55,6 +59,19 @@ func (t Target) folders(env project.Env) []string {
 		return []string{t.Host.ConfigDir(env)}
 	}
 	return slices.Compact(t.Folders(env))
+}
+
+func (t Target) command() string { return cmp.Or(t.Command, t.Host.Name) }
+
+// IsPresent reports whether the host has a folder of settings, or a command on the PATH.
+func (t Target) IsPresent(env project.Env) bool {
+	for _, folder := range t.folders(env) {
+		if info, err := os.Stat(folder); err == nil && info.IsDir() {
+			return true
+		}
+	}
+	_, err := exec.LookPath(t.command())
+	return err == nil
 }
 
 // Problem is a reason why a host shows no colours. Both fields are whole sentences.
@@ -69,15 +86,6 @@ type Options struct {
 	Theme   *theme.Theme         // the terminal's, or nil if that is not known
 	Profile colorprofile.Profile // Unknown unless the person has fixed it
 	Program string               // the lasting path of agenthue, for a shim to run
-}
-
-// IsPresent reports whether a host has a folder of settings, or a command on the PATH.
-func IsPresent(h *host.Host, env project.Env) bool {
-	if info, err := os.Stat(h.ConfigDir(env)); err == nil && info.IsDir() {
-		return true
-	}
-	_, err := exec.LookPath(h.Name)
-	return err == nil
 }
 
 // Add plans an install into a host.
@@ -111,7 +119,7 @@ func Remove(in Installer, env project.Env) (plans []*Plan, err error) {
 		if err := p.finish(); err != nil {
 			return nil, err
 		}
-		if p.Changes != nil || p.Notes != nil {
+		if p.Changes != nil || p.Remarks != nil || p.ByHand != nil {
 			plans = append(plans, p)
 		} else if empty == nil {
 			empty = p
@@ -121,12 +129,4 @@ func Remove(in Installer, env project.Env) (plans []*Plan, err error) {
 		plans = []*Plan{empty}
 	}
 	return plans, nil
-}
-
-// Nothing is the plan for a host that has no installer. Its note says why.
-func Nothing(h *host.Host) *Plan {
-	if !h.Colors.HasField() || h.Colors.Undrawn {
-		return &Plan{Host: h, Notes: []string{`nothing to set up, as it has no setting for agents' colours.`}}
-	}
-	return &Plan{Host: h, Notes: []string{`nothing to set up. "agenthue fix" writes colours into its agents' definitions.`}}
 }

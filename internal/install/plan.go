@@ -23,13 +23,16 @@ type Plan struct {
 	IsUninstall bool
 
 	Changes []Change  // in the order in which they are made
-	Notes   []string  // sentences for the person
+	Notes   []string  // what the install gives the person
+	Remarks []string  // what became of the person's own files
 	ByHand  []Problem // changes to read-only settings, which are left to the person
 
 	old, new record
 	claims   map[string]func([]byte) bool // see [Plan.ClaimIf]
 	opened   []*Settings
 	edited   []*Settings // those with keys to set, in the order of their first
+	yaml     *YAMLSetting
+	readOnly []Change // what would take our part out of each settings file that we cannot change
 }
 
 // Change turns one file into another. A file that is not there is nil.
@@ -53,9 +56,11 @@ func (c Change) isIdle() bool {
 	return bytes.Equal(c.Before, c.After) && (c.Before == nil) == (c.After == nil)
 }
 
+var errNoHome = errors.New("there is no home folder: set HOME")
+
 func newPlan(in Installer, folder string, o Options) (p *Plan, err error) {
 	if folder == "" {
-		return nil, errors.New("there is no home folder: set HOME")
+		return nil, errNoHome
 	}
 	p = &Plan{Options: o, Host: in.Target().Host, Folder: folder, claims: map[string]func([]byte) bool{}}
 	p.old, err = readRecord(folder)
@@ -66,6 +71,10 @@ func newPlan(in Installer, folder string, o Options) (p *Plan, err error) {
 // Note adds a sentence for the person. It is not shown if the host has a [Problem].
 func (p *Plan) Note(format string, args ...any) {
 	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
+}
+
+func (p *Plan) remark(format string, args ...any) {
+	p.Remarks = append(p.Remarks, fmt.Sprintf(format, args...))
 }
 
 const homePrefix = "~/"
@@ -92,6 +101,12 @@ func (p *Plan) Read(name string) ([]byte, error) {
 func (p *Plan) Exists(name string) bool {
 	_, err := os.Lstat(p.Path(name))
 	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// isLink reports whether a file is a link. A file that we made may since have been moved, and linked to.
+func (p *Plan) isLink(name string) bool {
+	info, err := os.Lstat(p.Path(name))
+	return err == nil && !info.Mode().IsRegular()
 }
 
 // change adds a change to the plan, and records the folders that it will make.
@@ -135,7 +150,9 @@ func (p *Plan) planRecord() error {
 		return err
 	}
 	if p.IsUninstall {
-		p.change(recordFile, before, nil)
+		if p.ByHand == nil { // or else it is needed for the uninstall that finishes the job
+			p.change(recordFile, before, nil)
+		}
 		return nil
 	}
 	if !p.Exists(".") {

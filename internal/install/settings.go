@@ -1,17 +1,11 @@
 package install
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
-	"fmt"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/jsonedit"
@@ -40,7 +34,6 @@ type Settings struct {
 	err    error // the first, from a method that returns none
 
 	isIntact bool // the file has all of last, and nothing else of ours
-	isStuck  bool // the file needs a change, and is read-only
 }
 
 // Open reads a settings file, which need not exist. Each name gives the same Settings throughout a plan.
@@ -152,6 +145,9 @@ func (p *Plan) planSettings() error {
 			if !p.Exists(name) && p.Exists(otherEnding(name)) {
 				name = otherEnding(name)
 			}
+			if p.yaml != nil && p.yaml.name == name {
+				continue
+			}
 			if _, err := p.Open(name); err != nil {
 				return err
 			}
@@ -162,6 +158,9 @@ func (p *Plan) planSettings() error {
 		if err := s.planChange(); err != nil {
 			return fileio.Wrap(p.Path(s.Name), err)
 		}
+	}
+	if p.yaml != nil {
+		return p.yaml.planChange()
 	}
 	return nil
 }
@@ -178,52 +177,9 @@ func (s *Settings) planChange() error {
 	if e.Keys != nil {
 		p.new.Edits[s.Name] = e
 	}
-	switch {
-	case Change{Before: s.before, After: after}.isIdle():
-	case s.isReadOnly():
-		s.isStuck = true
-		p.ByHand = append(p.ByHand, s.byHand(after))
-	case after == nil:
-		p.remove(s.Name, s.before)
-	default:
-		if e.Keys == nil && s.last.Start != "" && s.last.Blank == nil {
-			p.Note("%s stays, with your own changes to it.", s.Name)
-		}
-		p.change(s.Name, s.before, after)
+	if e.Keys == nil && after != nil && s.last.Start != "" && s.last.Blank == nil {
+		p.remark("%s stays, with your own changes to it.", s.Name)
 	}
+	p.changeSettings(s.Name, s.before, s.own(), after)
 	return nil
-}
-
-func (s *Settings) isReadOnly() bool {
-	err := fileio.CheckReplace(s.plan.Path(s.Name))
-	return errors.Is(err, fileio.ErrReadOnly) || errors.Is(err, fileio.ErrOwner)
-}
-
-// byHand tells the person how to make a change that we cannot.
-func (s *Settings) byHand(after []byte) Problem {
-	var lines []string
-	diff := udiff.Unified("", "", string(s.before), string(after))
-	for _, line := range strings.Split(diff, "\n")[2:] {
-		if strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-") {
-			lines = append(lines, strings.TrimSuffix(line, "\r"))
-		}
-	}
-	return Problem{
-		What: fmt.Sprintf("%s is read-only, so it stays as it is.", s.plan.Path(s.Name)),
-		Mend: "Make this change yourself:\n" + strings.Join(lines, "\n"),
-	}
-}
-
-// isStillNamed reports whether our part of read-only settings names a file, as it may a theme or a plugin.
-func (p *Plan) isStillNamed(name string) bool {
-	stem := []byte(strings.TrimSuffix(path.Base(name), path.Ext(name)))
-	return slices.ContainsFunc(p.opened, func(s *Settings) bool {
-		return s.isStuck && bytes.Count(s.before, stem) > bytes.Count(s.Bytes(), stem)
-	})
-}
-
-// isLink reports whether the file is a link. One that we made may since have been moved, and linked to.
-func (s *Settings) isLink() bool {
-	info, err := os.Lstat(s.plan.Path(s.Name))
-	return err == nil && !info.Mode().IsRegular()
 }

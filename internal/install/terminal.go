@@ -23,6 +23,10 @@ type Terminal struct {
 type savedTerminal struct {
 	Background string    `json:"background"`
 	Foreground string    `json:"foreground"`
+	Muted      string    `json:"muted,omitempty"`
+	Success    string    `json:"success,omitempty"`
+	Warning    string    `json:"warning,omitempty"`
+	Error      string    `json:"error,omitempty"`
 	Hues       []float64 `json:"agent_hues,omitempty"`
 	ANSI       []string  `json:"ansi"`
 	Colors     int       `json:"colors,omitempty"`
@@ -35,8 +39,13 @@ func colorCounts() map[colorprofile.Profile]int {
 
 func (t Terminal) save(darkHost bool) *savedTerminal {
 	hex := func(c color.Color) string { return colormath.ToRGB(c).String() }
-	s := &savedTerminal{hex(t.Theme.Background), hex(t.Theme.Foreground), t.Theme.AgentHues, nil, colorCounts()[t.Profile], darkHost}
-	for _, c := range t.Theme.ANSI {
+	th := t.Theme.Complete()
+	s := &savedTerminal{
+		Background: hex(th.Background), Foreground: hex(th.Foreground),
+		Muted: hex(th.Muted), Success: hex(th.Success), Warning: hex(th.Warning), Error: hex(th.Error),
+		Hues: th.AgentHues, Colors: colorCounts()[t.Profile], DarkHost: darkHost,
+	}
+	for _, c := range th.ANSI {
 		s.ANSI = append(s.ANSI, hex(c))
 	}
 	return s
@@ -49,7 +58,10 @@ func (s *savedTerminal) load() (t Terminal) {
 		}
 		return nil
 	}
-	t.Theme = theme.Theme{Background: parse(s.Background), Foreground: parse(s.Foreground), AgentHues: s.Hues}
+	t.Theme = theme.Theme{
+		Background: parse(s.Background), Foreground: parse(s.Foreground), AgentHues: s.Hues,
+		Muted: parse(s.Muted), Success: parse(s.Success), Warning: parse(s.Warning), Error: parse(s.Error),
+	}
 	for i, hex := range s.ANSI[:min(len(s.ANSI), len(t.Theme.ANSI))] {
 		t.Theme.ANSI[i] = parse(hex)
 	}
@@ -65,8 +77,8 @@ func (s *savedTerminal) load() (t Terminal) {
 // keepTerminal records the terminal that the options give, or else the last install's.
 func (p *Plan) keepTerminal() {
 	p.new.Terminal = p.old.Terminal
-	if p.Theme != nil {
-		p.Terminal(p.Theme.IsDark())
+	if p.Theme != nil || p.Profile != colorprofile.Unknown {
+		p.Terminal(p.IsDark())
 	}
 }
 

@@ -3,22 +3,31 @@ package claude
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"embed"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/host/claudetheme"
 	"github.com/agenthue/agenthue/internal/install"
-	"github.com/agenthue/agenthue/internal/install/claudeplugin"
 	"github.com/agenthue/agenthue/internal/jsonedit"
 )
 
 // pluginFolder is among the skills, where a plugin loads with no setting.
 const pluginFolder = "skills/agenthue-colors"
+
+// commandFile is the file of the plugin that has the program's path.
+const commandFile = "hooks/command.js"
+
+//go:embed all:files
+var files embed.FS
 
 // Installer sets up Claude Code.
 type Installer struct{}
@@ -30,15 +39,23 @@ func (Installer) Target() install.Target {
 
 // Recognize implements [install.Installer].
 func (Installer) Recognize(p *install.Plan) error {
-	for name, ours := range claudeplugin.Files("", false) {
+	for name, ours := range install.Files(files, "files") {
 		p.ClaimIf(path.Join(pluginFolder, name), func(content []byte) bool {
-			return bytes.Equal(content, ours) || bytes.Contains(content, []byte("agenthue"))
+			return bytes.Equal(content, ours) || isOfFirstRelease(name, content)
 		})
 	}
 	if p.IsUninstall {
 		claimPluginTypes(p)
 	}
 	return recognizeThemes(p)
+}
+
+// isOfFirstRelease recognises the scripts of agenthue's first release, which had no checksums.
+func isOfFirstRelease(name string, content []byte) bool {
+	if name == commandFile {
+		return regexp.MustCompile(`^.*\nexport const command = \[".*","claude-plugin".*\];\n$`).Match(content)
+	}
+	return fmt.Sprintf("%.8x", sha256.Sum256(content)) == "5da153436fe1cdf2"
 }
 
 // claimPluginTypes claims the type declarations that the host writes into a plugin when it loads it.
@@ -66,18 +83,12 @@ func (Installer) Add(p *install.Plan) error {
 		return fileio.Wrap(p.Path(settings.Name), claudetheme.ErrNotStandard)
 	}
 	p.Note("The plugin gives every agent its own colour, and shows the folder's badge in the status line.")
-	own, err := addTheme(p, settings)
-	if err != nil {
-		return err
-	}
-	files := claudeplugin.Files(p.Program, own.IsANSI())
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if err := p.WriteFile(path.Join(pluginFolder, name), files[name]); err != nil {
+	plugin := install.Files(files, "files")
+	plugin[commandFile] = bytes.Replace(plugin[commandFile], []byte(`"agenthue";`), []byte(jsonedit.Quote(p.ProgramFromHome())+";"), 1)
+	for _, name := range slices.Sorted(maps.Keys(plugin)) {
+		if err := p.WriteFile(path.Join(pluginFolder, name), plugin[name]); err != nil {
 			return err
 		}
 	}
-	return nil
+	return addTheme(p, settings)
 }
-
-// Check implements [install.Installer].
-func (Installer) Check(*install.Plan) []install.Problem { return nil }

@@ -2,9 +2,9 @@ package claude
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
-	"net/url"
-	"os"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -18,109 +18,20 @@ import (
 )
 
 const (
-	slugStem   = "agenthue"
-	customSlug = slugStem + "-custom-"
 	nameEnding = " + agenthue"
+
+	// checksumKey shows our theme to be unedited to a machine that shares the file, and not our record. The host ignores it.
+	checksumKey = "agenthue_checksum"
 )
 
-// slugFor names our copy of the theme that a setting chooses. The name says which theme that is,
-// so that settings which come without our record still tell the person's own.
-func slugFor(setting string) string {
-	if slug, isCustom := strings.CutPrefix(setting, claudetheme.CustomPrefix); isCustom {
-		return customSlug + url.QueryEscape(slug)
-	}
-	return slugStem + "-" + claudetheme.Builtin(setting, install.UsualTerminal(true).ANSI).Base
-}
-
-// settingIn is the reverse of [slugFor]. It is "" for any other slug.
-func settingIn(slug string) string {
-	setting := strings.TrimPrefix(slug, slugStem+"-")
-	if escaped, isCustom := strings.CutPrefix(slug, customSlug); isCustom {
-		custom, _ := url.QueryUnescape(escaped)
-		setting = claudetheme.CustomPrefix + custom
-	}
-	if slugFor(setting) != slug {
-		return ""
-	}
-	return setting
-}
-
-func themeFile(slug string) string { return "themes/" + slug + ".json" }
-
-// recognizeThemes finds our themes by their names, and a setting that chooses one of them.
-func recognizeThemes(p *install.Plan) error {
-	settings, err := p.Open(claudetheme.SettingsFile)
-	if err != nil {
-		return err
-	}
-	entries, _ := os.ReadDir(p.Path("themes"))
-	for _, entry := range entries {
-		slug, isJSON := strings.CutSuffix(entry.Name(), ".json")
-		if !isJSON || !strings.HasPrefix(slug, slugStem) {
-			continue
-		}
-		// A file that does not parse is not plainly ours.
-		if file, err := p.Open(themeFile(slug)); err == nil && strings.HasSuffix(file.String("name"), nameEnding) {
-			for _, key := range file.Keys() {
-				file.Restore([]string{key}, "")
-			}
-		}
-	}
-	if own, isOurs := ownSetting(p, settings.String("theme")); isOurs {
-		previous := jsonedit.Quote(own)
-		if own == cmp.Or(claudetheme.OlderSetting(p.Env), claudetheme.Default) {
-			previous = ""
-		}
-		settings.Restore([]string{"theme"}, previous)
-	}
-	return nil
-}
-
-// ownSetting reports whether a setting chooses a theme of ours, and if so which theme that was made from.
-func ownSetting(p *install.Plan, setting string) (own string, isOurs bool) {
-	slug, isCustom := strings.CutPrefix(setting, claudetheme.CustomPrefix)
-	if !isCustom || !strings.HasPrefix(slug, slugStem) {
-		return "", false
-	}
-	file, err := p.Open(themeFile(slug))
-	if err != nil {
-		return "", false
-	}
-	name, hasOurName := strings.CutSuffix(file.OnDisk.String("name"), nameEnding)
-	switch {
-	case file.Exists() && !hasOurName && !file.WasEdited():
-		return "", false
-	case settingIn(slug) != "":
-		return settingIn(slug), true
-	case file.Exists():
-		// Earlier versions called the theme "agenthue", whatever it was made from.
-		return cmp.Or(customNamed(p, name), file.OnDisk.String("base"), claudetheme.Default), true
-	case p.IsDark():
-		return claudetheme.Default, slug == slugStem
-	}
-	return "light", slug == slugStem
-}
-
-// customNamed returns the setting that chooses the person's theme with a name, or "".
-func customNamed(p *install.Plan, name string) string {
-	entries, _ := os.ReadDir(p.Path("themes"))
-	for _, entry := range entries {
-		setting := claudetheme.CustomPrefix + strings.TrimSuffix(entry.Name(), ".json")
-		if t, err := claudetheme.Load(setting, p.Env, install.UsualTerminal(true).ANSI); err == nil && t.Name == name {
-			return setting
-		}
-	}
-	return ""
-}
-
-// addTheme plans a copy of the person's theme with our shades, and chooses it. It returns the person's theme.
-func addTheme(p *install.Plan, settings *install.Settings) (claudetheme.Theme, error) {
+// addTheme plans a copy of the person's theme with our shades, and chooses it.
+func addTheme(p *install.Plan, settings *install.Settings) error {
 	setting := cmp.Or(settings.String("theme"), claudetheme.OlderSetting(p.Env))
 	// The theme is loaded twice: whether it is dark decides the terminal, whose 16 colours it may use.
 	own, err := claudetheme.Load(setting, p.Env, install.UsualTerminal(true).ANSI)
 	isMissing := errors.Is(err, claudetheme.ErrNotFound)
 	if err != nil && !isMissing {
-		return own, err
+		return err
 	}
 	terminal := p.Terminal(own.IsDark())
 	own, _ = claudetheme.Load(setting, p.Env, terminal.Theme.ANSI)
@@ -129,49 +40,99 @@ func addTheme(p *install.Plan, settings *install.Settings) (claudetheme.Theme, e
 	}
 	if isMissing {
 		p.Note("Your theme stays as it is: the file of %q was not found.", setting)
-		return own, nil
+		return nil
 	}
 	if setting == claudetheme.Auto {
 		p.Note("Your theme stays as it is, since a custom one cannot follow the terminal as %q does. For shades that lie further apart, choose dark or light with /theme and install again.", setting)
-		return own, nil
+		return nil
 	}
 	ours := own
 	if ours.Shades = betterShades(own, terminal); ours.Shades == nil {
 		p.Note("Your theme stays as it is: no shades were found that do better than those of %s.", own.Name)
-		return own, nil
+		return nil
 	}
-	file, err := p.Open(themeFile(slugFor(setting)))
+	slug := chooseSlug(p, settings, setting)
+	file, err := p.Open(themeFile(slug))
 	if err != nil {
-		return own, err
+		return err
 	}
 	setThemeKeys(file, ours)
-	settings.Set([]string{"theme"}, jsonedit.Quote(claudetheme.CustomPrefix+slugFor(setting)))
+	settings.Set([]string{"theme"}, jsonedit.Quote(claudetheme.CustomPrefix+slug))
 	profile := cmp.Or(terminal.Profile, colorprofile.TrueColor)
 	was, is := palette.Measure(own.Badges(profile)), palette.Measure(ours.Badges(profile))
 	p.Note("Your theme, %s, has shades that lie further apart: %.1f → %.1f, and for colour-blind eyes %.1f → %.1f.",
 		own.Name, was.Separation, is.Separation, was.WorstView, is.WorstView)
-	return own, nil
+	return nil
+}
+
+// A themeKey is a key of a theme's file, or one of its overrides.
+type themeKey struct {
+	path  []string
+	value string
+}
+
+func keysOf(file jsonedit.Document) (keys []themeKey) {
+	for _, name := range file.Keys() {
+		if name != "overrides" && name != checksumKey {
+			keys = append(keys, themeKey{[]string{name}, install.Compact(file.Raw(name))})
+		}
+	}
+	for _, name := range file.Keys("overrides") {
+		keys = append(keys, themeKey{[]string{"overrides", name}, install.Compact(file.Raw("overrides", name))})
+	}
+	return keys
+}
+
+func checksum(keys []themeKey) string {
+	var lines []string
+	for _, k := range keys {
+		lines = append(lines, fmt.Sprint(k.path, k.value))
+	}
+	slices.Sort(lines)
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(lines, "\n"))))
 }
 
 // setThemeKeys spells out a theme, with all else that the file it came from holds.
 // A key that the person has put into our file stays.
 func setThemeKeys(file *install.Settings, t claudetheme.Theme) {
-	var taken [][]string
-	set := func(value string, path ...string) {
-		isTaken := slices.ContainsFunc(taken, func(other []string) bool { return slices.Equal(other[:min(len(path), len(other))], path) })
-		if taken = append(taken, path); !isTaken && file.Raw(path...) == "" {
-			file.Set(path, value)
+	keys := []themeKey{{[]string{"name"}, jsonedit.Quote(t.Name + nameEnding)}, {[]string{"base"}, jsonedit.Quote(t.Base)}}
+	for i, name := range host.Claude.Colors.Names {
+		keys = append(keys, themeKey{[]string{"overrides", claudetheme.ShadeKey(name)}, jsonedit.Quote(claudetheme.FormatColor(t.Shades[i]))})
+	}
+	for _, k := range keysOf(t.File) {
+		if !slices.ContainsFunc(keys, func(ours themeKey) bool { return slices.Equal(ours.path, k.path) }) {
+			keys = append(keys, k)
 		}
 	}
-	set(jsonedit.Quote(t.Name+nameEnding), "name")
-	set(jsonedit.Quote(t.Base), "base")
-	for i, name := range host.Claude.Colors.Names {
-		set(jsonedit.Quote(claudetheme.FormatColor(t.Shades[i])), "overrides", claudetheme.ShadeKey(name))
+	keys = slices.DeleteFunc(keys, func(k themeKey) bool { return file.Raw(k.path...) != "" })
+	for _, k := range keys {
+		file.Set(k.path, k.value)
 	}
-	for _, name := range t.File.Keys("overrides") {
-		set(install.Compact(t.File.Raw("overrides", name)), "overrides", name)
+	file.Set([]string{checksumKey}, jsonedit.Quote(checksum(keys)))
+}
+
+// recognizeTheme takes our keys out of a theme's file, where the record has not.
+func recognizeTheme(p *install.Plan, file *install.Settings) {
+	sum := file.OnDisk.String(checksumKey)
+	name, hasOurName := strings.CutSuffix(file.String("name"), nameEnding)
+	isOurs := func(k themeKey) bool {
+		return hasOurName && len(k.path) == 1 && (k.path[0] == "name" || k.path[0] == "base")
 	}
-	for _, name := range t.File.Keys() {
-		set(install.Compact(t.File.Raw(name)), name)
+	switch {
+	case sum == checksum(keysOf(file.OnDisk)):
+		isOurs = func(themeKey) bool { return true }
+	case sum == "" && hasOurName: // The first release wrote no checksum.
+		own, _ := claudetheme.Load(customNamed(p, name), p.Env, install.UsualTerminal(true).ANSI)
+		isOurs = func(k themeKey) bool {
+			return len(k.path) == 1 || strings.HasSuffix(k.path[1], claudetheme.ShadeKey("")) || k.value == install.Compact(own.File.Raw(k.path...))
+		}
+	}
+	for _, k := range keysOf(file.Document) {
+		if isOurs(k) {
+			file.Restore(k.path, "")
+		}
+	}
+	if file.Raw(checksumKey) != "" {
+		file.Restore([]string{checksumKey}, "")
 	}
 }

@@ -5,7 +5,9 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -91,9 +93,7 @@ func (h *Home) Expect(name, path, want string) {
 // ExpectTree checks the whole [Home.Tree].
 func (h *Home) ExpectTree(want map[string]string) {
 	h.Helper()
-	if got := h.Tree(); !maps.Equal(got, want) {
-		h.Errorf("got %q\nwant %q", got, want)
-	}
+	h.expectSame(h.Tree(), want)
 }
 
 // Plans returns the plans for an install, or for an uninstall.
@@ -132,4 +132,51 @@ func (h *Home) Install() int {
 func (h *Home) Uninstall() int {
 	h.Helper()
 	return h.apply(h.Plans(true))
+}
+
+// Problems returns what the installers' own checks find, each as its two sentences.
+func (h *Home) Problems() (problems []string) {
+	for _, in := range h.Installers {
+		for _, problem := range install.Check(in, h.Options) {
+			problems = append(problems, problem.What+" "+problem.Mend)
+		}
+	}
+	return problems
+}
+
+// LoseRecords removes the installers' records.
+func (h *Home) LoseRecords() {
+	h.Helper()
+	for name := range h.Tree() {
+		if isRecord(name) {
+			h.Check(os.Remove(h.Path(name)))
+		}
+	}
+}
+
+func isRecord(name string) bool { return path.Base(name) == "agenthue-install.json" }
+
+// Files is [Home.Tree] without the folders and the records.
+func (h *Home) Files() map[string]string {
+	files := h.Tree()
+	maps.DeleteFunc(files, func(name, _ string) bool { return strings.HasSuffix(name, "/") || isRecord(name) })
+	return files
+}
+
+// ExpectFiles checks all of [Home.Files].
+func (h *Home) ExpectFiles(want map[string]string) {
+	h.Helper()
+	h.expectSame(h.Files(), want)
+}
+
+func (h *Home) expectSame(got, want map[string]string) {
+	h.Helper()
+	names := maps.Clone(got)
+	maps.Copy(names, want)
+	for _, name := range slices.Sorted(maps.Keys(names)) {
+		content, isThere := got[name]
+		if wanted, isWanted := want[name]; isThere != isWanted || content != wanted {
+			h.Errorf("%s: got %.600q (%v), want %.600q (%v)", name, content, isThere, wanted, isWanted)
+		}
+	}
 }

@@ -1,2 +1,0 @@
-/** @type {string[]} */
-export const command = ["agenthue", "claude-plugin"];
