@@ -29,6 +29,7 @@ type Sheet struct {
 	// For colours as a host draws them.
 	Host      string `json:"host,omitempty"`
 	HostTheme string `json:"host_theme,omitempty"`
+	File      string `json:"file,omitempty"`   // a team file
 	Advice    string `json:"advice,omitempty"` // how to mend the misses
 	hostTitle string
 }
@@ -124,11 +125,11 @@ func (s *Sheet) miss(format string, args ...any) {
 	s.Misses = append(s.Misses, fmt.Sprintf(format, args...))
 }
 
-func (s *Sheet) measure(swatches []palette.Swatch, floor palette.Floor) {
+func (s *Sheet) measure(swatches []palette.Swatch, spreadOf func([]palette.Swatch) palette.Spread, floor palette.Floor) {
 	if len(swatches) < 2 {
 		return
 	}
-	spread := palette.Measure(swatches)
+	spread := spreadOf(swatches)
 	tier := Tier{len(swatches), spread, floor, spread.Meets(floor)}
 	tier.Separation, tier.WorstView = roundDown(tier.Separation), roundDown(tier.WorstView)
 	for i := range tier.Closest {
@@ -150,7 +151,7 @@ func Palette(p *palette.Palette) *Sheet {
 	slots := p.Slots(palette.Size)
 	s := NewSheet(p.Theme(), p.Profile(), slots, nil)
 	for n := 4; n <= palette.Size; n *= 2 {
-		s.measure(slots[:n], p.Floor(n))
+		s.measure(slots[:n], palette.Measure, p.Floor(n))
 	}
 	return s
 }

@@ -94,27 +94,3 @@ func (c *canvas) draw() {
 	}
 	c.y += margin
 }
-
-// Title names the sheet.
-func (s *Sheet) Title() string {
-	colors := strings.Replace(s.Profile+" colours", "truecolor colours", "truecolor", 1)
-	if s.Host != "" {
-		return fmt.Sprintf("as %s draws it with the theme %s, on %s, %s", s.hostTitle, s.HostTheme, s.Background, colors)
-	}
-	title := fmt.Sprintf("%s on %s, %s", s.Theme, s.Background, colors)
-	if s.AsBadges {
-		title += "; names are drawn as badges"
-	}
-	return title
-}
-
-// Describe puts a tier in words.
-func (s *Sheet) Describe(t Tier) string {
-	near, worst := t.Closest[colormath.Normal], t.Worst()
-	line := fmt.Sprintf("first %d: separation %s (%s and %s), worst view %s (%s and %s, %s)", t.N,
-		tenths(t.Separation), s.Colors[near.A].Name, s.Colors[near.B].Name, tenths(t.WorstView), s.Colors[worst.A].Name, s.Colors[worst.B].Name, worst.Vision)
-	if t.Floor.Separation > 0 {
-		line += fmt.Sprintf("; floor %v / %v", t.Floor.Separation, t.Floor.WorstView)
-	}
-	return line
-}
