@@ -7,7 +7,6 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/agenthue/agenthue/colormath"
-	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/host/claudetheme"
 	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/theme"
@@ -115,12 +114,4 @@ func SavedTerminal(in Installer, env project.Env) (Terminal, bool) {
 		}
 	}
 	return Terminal{Theme: theme.Default()}, false
-}
-
-// LastTerminal is [SavedTerminal] for a host that is installed in its ConfigDir.
-func LastTerminal(h *host.Host, env project.Env) Terminal {
-	if r, err := readRecord(h.ConfigDir(env)); err == nil && r.Terminal != nil {
-		return r.Terminal.load()
-	}
-	return Terminal{Theme: theme.Default()}
 }
