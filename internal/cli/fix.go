@@ -1,13 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agenthue/agenthue/internal/fleet/finding"
-	"github.com/agenthue/agenthue/internal/fleet/policy"
+	"github.com/agenthue/agenthue/internal/fleet/print/sheet"
 	"github.com/agenthue/agenthue/internal/text"
 )
 
@@ -16,13 +15,13 @@ func (a *app) fixCommand() *cobra.Command {
 	var diff bool
 	cmd := &cobra.Command{
 		Use:   "fix [PATH...]",
-		Short: "Write the expected colours, and change no other byte",
-		Long: `Write the colours that check expects, and change no other byte.
+		Short: "Write the colours that check expects into the definitions",
+		Long: `Write the colours that check expects into the definitions, and change nothing else.
 
-A file is left alone if its host is only guessed, if two hosts share it, or if it
-is read-only, someone else's or outside the repository. The exit status is 1 if a
-file was left alone, or --diff has something to show, and 2 if one could not be
-written.`,
+It leaves a file alone, and says why, if the config has an error, if the file's
+host is only a guess, or if the file is read-only or outside the repository.
+
+Exit status: 0 done, 1 a file was left alone or --diff has a patch, 2 a write failed.`,
 		Example: `  agenthue fix
   agenthue fix --spread               # also part agents who work together
   agenthue fix --policy role --diff   # what the role policy would recolour
@@ -31,17 +30,8 @@ written.`,
 	}
 	flags.addTo(cmd)
 	cmd.Flags().BoolVar(&diff, "diff", false, "write nothing, and show the patch")
-	cmd.Flags().BoolVar(&flags.Spread, "spread", false, "also recolour as few agents as it can, so that those who work together differ")
+	cmd.Flags().BoolVar(&flags.Spread, "spread", false, "also change valid colours, as few as possible, so that agents who work together differ")
 	return cmd
-}
-
-type change struct {
-	Path    string  `json:"path"`
-	Agent   string  `json:"agent"`
-	Old     *string `json:"old"`
-	New     *string `json:"new"`
-	Written bool    `json:"written"`
-	Skipped string  `json:"skipped,omitempty"`
 }
 
 func (a *app) fix(flags *fleetFlags, paths []string, diff bool) error {
@@ -53,70 +43,31 @@ func (a *app) fix(flags *fleetFlags, paths []string, diff bool) error {
 	repairs := r.Fix(diff, step)
 	finish()
 
-	changes, style := []change{}, a.newStyler()
-	var fixedAgents, leftAlone, failed int
+	var done, refused, failed int
+	style := a.newStyler()
 	for _, repair := range repairs {
-		problem := cmp.Or(repair.Refused, repair.Failed)
-		for _, v := range repair.Verdicts {
-			c := change{repair.Path, v.Name, finding.Optional(v.Color.Value), finding.Optional(v.Expected), problem == nil && !diff, ""}
-			if problem != nil {
-				c.Skipped = problem.Error()
-			} else if fixedAgents++; a.format == "text" && !diff {
-				a.printChange(style, v)
-			}
-			changes = append(changes, c)
-		}
 		switch {
 		case repair.Refused != nil:
-			leftAlone++
-			a.warn("%s: left alone, as %s", text.Line(repair.Path), text.Line(repair.Refused.Error()))
+			refused++
 		case repair.Failed != nil:
 			failed++
-			a.warn("%s: not written: %v", text.Line(repair.Path), repair.Failed)
-		case diff && a.format == "text":
-			a.printDiff(style, repair.Target(), repair.Before, repair.After)
+		default:
+			if done++; diff && a.format == "text" {
+				a.printDiff(style, repair.Target(), repair.Before, repair.After)
+			}
 		}
 	}
 	if a.format == "json" {
-		err = a.printJSON(map[string]any{"checked": len(r.Verdicts), "changes": changes})
+		err = a.printJSON(sheet.FixJSON(r, repairs, diff))
 	} else if !diff {
-		a.printf("Fixed %d of %s.", fixedAgents, text.Count(len(r.Verdicts), "agent"))
+		a.printAll(a.sheetStyle(120).Fix(r, repairs))
 	}
-	a.warnOfWhatRemains(r, repairs, flags.Spread)
+	a.warnLines(sheet.FixWarnings(r, repairs, flags.Spread))
 	switch {
 	case failed > 0:
 		return fmt.Errorf("could not write %s", text.Count(failed, "file"))
-	case err == nil && (leftAlone > 0 || hasError(r.FileFindings()) || diff && fixedAgents > 0):
+	case err == nil && (refused > 0 || finding.HasError(r.FileFindings()) || diff && done > 0):
 		return errFindings
 	}
 	return err
-}
-
-func (a *app) warnOfWhatRemains(r *policy.Result, repairs []*policy.Repair, isSpread bool) {
-	a.warnOfUnreadable(r)
-	repairOf := map[*policy.Verdict]*policy.Repair{}
-	for _, repair := range repairs {
-		for _, v := range repair.Verdicts {
-			repairOf[v] = repair
-		}
-	}
-	for _, v := range r.Verdicts {
-		// A refusal has named the fault already, and mending how a colour is written may have mended it.
-		if repair := repairOf[v]; repair == nil || repair.Refused == nil && v.Color.SyntaxProblem == "" {
-			a.warnOf(v.LoadFindings())
-		}
-	}
-	if isSpread && r.StillShared() > 0 {
-		a.warn(`could not part %s of agents who work together: "agenthue check" names them`, text.Count(r.StillShared(), "pair"))
-	}
-	a.warnOfLeftOut(r)
-}
-
-func (a *app) printChange(style styler, v *policy.Verdict) {
-	cause := ""
-	if v.Color.Value == v.Expected && v.Color.SyntaxProblem != "" {
-		cause = " (mended: " + v.Color.SyntaxProblem + ")"
-	}
-	a.printf("%s: %s: %s → %s%s", style.bold(text.Line(v.Path)), text.Line(v.Name),
-		style.chip(cmp.Or(v.Color.Value, "none")), style.chip(cmp.Or(v.Expected, "none")), cause)
 }

@@ -6,10 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agenthue/agenthue/internal/fleet/config"
-	"github.com/agenthue/agenthue/internal/fleet/finding"
 	"github.com/agenthue/agenthue/internal/fleet/policy"
+	"github.com/agenthue/agenthue/internal/fleet/print/sheet"
 	"github.com/agenthue/agenthue/internal/host"
-	"github.com/agenthue/agenthue/internal/text"
 	"github.com/agenthue/agenthue/theme"
 )
 
@@ -18,20 +17,20 @@ type fleetFlags struct{ policy.Options }
 
 func (f *fleetFlags) addPolicyTo(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.Policy, "policy", "", "a preset's `name` (distinct, role, capability) or a rules file, in place of the config's")
-	cmd.Flags().StringVar(&f.Host, "host", "", "the `name` of every file's host, in place of what its folder says")
+	cmd.Flags().StringVar(&f.Host, "host", "", "read every file as the host of this `name` does, whatever its folder says")
 	complete(cmd, "policy", config.PresetNames)
 	complete(cmd, "host", host.Names)
 }
 
 func (f *fleetFlags) addTo(cmd *cobra.Command) {
 	f.addPolicyTo(cmd)
-	cmd.Flags().BoolVar(&f.All, "all", false, "include definitions that lie outside agents folders")
-	cmd.Flags().BoolVar(&f.User, "user", false, "add the fleets in your home folder")
+	cmd.Flags().BoolVar(&f.All, "all", false, "include definitions that no host loads, such as translations and templates")
+	cmd.Flags().BoolVar(&f.User, "user", false, "include your own agents, from your home folder")
 }
 
 // checkAnyFleet is checkFleet for a fleet that may have no agents.
 func (a *app) checkAnyFleet(options policy.Options, paths []string) (*policy.Result, error) {
-	// Colours that get written must not depend on whose terminal it is, so it is not asked.
+	// The terminal is not asked for its colours: what fix writes must be the same for everyone.
 	th, err := a.givenTheme(theme.Default())
 	if err != nil {
 		return nil, err
@@ -54,16 +53,22 @@ func (a *app) checkFleet(f *fleetFlags, paths []string) (*policy.Result, error) 
 	return r, r.Empty()
 }
 
-func (a *app) warnOfLeftOut(r *policy.Result) {
-	if r.LeftOut > 0 {
-		a.warn("left out %s outside agents folders: include them with --all, or name their folder", text.Count(r.LeftOut, "definition"))
+// sheetStyle draws for the terminal, or within pipeWidth columns if there is none.
+func (a *app) sheetStyle(pipeWidth int) sheet.Style {
+	style := a.newStyler()
+	return sheet.Style{Bold: style.bold, Chip: style.chip, Width: a.width(pipeWidth)}
+}
+
+func (a *app) printAll(lines []string) {
+	for _, line := range lines {
+		a.println(line)
 	}
 }
 
-func (a *app) warnOfUnreadable(r *policy.Result) { a.warnOf(r.FileFindings()) }
-
-func (a *app) warnOf(findings []finding.Finding) {
-	for _, f := range findings {
-		a.warn("%s", text.Line(f.Err().Error()))
+func (a *app) warnLines(lines []string) {
+	for _, line := range lines {
+		a.warn("%s", line)
 	}
 }
+
+func (a *app) warnOfUnreadable(r *policy.Result) { a.warnLines(sheet.Warnings(r.FileFindings())) }

@@ -10,6 +10,7 @@ import (
 	"github.com/agenthue/agenthue/internal/fleet/policy"
 	"github.com/agenthue/agenthue/internal/fleet/print/legend"
 	"github.com/agenthue/agenthue/internal/fleet/print/roster"
+	"github.com/agenthue/agenthue/internal/fleet/print/sheet"
 	"github.com/agenthue/agenthue/palette"
 	"github.com/agenthue/agenthue/theme"
 )
@@ -19,7 +20,7 @@ func (a *app) listCommand() *cobra.Command {
 	var assign assignFlag
 	cmd := &cobra.Command{
 		Use:   "list [PATH...]",
-		Short: "Show a fleet's agents, each in its colour",
+		Short: "Show the agents that are defined here, each in its colour",
 		Example: `  agenthue list
   agenthue list --user --theme nord
   agenthue list team.yaml --format json
@@ -50,21 +51,11 @@ func (a *app) list(flags *fleetFlags, assign *assignFlag, paths []string) error 
 		err = a.printJSON(map[string]any{"agents": listedAgents(rows)})
 	case "text":
 		const pipeWidth = 140
-		for _, line := range roster.Table(rows, r.Duplicates(), tones, a.width(pipeWidth), profile >= colorprofile.ANSI) {
-			a.println(line)
-		}
+		a.printAll(roster.Table(rows, r.Duplicates(), tones, a.width(pipeWidth), profile >= colorprofile.ANSI))
 	default:
-		entries := make([]legend.Entry, len(rows))
-		for i, row := range rows {
-			entries[i] = legend.Entry{ID: row.ID, Name: row.Name, Description: row.Description}
-		}
-		a.printLegend(entries, th)
+		a.printLegend(roster.Legend(rows), th)
 	}
-	a.warnOfUnreadable(r)
-	for _, v := range r.Verdicts {
-		a.warnOf(v.LoadFindings())
-	}
-	a.warnOfLeftOut(r)
+	a.warnLines(sheet.ListWarnings(r))
 	return err
 }
 
@@ -79,14 +70,7 @@ func (f *assignFlag) rows(r *policy.Result, th theme.Theme, profile colorprofile
 }
 
 func (a *app) printLegend(entries []legend.Entry, th theme.Theme) {
-	switch a.format {
-	case "markdown":
-		_, _ = a.out.WriteString(legend.Markdown(entries))
-	case "svg":
-		_, _ = a.out.WriteString(legend.SVG(entries, th))
-	default:
-		_, _ = a.out.WriteString(legend.CSS(entries))
-	}
+	_, _ = a.out.WriteString(legend.Render(a.format, entries, th))
 }
 
 // badgeColors are the fields that every JSON description of a colour has.

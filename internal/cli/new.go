@@ -28,9 +28,8 @@ func (a *app) newCommand() *cobra.Command {
 		Use:   "new NAME",
 		Short: "Create an agent definition that passes check",
 		Long: `Create an agent definition that its host loads and that passes check. On a terminal
-it asks for what the flags leave open. A tool that the host does not know is refused.
-A colour that differs from the rule's is refused, unless it is recorded as a pin.
-It never overwrites a file.`,
+it asks for whatever the flags leave out. It refuses a tool that the host does not
+know, and a colour against the policy unless you add --pin. It never overwrites a file.`,
 		Example: `  agenthue new api-review
   agenthue new fixer --description "Mends failing tests" --tools Read,Edit --yes
   agenthue new scout --description "Looks around" --color green --pin`,
@@ -41,6 +40,7 @@ It never overwrites a file.`,
 		},
 	}
 	flags.addPolicyTo(cmd)
+	cmd.Flag("host").Usage = "the `name` of its host (default: the host with the most agents here)"
 	cmd.Flags().StringVar(&flags.description, "description", "", "when the agent should be used, as `text`")
 	cmd.Flags().StringVar(&flags.tools, "tools", "", "a `list` of its tools, with commas (default: all of the host's)")
 	cmd.Flags().StringVar(&flags.model, "model", "", "its model's `name`")

@@ -1,5 +1,4 @@
-// Package fleet finds a project's root and its definitions, and works out which
-// agents work together.
+// Package fleet finds a project's definitions, and works out which agents work together.
 package fleet
 
 import (
@@ -22,11 +21,25 @@ type Entry struct {
 	*definition.Definition
 	Tools host.Tools
 
-	// IsNeighbor says that the search was not for this agent, but it belongs with some that it was for.
+	// IsNeighbor says that the agent lies outside the search's roots, and was read only
+	// because it may work with agents inside them.
 	IsNeighbor bool
 
 	// IsOverlaid says that the host lays another definition of the agent over this one.
 	IsOverlaid bool
+}
+
+// Names are the names by which a host knows the agent: its own, the same after its
+// plugin's, and the one that another version of the host gives it.
+func (a *Entry) Names() []string {
+	names := []string{a.Name}
+	if a.plugin != "" {
+		names = append(names, a.plugin+":"+a.Name)
+	}
+	if other := a.OtherVersion; other != nil && other.Version.Naming == host.ByPath && a.File.PathName != "" && a.File.PathName != a.Name {
+		names = append(names, a.File.PathName)
+	}
+	return names
 }
 
 // Fleet is what a search found.
@@ -37,9 +50,8 @@ type Fleet struct {
 	// Unlisted are the definitions in a plugin that its manifest leaves out.
 	Unlisted []*fileio.Error
 
-	// LeftOut counts the definitions outside agents folders that were passed
-	// over because there are such folders.
-	LeftOut int
+	// LeftOut are the definitions that no host loads, such as translations and templates.
+	LeftOut []*Entry
 
 	// Everyone is the agents and their neighbours, in the order of their paths.
 	Everyone []*Entry
@@ -55,11 +67,14 @@ type Search struct {
 	// Neighbors adds the rest of each project that the roots cover only in part.
 	Neighbors bool
 
-	// Quick bounds the search of each root, for when nobody asked for it.
+	// Quick bounds the search of each root, and does not ask git what it ignores.
+	// It is for a search that the user did not ask for.
 	Quick bool
 
-	// HostFor gives the host that the user set for an absolute folder, or nil.
-	HostFor func(dir string) *host.Host
+	// HostFor gives the host that the user set for an absolute folder, or nil. It
+	// applies only where no folder names a host, unless OverridesFolders is set.
+	HostFor          func(dir string) *host.Host
+	OverridesFolders bool
 
 	// Progress, if set, is told of each file read, from any goroutine.
 	Progress func(total int)
@@ -70,6 +85,7 @@ type file struct {
 	Place
 	root       int
 	isNeighbor bool
+	isLeftOut  bool
 
 	definitions []*definition.Definition
 	settings    value.Value
@@ -86,16 +102,20 @@ func Find(roots []Root, search Search) (*Fleet, error) {
 		}
 	}
 	fleet := &Fleet{Unreadable: w.faults}
+	for _, fault := range fleet.Unreadable {
+		fault.Path = filepath.ToSlash(fault.Path)
+	}
 	if search.Neighbors {
 		w.walkNeighbors(roots)
 	}
 	files := w.files
 	for _, f := range files {
-		var override *host.Host
-		if search.HostFor != nil {
-			override = search.HostFor(f.Dir())
+		f.Path = filepath.ToSlash(f.Path)
+		var set *host.Host
+		if search.HostFor != nil && (f.File.Host == nil || search.OverridesFolders) {
+			set = search.HostFor(f.Dir())
 		}
-		f.settleHosts(override)
+		f.settleHosts(set)
 	}
 	parallel.For(len(files), func(i int, buffer *[]byte) {
 		files[i].read(buffer)
@@ -103,7 +123,10 @@ func Find(roots []Root, search Search) (*Fleet, error) {
 			search.Progress(len(files))
 		}
 	})
-	fleet.gather(files, len(roots), search.All)
+	if !search.All {
+		leaveOut(files, w.roots)
+	}
+	fleet.gather(files)
 	fleet.prompts = w.prompts
 	return fleet, nil
 }
@@ -134,29 +157,27 @@ func (f *file) consequence() string {
 	return f.File.Host.Title + " does not load this agent"
 }
 
-func (fl *Fleet) gather(files []*file, roots int, all bool) {
-	hasFolders := make([]bool, roots)
-	for _, f := range files {
-		if !f.isNeighbor && f.File.Location > definition.Elsewhere && (len(f.definitions) > 0 || f.err != nil) {
-			hasFolders[f.root] = true
-		}
+func (f *file) entries() (entries []*Entry) {
+	for _, def := range f.definitions {
+		entries = append(entries, &Entry{Place: &f.Place, Definition: def, IsNeighbor: f.isNeighbor})
 	}
+	return entries
+}
+
+// gather sorts the files into the fleet's lists.
+func (fl *Fleet) gather(files []*file) {
 	var agents []*Entry
 	for _, f := range files {
-		isLoose := f.File.Location == definition.Elsewhere && f.File.Format == definition.Markdown
 		switch {
-		case isLoose && hasFolders[f.root] && !all && !f.File.Named:
-			if !f.isNeighbor {
-				fl.LeftOut += len(f.definitions)
-			}
+		case f.isLeftOut && f.isNeighbor:
+		case f.isLeftOut:
+			fl.LeftOut = append(fl.LeftOut, f.entries()...)
 		case f.passedOver == nil && f.err == nil:
-			for _, def := range f.definitions {
-				agents = append(agents, &Entry{Place: &f.Place, Definition: def, IsNeighbor: f.isNeighbor})
-			}
+			agents = append(agents, f.entries()...)
 		case f.isNeighbor:
 		case f.passedOver == nil:
 			fl.Unreadable = append(fl.Unreadable, fileio.Wrap(f.Path, f.err))
-		case len(f.definitions) == 0 && f.err == nil:
+		case !f.mayDefine():
 		case f.isUnlisted:
 			fl.Unlisted = append(fl.Unlisted, fileio.Wrap(f.Path, f.passedOver))
 		default:

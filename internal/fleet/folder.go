@@ -20,30 +20,32 @@ type folder struct {
 	bundle     *bundle // the plugin or extension around it
 	isUnlisted bool    // its manifest names other files in place of this folder's
 	inBase     bool    // it lies where a host keeps things other than agents
-	hasSkills  bool
+	hasSkills  bool    // it is a skill's folder, or holds such folders
 }
 
 type folderKind int
 
 const (
-	noAgents    folderKind = iota // of things that have a name and a description too
+	noAgents    folderKind = iota // holds other things with a name and a description, such as issue templates
 	prompts                       // commands or skills
 	elsewhere                     // outside any agents folder
 	namedAgents                   // named agents, with no host
 	hostAgents                    // where a host looks
 )
 
-// A locator tells what folders are.
+// A locator works out, from paths and manifests, what each folder holds.
 type locator struct {
 	env     project.Env
-	bundles map[string]*bundle
+	bundles map[string]*bundle // by folder; nil for one that is none
+	offers  map[string][]offer // by the plugin's folder
+	roles   map[string]*roles  // by base folder; nil for one that has none
 }
 
 func newLocator(env project.Env) *locator {
 	if env == nil {
 		env = func(string) string { return "" }
 	}
-	return &locator{env: env, bundles: map[string]*bundle{}}
+	return &locator{env: env, bundles: map[string]*bundle{}, offers: map[string][]offer{}, roles: map[string]*roles{}}
 }
 
 // enter is the folder at dir, whose parent is f.
@@ -54,7 +56,7 @@ func (l *locator) enter(f folder, dir string) folder {
 	}
 	lower := strings.ToLower(name)
 	switch {
-	case name == host.BundleAgents && f.bundle != nil && f.bundle.dir == parent:
+	case name == host.BundleAgents && f.bundle != nil && f.bundle.dir == parent && len(f.bundle.hosts) > 0:
 		return f.bundle.agentsFolder(dir)
 	case f.kind == hostAgents && f.spec.Nested:
 		f.hosts = slices.DeleteFunc(slices.Clone(f.hosts), func(h *host.Host) bool { return h != f.hosts[0] && !h.Agents[0].Nested })
@@ -62,7 +64,7 @@ func (l *locator) enter(f folder, dir string) folder {
 	case f.kind == hostAgents || lower == "output-styles" || lower == "issue_template" || lower == "pull_request_template":
 		return folder{kind: noAgents, bundle: f.bundle, inBase: f.inBase || isHidden(parent)}
 	case lower == host.BundleAgents:
-		return folder{kind: namedAgents, scope: dir, bundle: f.bundle}
+		return folder{kind: namedAgents, scope: dir, bundle: f.bundle, hasSkills: f.hasSkills}
 	case host.IsPromptFolder(lower) && f.kind != prompts:
 		return l.promptFolder(f, parent, lower)
 	case f.kind == elsewhere:
@@ -87,7 +89,8 @@ func (l *locator) hostFolder(parent, name string) (folder, bool) {
 	return folder{}, false
 }
 
-// promptFolder gives commands their host. Skills have none, as hosts read each other's.
+// promptFolder is a folder of commands or skills. Commands belong to the host in whose
+// base folder they lie. Skills belong to none, as hosts read each other's.
 func (l *locator) promptFolder(f folder, parent, name string) folder {
 	own := folder{kind: prompts, bundle: f.bundle, inBase: f.inBase || isHidden(parent), hasSkills: strings.HasPrefix(name, "skill")}
 	for _, h := range host.All() {
@@ -109,8 +112,8 @@ func (l *locator) base(h *host.Host, dir string) (teamDir, project string, isBas
 	return "", "", false
 }
 
-// folderAt classifies the directory where a search starts. Of the folders above
-// it only hosts' count: a checkout may well lie under one named agents or skills.
+// folderAt classifies the directory where a search starts. Among the folders above it,
+// only those of hosts count: a checkout may well lie under a folder named agents or skills.
 func (l *locator) folderAt(dir string) folder {
 	above := folder{kind: elsewhere}
 	if parent := filepath.Dir(dir); parent != dir {
@@ -132,6 +135,6 @@ func leadsToHost(path string) bool {
 	return slices.ContainsFunc(host.All(), func(h *host.Host) bool {
 		isAgents := slices.ContainsFunc(h.Agents, func(spec host.Folder) bool { return spec.Name == name })
 		return slices.Contains(h.Dirs, name) || slices.Contains(h.Settings, name) ||
-			slices.Contains(h.Dirs, parent) && (isAgents || slices.Contains(h.Prompts, name))
+			slices.Contains(h.Dirs, parent) && (isAgents || slices.Contains(h.Prompts, name) || name == h.RoleFile)
 	})
 }

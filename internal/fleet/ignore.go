@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/agenthue/agenthue/internal/project"
 )
 
 // ignores says what git ignores. It asks git once for each repository.
@@ -22,7 +24,7 @@ func (ig *ignores) has(repository, abs string) bool {
 	if ig.byRepository[repository] == nil {
 		ig.byRepository[repository] = ignoredIn(repository)
 	}
-	return ig.byRepository[repository][abs]
+	return ig.byRepository[repository][project.Key(abs)]
 }
 
 // ignoredIn lists what is both untracked and ignored. It is empty if git is missing or fails.
@@ -38,7 +40,7 @@ func ignoredIn(repository string) map[string]bool {
 	output, _ := git.Output()
 	ignored := map[string]bool{}
 	for name := range strings.SplitSeq(string(output), "\x00") {
-		ignored[filepath.Join(repository, name)] = true
+		ignored[project.Key(filepath.Join(repository, name))] = true
 	}
 	return ignored
 }

@@ -11,8 +11,8 @@ import (
 )
 
 // mergeLayers makes one agent of the definitions that a host lays over each other:
-// entries in its settings, and over those a Markdown file. The one that gives the
-// colour stands for the agent. Another stays only if something is wrong with it.
+// entries in its settings, and over those a Markdown file. The definition that gives
+// the colour stands for the agent. The others are dropped, unless they have a fault to report.
 func mergeLayers(agents []*Entry, files []*file) []*Entry {
 	settingsFiles := slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.settings.Kind == value.Absent })
 	if len(settingsFiles) == 0 {
@@ -32,14 +32,16 @@ func mergeLayers(agents []*Entry, files []*file) []*Entry {
 	for _, a := range agents {
 		if own, hasSettings := settings[a.Team()]; hasSettings {
 			a.SetSettings(own)
-			layers[identity{a.Team(), a.Name}] = append(layers[identity{a.Team(), a.Name}], a)
+			if a.IsOverlaid = a.IsReplaced; !a.IsReplaced {
+				layers[identity{a.Team(), a.Name}] = append(layers[identity{a.Team(), a.Name}], a)
+			}
 		}
 	}
 	for _, same := range layers {
 		mergeAgent(same)
 	}
 	return slices.DeleteFunc(agents, func(a *Entry) bool {
-		return a.IsOverlaid && a.Outcome == host.Loads && (a.HasValidColor() || a.Color.Line == 0)
+		return a.IsOverlaid && !a.IsReplaced && a.Outcome == host.Loads && (a.HasValidColor() || a.Color.Line == 0)
 	})
 }
 

@@ -6,33 +6,41 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/fleet/definition"
 	"github.com/agenthue/agenthue/internal/host"
 )
 
 // A nameIndex says which agent a name means in a file.
 type nameIndex struct {
-	agents []*Entry
-	byName map[string][]namesakes
-	sorted []string            // the names, once a pattern needs them
-	globs  map[string][]string // the names that each pattern matches
+	agents   []*Entry
+	isExempt func(agent int) bool
+	byName   map[string][]namesakes
+	sorted   []string            // the names, once a pattern needs them
+	globs    map[string][]string // the names that each pattern matches
 }
 
 // namesakes are one host's agents of one name.
 type namesakes struct {
-	host   *host.Host
-	agents []int
-	under  map[string]int // the only one under each folder, or -1; nil if there is just one
+	host  *host.Host
+	first int               // the first of them
+	under map[string]choice // for each folder, the likeliest agent under it; nil if there is just one agent
 }
 
-func newNameIndex(agents []*Entry) *nameIndex {
-	index := &nameIndex{agents: agents, byName: make(map[string][]namesakes, len(agents)), globs: map[string][]string{}}
+// A choice is the agent that a name most likely means under some folder.
+type choice struct {
+	agent       int
+	isAmbiguous bool // an agent of another team is as likely
+}
+
+func newNameIndex(agents []*Entry, isExempt func(agent int) bool) *nameIndex {
+	index := &nameIndex{agents: agents, isExempt: isExempt, byName: make(map[string][]namesakes, len(agents)), globs: map[string][]string{}}
 	for i, a := range agents {
 		if a.IsOverlaid {
 			continue
 		}
-		if index.add(a.Name, i); a.plugin != "" {
-			index.add(a.plugin+":"+a.Name, i)
+		for _, name := range a.Names() {
+			index.add(name, i)
 		}
 	}
 	return index
@@ -42,25 +50,36 @@ func (x *nameIndex) add(name string, agent int) {
 	h := x.agents[agent].Host
 	i := slices.IndexFunc(x.byName[name], func(n namesakes) bool { return n.host == h })
 	if i < 0 {
-		x.byName[name] = append(x.byName[name], namesakes{host: h, agents: []int{agent}})
+		x.byName[name] = append(x.byName[name], namesakes{host: h, first: agent})
 		return
 	}
 	n := &x.byName[name][i]
-	if n.agents = append(n.agents, agent); n.under == nil {
-		n.under = map[string]int{}
-		n.place(n.agents[0], x.agents[n.agents[0]].Abs)
+	if n.under == nil {
+		n.under = map[string]choice{}
+		x.place(n, n.first)
 	}
-	n.place(agent, x.agents[agent].Abs)
+	x.place(n, agent)
 }
 
-func (n *namesakes) place(agent int, abs string) {
-	for ; abs != filepath.Dir(abs); abs = filepath.Dir(abs) {
-		if _, isTaken := n.under[abs]; isTaken {
-			n.under[abs] = -1
-		} else {
-			n.under[abs] = agent
+// place offers an agent as the meaning of its name in each folder above its file.
+func (x *nameIndex) place(n *namesakes, agent int) {
+	for dir := range fileio.Upwards(x.agents[agent].Abs) {
+		rival, isTaken := n.under[dir]
+		switch order := slices.Compare(x.likelihood(agent), x.likelihood(rival.agent)); {
+		case !isTaken || order > 0:
+			n.under[dir] = choice{agent: agent}
+		case order == 0 && x.agents[agent].Team() != x.agents[rival.agent].Team():
+			n.under[dir] = choice{agent: rival.agent, isAmbiguous: true}
 		}
 	}
+}
+
+// likelihood ranks agents of one name, so that an original comes before its
+// translations and copies. It prefers, in order, an agent that the config does not
+// exempt, one that a host loads, the shallower file, and the file named after the agent.
+func (x *nameIndex) likelihood(agent int) []int {
+	a, rank := x.agents[agent], map[bool]int{true: 1}
+	return []int{rank[!x.isExempt(agent)], int(a.File.Location), -strings.Count(a.Abs, string(filepath.Separator)), rank[path.Base(a.File.PathName) == a.Name]}
 }
 
 func (x *nameIndex) names() []string {
@@ -71,13 +90,19 @@ func (x *nameIndex) names() []string {
 	return names
 }
 
-// nearest is the namesake whose file is closest to abs. It is -1 if several are as
-// close, or if the host does not offer that agent there.
+// nearest is the namesake that a file at abs means: the likeliest under the closest
+// folder that has any. It is -1 if that is ambiguous, or if the host does not offer that agent there.
 func (x *nameIndex) nearest(n namesakes, abs string) int {
-	agent, found := n.agents[0], n.under == nil
-	for at := abs; !found; at = filepath.Dir(at) {
-		if agent, found = n.under[at]; !found && at == filepath.Dir(at) {
-			return -1
+	agent := n.first
+	if n.under != nil {
+		agent = -1
+		for dir := range fileio.Upwards(abs) {
+			if c, found := n.under[dir]; found {
+				if !c.isAmbiguous {
+					agent = c.agent
+				}
+				break
+			}
 		}
 	}
 	if agent < 0 {
@@ -96,10 +121,29 @@ func isUnder(abs, dir string) bool {
 	return ok && strings.HasPrefix(rest, string(filepath.Separator))
 }
 
-// groups are the agents that a source names, by host. own are those that it has besides.
+// isCatalogue reports whether a text lists more agents than work together. It counts
+// every name, even one that is ambiguous or another host's.
+func (x *nameIndex) isCatalogue(mentions []mention, own []member) bool {
+	listed := map[string]bool{}
+	for _, m := range own {
+		listed[x.agents[m.agent].Name] = true
+	}
+	for _, m := range mentions {
+		if m.isListed {
+			listed[x.agents[x.byName[m.name][0].first].Name] = true
+		}
+	}
+	return len(listed) > maxGroup
+}
+
+// groups are the agents that a text names, in one group for each host. For an agent's
+// own text, own is that agent and those that it may dispatch.
 func (x *nameIndex) groups(s namingText, own []member) (groups [][]member) {
-	if len(own) > maxGroup {
+	if x.isCatalogue(s.mentions, own) {
 		return nil
+	}
+	if len(s.mentions) > maxGroup { // then the ordinary words among them are likely just words
+		s.mentions = slices.DeleteFunc(s.mentions, func(m mention) bool { return !m.isSure })
 	}
 	if len(own) > 0 {
 		groups = append(groups, own)
@@ -136,7 +180,7 @@ func (x *nameIndex) dispatchedBy(a *Entry) (agents []int) {
 	return slices.Compact(agents)
 }
 
-// matching gives nothing for a pattern so wide that it names no agents in particular.
+// matching lists the names that a pattern matches. It is empty if they are more than [maxGroup].
 func (x *nameIndex) matching(pattern string) []string {
 	prefix, _, isGlob := strings.Cut(pattern, "*")
 	if !isGlob {

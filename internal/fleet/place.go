@@ -20,7 +20,7 @@ type Place struct {
 	// Scope is the agents folder, or the file of several agents, that holds it.
 	Scope string
 
-	// FolderHost is the host that the path names, if the user set another.
+	// FolderHost is the host that the path names, if --host set another.
 	FolderHost *host.Host
 
 	// SharedWith is another host that loads the file, through a link or a second manifest.
@@ -28,10 +28,12 @@ type Place struct {
 
 	Soft bool // as in [host.Folder]
 
-	teamDir string
-	project string // outside which the host does not offer it; "" if there is none
-	plugin  string // its name
-	loaders []*host.Host
+	teamDir   string
+	project   string       // the folder in which the host offers it; "" for everywhere
+	plugin    string       // the name of the plugin that loads it, if any
+	loaders   []*host.Host // every host that loads it
+	bundle    *bundle      // the plugin, extension or marketplace around it, if any
+	isInSkill bool
 
 	passedOver error // why its host never reads it
 	isUnlisted bool
@@ -56,11 +58,23 @@ func (a *Entry) Team() Team { return Team{a.Host, a.teamDir} }
 
 // place is where a file in the folder lies. It is false for a file that cannot define agents.
 func (l *locator) place(f folder, at location) (Place, bool) {
-	p := Place{Path: at.path, Abs: at.abs, Real: at.resolved}
+	p := Place{Path: at.path, Abs: at.abs, Real: at.resolved, bundle: f.bundle, isInSkill: f.hasSkills}
 	name := filepath.Base(at.abs)
 	extension := strings.ToLower(filepath.Ext(name))
-	if f.bundle != nil && f.bundle.listed[at.abs] {
-		f = f.bundle.folder(filepath.Dir(at.abs), f.bundle.lister)
+	if extension == ".toml" {
+		if r := l.rolesAround(at.abs); r != nil {
+			return r.place(at, definition.TOML, r.byFile[at.abs]), true
+		}
+	}
+	switch b, dir := f.bundle, p.Dir(); {
+	case b == nil || b.lister == nil:
+	case b.listed[at.abs]:
+		f = b.folder(dir, b.lister)
+	case b.listedDirs[dir] && f.kind != hostAgents && f.kind != prompts && extension == ".md":
+		// Beside the agents that a manifest lists, only what looks like one was forgotten.
+		isPlaced := p.inHostFolder(b.unlistedFolder(dir), name, extension, at.isLink)
+		p.File.Location = definition.Elsewhere
+		return p, isPlaced && !definition.IsDocumentation(p.File.PathName)
 	}
 	switch h := hostOfSettings(name); {
 	case extension == ".yaml" || extension == ".yml":
@@ -117,7 +131,7 @@ func (p *Place) inHostFolder(f folder, name, extension string, isLink bool) bool
 	}
 	switch {
 	case f.isUnlisted:
-		p.passedOver, p.isUnlisted = fmt.Errorf("%s does not load it, as agents in %s leaves it out: add it there, or remove it", h.Title, h.Manifest), true
+		p.passedOver, p.isUnlisted = fmt.Errorf("%s does not load it, as agents in %s leaves it out: add it there, or remove it", h.Title, f.bundle.listedIn), true
 	case i < 0 || !strings.HasSuffix(name, extension) && !p.File.Bundled:
 		p.passedOver = fmt.Errorf("%s skips this file, as it loads only those whose names end in %s", h.Title, h.Suffixes[0])
 	case isLink && h.SkipsLinks:
@@ -162,7 +176,8 @@ func isPromptFile(name string) bool {
 	return strings.HasSuffix(name, ".prompt.md") || strings.HasSuffix(name, ".instructions.md")
 }
 
-// merge keeps the more telling of two ways to one file, and notes every host that loads it.
+// merge joins two paths to one file, as a link makes. It keeps the path that says more
+// about the file, and every host that loads either.
 func (p *Place) merge(other Place) {
 	loaders, named := append(slices.Clip(p.loaders), other.loaders...), p.File.Named || other.File.Named
 	if other.rank() > p.rank() {
@@ -179,8 +194,8 @@ func (p *Place) rank() int {
 	return rank
 }
 
-// settleHosts applies the host that the user set, if any. A host whose own folder
-// it is keeps its say where a colour would break it.
+// settleHosts applies the host that the user set, if any, and notes the other hosts that
+// must judge the file: those that load it too, and the folder's own if a colour can break it.
 func (p *Place) settleHosts(override *host.Host) {
 	fits := override != nil && (override.UsesTeamFiles() && p.File.Format == definition.TeamYAML ||
 		slices.Contains(override.Suffixes, ".md") && p.File.Format == definition.Markdown)

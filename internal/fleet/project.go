@@ -12,11 +12,6 @@ import (
 	"github.com/agenthue/agenthue/internal/project"
 )
 
-// ProjectRoot is [project.Root].
-func ProjectRoot(dir string, env project.Env, signs ...string) string {
-	return project.Root(dir, env, signs...)
-}
-
 // HostSigns are the entries that show a folder to be a project of some host with colours.
 func HostSigns() (signs []string) {
 	for _, h := range host.All() {
@@ -69,6 +64,9 @@ func rootsInBase(h *host.Host, base string) (roots []Root) {
 		return nil
 	}
 	names := slices.Concat(h.Settings, h.Prompts)
+	if h.RoleFile != "" {
+		names = append(names, h.RoleFile)
+	}
 	for _, spec := range h.Agents {
 		names = append(names, spec.Name)
 	}
@@ -83,9 +81,9 @@ func isMissing(root Root) bool {
 	return err != nil
 }
 
-// Locate is the place of a file, which need not exist yet. A host that is not nil
-// overrides what the path says. It is false if a search would read no agents there.
-func Locate(path string, env project.Env, override *host.Host) (Place, bool) {
+// Locate is the place of a file, which need not exist yet. fallback, which may be
+// nil, is its host if the path names none. It is false if a search would read no agents there.
+func Locate(path string, env project.Env, fallback *host.Host) (Place, bool) {
 	abs, err := filepath.Abs(path)
 	l := newLocator(env)
 	p, ok := l.place(l.folderAt(filepath.Dir(abs)), location{path: path, abs: abs, resolved: fileio.Resolve(abs)})
@@ -96,7 +94,11 @@ func Locate(path string, env project.Env, override *host.Host) (Place, bool) {
 			p.loaders = append(slices.Clip(p.loaders), other.loaders...)
 		}
 	}
-	p.settleHosts(override)
+	if p.File.Host != nil {
+		fallback = nil
+	}
+	p.Path = filepath.ToSlash(p.Path)
+	p.settleHosts(fallback)
 	return p, ok && err == nil && p.passedOver == nil && p.File.Format != definition.TeamYAML
 }
 
@@ -115,13 +117,14 @@ func Contains(dir, path string) bool {
 }
 
 // DisplayPath is an absolute path as seen from the working folder, if that is shorter.
+// It has forward slashes on every system, as all paths that agenthue prints for a fleet do.
 func DisplayPath(abs string) string {
 	if here, err := os.Getwd(); err == nil {
 		if relative, err := filepath.Rel(here, abs); err == nil && len(relative) <= len(abs) {
-			return relative
+			abs = relative
 		}
 	}
-	return abs
+	return filepath.ToSlash(abs)
 }
 
 // Boundary is the folders and files in which a command may write, with links resolved.

@@ -43,11 +43,13 @@ type namingText struct {
 // Pairs finds who works with whom. Two agents do if one may dispatch the other by
 // name, or if one command, skill or agent names between two and eight of them. An
 // agent counts among those that it names.
-func (fl *Fleet) Pairs() []Pair {
+//
+// isExempt says which of [Fleet.Everyone] the config exempts. A name that several agents have rarely means those.
+func (fl *Fleet) Pairs(isExempt func(agent int) bool) []Pair {
 	if len(fl.Everyone) < 2 {
 		return nil
 	}
-	index := newNameIndex(fl.Everyone)
+	index := newNameIndex(fl.Everyone, isExempt)
 	sources, finder := fl.sources(), newNameFinder(index.names())
 	dispatched := make([][]int, len(fl.Everyone))
 	for i, a := range fl.Everyone {
@@ -66,14 +68,7 @@ func (fl *Fleet) Pairs() []Pair {
 		groups[i] = index.groups(s, own)
 	})
 
-	expected := 0
-	for _, ofSource := range groups {
-		for _, group := range ofSource {
-			size := min(len(group), maxGroup)
-			expected += size * (size - 1) / 2
-		}
-	}
-	pairs := pairSet{list: make([]Pair, 0, expected), places: make(map[[2]int32]int32, expected)}
+	pairs := pairSet{places: map[[2]int]int{}}
 	for i, others := range dispatched {
 		for _, other := range others {
 			pairs.add(Pair{A: i, B: other, Path: fl.Everyone[i].Path})
@@ -89,7 +84,7 @@ func (fl *Fleet) Pairs() []Pair {
 
 func (fl *Fleet) textOf(s *namingText, buffer *[]byte) []byte {
 	if s.agent >= 0 {
-		if a := fl.Everyone[s.agent]; a.File.Format == definition.Settings { // one of several in its file
+		if a := fl.Everyone[s.agent]; a.File.Format == definition.Settings || a.File.Format == definition.Roles { // one of several in its file
 			return []byte(a.Description + "\n" + strings.Join(a.Field("prompt"), "\n"))
 		}
 	}
@@ -97,7 +92,7 @@ func (fl *Fleet) textOf(s *namingText, buffer *[]byte) []byte {
 	return *buffer
 }
 
-// sources are in the same order whatever the roots were.
+// sources lists the texts that may name agents, in an order that does not depend on the roots.
 func (fl *Fleet) sources() []namingText {
 	sources := make([]namingText, 0, len(fl.prompts)+len(fl.Everyone))
 	for _, p := range fl.prompts {
@@ -120,33 +115,22 @@ type member struct {
 
 type pairSet struct {
 	list   []Pair
-	places map[[2]int32]int32
+	places map[[2]int]int
 }
 
-// add keeps the first reason for a pair that is not tentative.
+// add records a pair once, with its first reason. A sure reason replaces a tentative one.
 func (s *pairSet) add(p Pair) {
-	key := [2]int32{int32(min(p.A, p.B)), int32(max(p.A, p.B))}
+	key := [2]int{min(p.A, p.B), max(p.A, p.B)}
 	switch place, known := s.places[key]; {
 	case p.A == p.B:
 	case !known:
-		s.places[key], s.list = int32(len(s.list)), append(s.list, p)
+		s.places[key], s.list = len(s.list), append(s.list, p)
 	case s.list[place].IsTentative && !p.IsTentative:
 		s.list[place] = p
 	}
 }
 
-// addGroup takes the most members that are no catalogue: all that are named, or
-// those that are surely named, or those whose names are no ordinary words.
 func (s *pairSet) addGroup(members []member, path string) {
-	if len(members) > maxGroup {
-		members = slices.DeleteFunc(members, func(m member) bool { return !m.isSure })
-	}
-	if len(members) > maxGroup {
-		members = slices.DeleteFunc(members, func(m member) bool { return m.name != "" && isOrdinaryWord(m.name) })
-	}
-	if len(members) > maxGroup {
-		return
-	}
 	for i, a := range members {
 		for _, b := range members[i+1:] {
 			s.add(Pair{A: a.agent, B: b.agent, Path: path, Line: max(a.line, b.line), IsTentative: !a.isSure || !b.isSure})

@@ -29,6 +29,7 @@ type walker struct {
 	files   []*file
 	prompts []prompt
 	faults  []*fileio.Error
+	roots   []string // absolute, without the neighbours
 
 	byRealPath map[string]*file
 	entered    map[visit]bool
@@ -82,12 +83,15 @@ func (w *walker) walkRoot(root Root, index int) error {
 	if err != nil {
 		return fileio.Wrap(root.Path, err)
 	}
-	w.root, w.spent = index, 0
+	if w.root, w.spent = index, 0; !w.isNeighbor {
+		w.roots = append(w.roots, at.abs)
+	}
 	switch {
 	case info.IsDir():
 		w.walk(at, w.folderAt(at.abs), gitState{repository: project.RepositoryRoot(at.abs)}, true)
 	case root.settingsOf != nil:
 		w.add(w.settingsPlace(Place{Path: at.path, Abs: at.abs, Real: at.resolved}, root.settingsOf))
+	case w.addRoles(at):
 	default:
 		own, err := os.Lstat(at.abs)
 		at.isLink = err == nil && isLink(own.Mode())
@@ -107,7 +111,7 @@ func (w *walker) walkNeighbors(roots []Root) {
 		for _, dir := range w.projectsAround(root, seen) {
 			for _, neighbor := range w.projectRoots(dir) {
 				neighbor.Path = DisplayPath(neighbor.Path)
-				_ = w.walkRoot(neighbor, index) // what cannot be read has no say
+				_ = w.walkRoot(neighbor, index) // a neighbour that cannot be read is ignored
 			}
 		}
 		if abs, _ := filepath.Abs(root.Path); strings.EqualFold(filepath.Ext(abs), ".md") && !seen[filepath.Dir(abs)+"/*"] {
@@ -140,8 +144,16 @@ func (w *walker) projectsAround(root Root, seen map[string]bool) (dirs []string)
 	return dirs
 }
 
-// add keeps one entry for each file. A neighbour's way to a file only tells who else loads it.
+// add keeps one entry for each file, however many paths lead to it. A path that was
+// found among the neighbours only adds to the hosts that load the file.
 func (w *walker) add(p Place) {
+	if p.plugin != "" { // the search may have started below the manifests that decide whether the file loads
+		for _, b := range []*bundle{p.bundle, p.bundle.marketplace} {
+			if b != nil && len(b.faults) > 0 {
+				w.reportFaults(b, DisplayPath(b.dir))
+			}
+		}
+	}
 	if p.Real != p.Abs && p.File.Format == definition.Markdown {
 		if target, ok := w.place(w.folderAt(filepath.Dir(p.Real)), location{abs: p.Real, resolved: p.Real}); ok {
 			p.loaders = append(p.loaders, target.loaders...)
@@ -182,10 +194,12 @@ func (w *walker) walk(dir location, f folder, git gitState, isRoot bool) {
 	if f.kind <= elsewhere {
 		w.spent += len(entries)
 	}
-	if slices.ContainsFunc(entries, isMarker) {
-		f.bundle = w.enterBundle(dir)
+	if slices.ContainsFunc(entries, isMarker) || w.offers[dir.abs] != nil {
+		f.bundle = w.bundleAt(dir.abs)
+		w.reportFaults(f.bundle, dir.path)
 	}
-	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ".git" }) {
+	f.hasSkills = f.hasSkills || f.kind == elsewhere && !isRoot && hasEntry(entries, "SKILL.md")
+	if hasEntry(entries, ".git") {
 		git = gitState{repository: dir.abs}
 	}
 	isHostsOwn := f.kind == hostAgents && f.plugin == "" || f.kind == prompts && f.inBase
@@ -206,22 +220,26 @@ func (w *walker) walk(dir location, f folder, git gitState, isRoot bool) {
 	}
 }
 
-func (w *walker) enterBundle(dir location) *bundle {
-	b := w.bundleAt(dir.abs)
-	if b == nil {
-		return nil
-	}
+func hasEntry(entries []fs.DirEntry, name string) bool {
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
+}
+
+// reportFaults reports those of a bundle's manifests once. dir is the bundle's path as the user would write it.
+func (w *walker) reportFaults(b *bundle, dir string) {
 	for _, fault := range b.faults {
-		w.faults = append(w.faults, fileio.Wrap(filepath.Join(dir.path, fault.Path), fault))
+		w.faults = append(w.faults, fileio.Wrap(filepath.Join(dir, fault.Path), fault))
 	}
 	b.faults = nil
-	return b
 }
 
 func (w *walker) visitFile(f folder, at location) {
+	if w.addRoles(at) {
+		return
+	}
 	if p, ok := w.place(f, at); ok {
 		w.add(p)
 	} else if isPrompt(f, filepath.Base(at.abs)) {
+		at.path = filepath.ToSlash(at.path)
 		w.prompts = append(w.prompts, prompt{location: at, hosts: f.hosts})
 	}
 }
@@ -241,8 +259,8 @@ func mayMatter(name string) bool {
 	return false
 }
 
-// follow resolves an entry. It is false for a link up the tree, which would lead
-// the search out of where it was sent.
+// follow resolves an entry that may be a link. It is false for a link to a folder above,
+// which would lead the search out of its root.
 func follow(dir location, entry fs.DirEntry) (at location, isDir, ok bool) {
 	at = dir.join(entry.Name())
 	if at.isLink = isLink(entry.Type()); !at.isLink {

@@ -10,6 +10,7 @@ import (
 // A checker keeps the first fault in a definition's fields.
 type checker struct {
 	fault             *Fault
+	unknown           *Fault // about the first key or tool that a newer release of the host may know
 	penalty           Outcome
 	turnedOff, unseen bool
 }
@@ -20,7 +21,13 @@ func (c *checker) fail(at value.Value, format string, args ...any) {
 	}
 }
 
-// expect passes a field that is absent.
+func (c *checker) failUnknown(at value.Value, text string) {
+	if c.unknown == nil {
+		c.unknown = &Fault{at.Line, text}
+	}
+}
+
+// expect fails a field that is present and not ok. want says what it must be.
 func (c *checker) expect(field value.Value, ok bool, want string) {
 	if field.Kind != value.Absent && !ok {
 		c.fail(field, "%s must be %s", field.Key, want)
@@ -63,15 +70,23 @@ func (c *checker) require(fields value.Value, keys ...string) {
 	}
 }
 
-// onlyKeys leaves color, however it is spelt, to the check of colours.
+// onlyKeys fails every key but the known ones. It passes color, in any spelling,
+// which has findings of its own.
 func (c *checker) onlyKeys(fields value.Value, known string) {
+	const otherHostsKeys = "mode permission permissionMode disallowedTools"
 	for _, field := range fields.Entries() {
-		if !hasWord(known, field.Key) && !IsColorKey(field.Key) {
-			c.fail(field, "it does not know the key %q: remove that", field.Key)
+		text := fmt.Sprintf("it does not know the key %q: remove that", field.Key)
+		switch {
+		case hasWord(known, field.Key) || IsColorKey(field.Key):
+		case hasWord(known, strings.ToLower(field.Key)) || hasWord(otherHostsKeys, field.Key): // a mistake in any release
+			c.fail(field, "%s", text)
+		default:
+			c.failUnknown(field, text)
 		}
 	}
 }
 
+// hasWord reports whether a list with spaces between its words holds the word.
 func hasWord(list, word string) bool {
 	for known := range strings.FieldsSeq(list) {
 		if known == word {

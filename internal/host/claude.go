@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,11 +15,12 @@ import (
 
 // Claude is Claude Code.
 var Claude = &Host{
-	Name: "claude", Title: "Claude Code",
+	Name: "claude", Title: "Claude Code", Tried: "2.1.358",
 	Layout: Layout{
 		Dirs: []string{".claude"}, Agents: []Folder{{Name: "agents", Nested: true}}, Prompts: []string{"commands", "skills"},
 		Suffixes: []string{".md"}, Copies: "worktrees",
-		Manifest: ".claude-plugin/plugin.json", ListedAgents: claudePluginAgents,
+		Manifest: ".claude-plugin/plugin.json", ReadManifest: claudeManifest,
+		Marketplace: ".claude-plugin/marketplace.json", ReadMarketplace: claudeMarketplace,
 		configDir: userPath{variable: "CLAUDE_CONFIG_DIR", usual: ".claude"},
 	},
 	Colors: Colors{
@@ -37,19 +37,6 @@ var Claude = &Host{
 	},
 	BuiltIns: []string{"general-purpose", "Explore", "Plan", "statusline-setup"},
 	split:    splitClaude, validate: validateClaude, tools: claudeTools, vocabulary: &claudeVocabulary, draft: draftWithCommas,
-}
-
-func claudePluginAgents(manifest value.Value) (paths []string, replaces bool, fault *Fault) {
-	field, c := manifest.Get("agents"), checker{}
-	c.expect(field, field.Kind == value.List || field.Kind == value.String, "a path or a list of paths")
-	for _, item := range field.Elements() {
-		isFile := strings.HasPrefix(item.Text, "./") && strings.HasSuffix(item.Text, ".md")
-		if !isFile || !filepath.IsLocal(item.Text) {
-			c.fail(item, `%q in agents must name a file in the plugin, as "./team/scout.md" does`, item.Text)
-		}
-		paths = append(paths, item.Text)
-	}
-	return paths, field.IsSet(), c.fault
 }
 
 // splitClaude ends the frontmatter at the first ---, wherever that stands. A
@@ -87,8 +74,9 @@ func splitClaude(src Source) Reading {
 	return r
 }
 
-// parseClaude tries again with odd values in quotes, and then with LF for CRLF if
-// the quotes lose nothing.
+// parseClaude follows Claude Code's retries. If the YAML is not valid, it quotes the
+// values that hold special characters and parses again. If that fails too, it turns
+// CRLF into LF, but only where the quoting changed no value's meaning.
 func parseClaude(parser *jsyaml.Parser, source string, firstLine int, penalty Outcome) Reading {
 	dialect := jsyaml.Dialect{RepeatedKeys: true, MergeKeys: true, UnknownTags: true, Controls: true}
 	fields, firstErr := parser.Parse(source, firstLine, dialect)
@@ -108,8 +96,9 @@ func parseClaude(parser *jsyaml.Parser, source string, firstLine int, penalty Ou
 	return Reading{Fields: fields, Fault: commentsAreText(firstErr)}
 }
 
-// quoteOddValues also turns the tabs that open a line into spaces. isLossy reports
-// that a value which got quotes had a meaning in YAML, or a comment.
+// quoteOddValues quotes each top-level value that holds a special character, and
+// turns leading tabs into spaces. isLossy reports that such a value held a comment
+// or other YAML syntax, which is now plain text.
 func quoteOddValues(source string) (quoted string, isLossy bool) {
 	lines := strings.Split(source, "\n")
 	for i, line := range lines {

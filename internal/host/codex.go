@@ -8,10 +8,11 @@ import (
 
 // Codex is OpenAI's Codex.
 var Codex = &Host{
-	Name: "codex", Title: "Codex",
+	Name: "codex", Title: "Codex", Tried: "0.177.4",
 	Layout: Layout{
 		Dirs: []string{".codex"}, Agents: []Folder{{Name: "agents", Nested: true}}, Prompts: []string{"prompts", "skills"},
-		Suffixes: []string{".toml"}, configDir: userPath{variable: "CODEX_HOME", usual: ".codex"},
+		Suffixes: []string{".toml"}, RoleFile: "config.toml", ReadRoles: codexRoles,
+		configDir: userPath{variable: "CODEX_HOME", usual: ".codex"},
 	},
 	Colors:   Colors{Penalty: "the agent will not load", Strict: true},
 	validate: validateCodex,
@@ -27,11 +28,30 @@ var Codex = &Host{
 	},
 }
 
+// codexRoles reads the tables [agents.NAME]. The other keys of [agents], such as max_depth, are settings.
+func codexRoles(settings value.Value) (roles []Role, fault *Fault) {
+	var c checker
+	for _, table := range settings.Get("agents").Entries() {
+		if table.Kind != value.Map {
+			continue
+		}
+		c.kind(value.String, table, "description", "config_file")
+		fields := value.Value{Kind: value.Map, Line: table.Line, Items: []value.Value{textField("name", table.Key)}}
+		if description := table.Get("description"); description.IsSet() {
+			fields.Items = append(fields.Items, textField("description", description.Text))
+		}
+		roles = append(roles, Role{Fields: fields, File: table.Get("config_file")})
+	}
+	return roles, c.fault
+}
+
 func validateCodex(c *checker, r Reading) {
-	fields, required := r.Fields, []string{"name", "description", "developer_instructions"}
-	c.require(fields, required...)
-	c.kind(value.String, fields, append(required, "model", "model_reasoning_effort")...)
-	for _, key := range required {
+	fields, texts := r.Fields, []string{"name", "description", "developer_instructions"}
+	if c.require(fields, "name", "description"); !r.IsDeclared {
+		c.require(fields, "developer_instructions")
+	}
+	c.kind(value.String, fields, append(texts, "model", "model_reasoning_effort")...)
+	for _, key := range texts {
 		c.expect(fields.Get(key), strings.TrimSpace(fields.Get(key).Text) != "", "more than white space")
 	}
 	c.onlyKeys(fields, codexKeys)

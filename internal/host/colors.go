@@ -11,7 +11,8 @@ type Colors struct {
 	TakesHex bool
 	anyCase  bool // letter case and spaces around the value do not matter
 
-	// mayTake passes further names that its docs leave open. They are never offered. It may be nil.
+	// mayTake accepts further names that the host's manual seems to allow. They are
+	// never written. It may be nil.
 	mayTake func(name string) bool
 
 	// Choices are the names to give to agents without a colour. Ties go to the
@@ -58,7 +59,7 @@ func (c *Colors) Rejects(value string) bool {
 func (c *Colors) Accepted() string {
 	names := strings.Join(c.Names, ", ")
 	if c.TakesHex {
-		return names + `, or quoted "#rrggbb"`
+		return strings.TrimPrefix(names+`, or quoted "#rrggbb"`, ", or ")
 	}
 	return names
 }

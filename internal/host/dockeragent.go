@@ -1,13 +1,32 @@
 package host
 
-import "github.com/agenthue/agenthue/internal/host/value"
+import (
+	"path"
+	"strings"
+
+	"github.com/agenthue/agenthue/internal/host/value"
+)
 
 // DockerAgent is docker-agent, once named cagent.
 var DockerAgent = &Host{
 	Name: "docker-agent", Title: "docker-agent",
-	Layout: Layout{Naming: ByTeamFile, configDir: userPath{usual: ".config/cagent"}, dataDir: userPath{usual: ".cagent"}},
-	Colors: Colors{Penalty: "the team file will not load"},
-	tools:  dockerAgentTools,
+	Layout:   Layout{Naming: ByTeamFile, configDir: userPath{usual: ".config/cagent"}, dataDir: userPath{usual: ".cagent"}},
+	Colors:   Colors{Penalty: "the team file will not load"},
+	validate: validateDockerAgent, tools: dockerAgentTools,
+}
+
+// validateDockerAgent checks that the agents which one hands work to exist. A path,
+// an image or a URL names an agent outside the team file.
+func validateDockerAgent(c *checker, r Reading) {
+	c.penalty = Stops
+	for _, key := range []string{"sub_agents", "handoffs", "force_handoff"} {
+		for _, agent := range r.Fields.Get(key).Elements() {
+			isExternal := strings.ContainsAny(agent.Text, `/\`) || hasWord(".yaml .yml .hcl", path.Ext(agent.Text))
+			if agent.Text != "" && !isExternal && !r.Teammates[agent.Text] {
+				c.fail(agent, "%s names %q, which is not in the team: add that agent, or remove the name", key, agent.Text)
+			}
+		}
+	}
 }
 
 func dockerAgentTools(r Reading) Tools {

@@ -30,7 +30,7 @@ func unclosed(outcome Outcome, data []byte) Reading {
 	return r
 }
 
-// parsed is the reading of frontmatter that ends at an offset. A fault in its YAML has that outcome.
+// parsed is the reading of frontmatter that ends at the offset end. outcome applies if err is not nil.
 func parsed(fields value.Value, err error, outcome Outcome, end int) Reading {
 	r := Reading{Fields: fields}
 	if err != nil {
@@ -63,8 +63,8 @@ func splitAtFences(dialect jsyaml.Dialect) func(Source) Reading {
 	}
 }
 
-// indexLine is the offset of the first line after from whose text, up to the file's
-// end, passes the test, or -1. A lone carriage return ends a line too.
+// indexLine is the offset of the first line after from that passes the test, or -1.
+// The test gets the rest of the file. A lone carriage return ends a line too.
 func indexLine(data []byte, from int, test func(rest []byte) bool) int {
 	for at := from; ; {
 		length := bytes.IndexAny(data[at:], "\r\n")

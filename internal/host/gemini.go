@@ -9,7 +9,7 @@ import (
 
 // Gemini is Gemini CLI.
 var Gemini = &Host{
-	Name: "gemini", Title: "Gemini CLI",
+	Name: "gemini", Title: "Gemini CLI", Tried: "0.72.0",
 	Layout: Layout{
 		Dirs: []string{".gemini"}, Agents: []Folder{{Name: "agents"}}, Prompts: []string{"commands", "skills"},
 		Suffixes: []string{".md"}, HiddenPrefix: "_", SkipsLinks: true, Manifest: "gemini-extension.json",
@@ -43,8 +43,15 @@ func validateGemini(c *checker, r Reading) {
 	tools := fields.Get("tools")
 	c.expect(tools, tools.Kind == value.List, "a list, such as [read_file, glob]")
 	for _, tool := range tools.Elements() {
-		if tool.Kind != value.String || !geminiVocabulary.knows(tool.Text) {
-			c.fail(tool, "%v", text.Unknown("tool", tool.Text, strings.Fields(geminiVocabulary.names)))
+		if tool.Kind == value.String && geminiVocabulary.knows(tool.Text) {
+			continue
+		}
+		complaint := text.Unknown("tool", tool.Text, strings.Fields(geminiVocabulary.names)).Error()
+		// No newer release is likely to take a name of Claude Code's, or one in the wrong case.
+		if tool.Kind != value.String || claudeVocabulary.knows(tool.Text) || geminiVocabulary.respell(tool.Text) != "" {
+			c.fail(tool, "%s", complaint)
+		} else {
+			c.failUnknown(tool, complaint)
 		}
 	}
 	c.kind(value.Map, fields, "mcp_servers")

@@ -27,9 +27,18 @@ type Layout struct {
 	// Manifest is the file that makes its folder a plugin or an extension.
 	Manifest string
 
-	// ListedAgents gives the files that a manifest names in place of [BundleAgents].
-	// It is nil if the host's manifest names none.
-	ListedAgents func(manifest value.Value) (paths []string, replaces bool, fault *Fault)
+	// ReadManifest says which agents a manifest names. It is nil if the host's names none.
+	ReadManifest func(manifest value.Value) Plugin
+
+	// Marketplace is the file that lists a repository's plugins, and ReadMarketplace
+	// reads it. A fault that it returns loses every plugin. Both may be empty.
+	Marketplace     string
+	ReadMarketplace func(marketplace value.Value) ([]Plugin, *Fault)
+
+	// RoleFile is a TOML file in the base folder that declares agents, and ReadRoles
+	// reads it. A fault that it returns stops the host. Both may be empty.
+	RoleFile  string
+	ReadRoles func(settings value.Value) ([]Role, *Fault)
 
 	Suffixes     []string // of a definition's file; a new one gets the first
 	HiddenPrefix string   // of the files that the host passes over
@@ -42,11 +51,31 @@ type Layout struct {
 	settingsFile       userPath
 }
 
+// Plugin is what a manifest, or an entry of a marketplace, says of a plugin.
+type Plugin struct {
+	Name  string
+	Line  int
+	Fault *Fault // why the host loads none of it
+
+	Agents         []value.Value // the paths of further agents, from the plugin's folder
+	ReplacesFolder bool          // the host loads Agents in place of [BundleAgents]
+
+	// Only for an entry of a marketplace.
+	Dir             string // from the marketplace's top; "" if the plugin is fetched from elsewhere
+	ForbidsManifest bool   // the host loads none of the plugin if it has a manifest too
+}
+
+// Role is an agent that a host's [Layout.RoleFile] declares.
+type Role struct {
+	Fields value.Value // its name and description, which its own file overrides
+	File   value.Value // the path of that file from the base folder, or absent
+}
+
 // Folder is a folder of definitions in a base folder.
 type Folder struct {
 	Name   string
 	Nested bool // its subfolders are loaded too
-	Soft   bool // a fault that stops the host elsewhere only loses the agent here
+	Soft   bool // the host skips a faulty file here, where in its other folders it would not start
 }
 
 // Naming is where an agent's name comes from.
@@ -56,6 +85,7 @@ type Naming int
 const (
 	ByKey       Naming = iota // the key name, or else the file's name
 	ByKeyOrPath               // the key name, or else the path in the agents folder
+	ByPath                    // the path in the agents folder; the key is ignored
 	ByFile                    // the file's name; the key is only for display
 	ByTeamFile                // its key in a YAML file that holds the whole team
 )

@@ -13,14 +13,15 @@ import (
 	"github.com/agenthue/agenthue/internal/host/value"
 )
 
-// Opencode is opencode.
+// Opencode is opencode. Its own rules are those of version 1; opencode2.go has those of version 2.
 var Opencode = &Host{
-	Name: "opencode", Title: "opencode",
+	Name: "opencode", Title: "opencode", Tried: "1.19.5", major: "1",
+	next: &successor{rules: opencode2Rules, isMeant: isForOpencode2},
 	Layout: Layout{
 		Dirs:     []string{".opencode"},
 		Agents:   []Folder{{Name: "agents", Nested: true}, {Name: "agent", Nested: true}, {Name: "modes", Soft: true}, {Name: "mode", Soft: true}},
 		Prompts:  []string{"commands", "command", "skills", "skill"},
-		Settings: []string{"opencode.json", "opencode.jsonc"}, SettingsKeys: []string{"agent", "mode"},
+		Settings: []string{"opencode.json", "opencode.jsonc"}, SettingsKeys: []string{"agent", "mode", opencode2Key},
 		Suffixes: []string{".md"}, Naming: ByKeyOrPath,
 
 		configDir:     userPath{variable: "XDG_CONFIG_HOME", usual: ".config", below: "opencode"},
@@ -30,7 +31,7 @@ var Opencode = &Host{
 	},
 	Colors: Colors{
 		Names:    opencodeColors,
-		TakesHex: true, Penalty: "opencode will not start", Strict: true,
+		TakesHex: true, Penalty: "opencode 1 will not start", Strict: true,
 		Themes: []Theme{
 			{"dark", true, []string{"#fab283", "#5c9cf5", "#9d7cd8", "#7fd88f", "#f5a742", "#e06c75", "#56b6c2"}},
 			{"light", false, []string{"#3b7dd8", "#7b5bb6", "#d68c27", "#3d9a57", "#d68c27", "#d1383d", "#318795"}},
@@ -43,11 +44,13 @@ var Opencode = &Host{
 var opencodeColors = []string{"primary", "secondary", "accent", "success", "warning", "error", "info"}
 
 func looksLikeOpencode(fields value.Value) bool {
-	return fields.Get("mode").Kind != value.Absent || fields.Get("permission").Kind != value.Absent || fields.Get("tools").Kind == value.Map
+	return fields.Get("mode").Kind != value.Absent || fields.Get("permission").Kind != value.Absent || fields.Get("tools").Kind == value.Map ||
+		fields.Get("permissions").Kind == value.List
 }
 
-// splitOpencode follows the package gray-matter. A file with no frontmatter is all
-// prompt. So is one whose frontmatter opencode cannot read, which is as good as skipped.
+// splitOpencode follows the npm package gray-matter. A file with no frontmatter loads,
+// with all of it as the prompt. So does a file whose frontmatter is not valid, but
+// that counts as skipped here, as every field is lost.
 func splitOpencode(src Source) Reading {
 	data := src.Data
 	opening, _, hasLines := bytes.Cut(data, []byte("\n"))
@@ -75,8 +78,8 @@ func splitOpencode(src Source) Reading {
 	return parsed(fields, err, Skips, end)
 }
 
-// quoteColons makes text of each top-level value that holds a colon. opencode uses
-// a block for that, which takes in the indented lines below.
+// quoteColons quotes each top-level value that holds a colon. opencode turns such a
+// value into a block scalar, which swallows the indented lines below, so those are blanked.
 func quoteColons(source string) string {
 	lines := strings.Split(strings.ReplaceAll(source, "\r\n", "\n"), "\n")
 	inBlock := false
@@ -120,8 +123,11 @@ func validateOpencode(c *checker, r Reading) {
 		c.penalty = Skips
 		c.fail(name, "its name is empty: give it one, or remove the key")
 	}
-	c.unseen = fields.Get("disable").IsBool(true) || fields.Key != "" && hasWord("compaction title summary", fields.Key)
+	c.unseen = fields.Get("disable").IsBool(true) || isOpencodeInternal(fields.Key)
 }
+
+// isOpencodeInternal reports whether an entry of the settings is for an agent that opencode never shows.
+func isOpencodeInternal(name string) bool { return hasWord("compaction title summary", name) }
 
 func validatePermission(c *checker, permission value.Value) {
 	isAction := func(v value.Value) bool { return v.IsOneOf("allow", "ask", "deny") }
@@ -145,7 +151,8 @@ var opencodeVocabulary = vocabulary{
 	},
 }
 
-// opencodeRules lays the permission map over the older map of booleans.
+// opencodeRules lists the rules for tools, each keyed by its tool: those of the tools
+// map, then of the permission map, then of version 2's list. The last match wins.
 func opencodeRules(fields value.Value) []value.Value {
 	var rules []value.Value
 	for _, tool := range fields.Get("tools").Entries() {
@@ -160,7 +167,7 @@ func opencodeRules(fields value.Value) []value.Value {
 		rules = append(rules, textField("*", permission.Text))
 	}
 	merged, _ := value.NewMap(0, append(rules, permission.Entries()...))
-	return merged.Items
+	return append(merged.Items, opencode2Permissions(fields)...)
 }
 
 // opencodeTools withholds a tool only if the last rule that matches it denies
@@ -171,7 +178,7 @@ func opencodeTools(r Reading) Tools {
 	rules := append(opencodeRules(r.Settings), own...)
 	t := Tools{Inherits: offers(rules, "any other tool")}
 	for _, rule := range own {
-		if !deniesAll(rule) && (rule.Kind != value.Map || slices.ContainsFunc(rule.Items, func(v value.Value) bool { return v.Text != "deny" })) {
+		if !deniesAll(rule) && !slices.Contains(t.Listed, rule.Key) && (rule.Kind != value.Map || slices.ContainsFunc(rule.Items, func(v value.Value) bool { return v.Text != "deny" })) {
 			t.Listed = append(t.Listed, rule.Key)
 		}
 		for _, pattern := range rule.Entries() {

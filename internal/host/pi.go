@@ -9,7 +9,7 @@ import (
 
 // Pi is pi, with the extension pi-subagents.
 var Pi = &Host{
-	Name: "pi", Title: "pi",
+	Name: "pi", Title: "pi", Tried: "1.11.0",
 	Layout: Layout{
 		Dirs: []string{".pi", ".agents"}, Agents: []Folder{{Name: "agents"}}, Prompts: []string{"prompts", "skills"},
 		Suffixes:  []string{".md"},
@@ -43,7 +43,7 @@ func splitPi(src Source) Reading {
 	if end < 0 {
 		return unclosed(Loads, data)
 	}
-	// It drops the fence and one more character, which is usually the line's end.
+	// pi drops the opening fence and one more character, which is usually the line's end.
 	source, firstLine := string(data[len(fence):end]), 1
 	if source[0] == '\n' || source[0] == '\r' {
 		source, firstLine = strings.Replace(source, "\r\n", "\n", 1), 2

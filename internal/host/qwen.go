@@ -14,7 +14,7 @@ import (
 
 // Qwen is Qwen Code.
 var Qwen = &Host{
-	Name: "qwen", Title: "Qwen Code",
+	Name: "qwen", Title: "Qwen Code", Tried: "0.24.4",
 	Layout: Layout{
 		Dirs: []string{".qwen"}, Agents: []Folder{{Name: "agents"}}, Prompts: []string{"commands", "skills"},
 		Suffixes:  []string{".md"},
@@ -54,7 +54,8 @@ func splitQwen(src Source) Reading {
 	return r
 }
 
-// readByLine takes any line with a colon for a field, but for lists and maps one level down.
+// readByLine is Qwen Code's fallback for YAML that is not valid. Every line with a colon
+// is a field, except that indented lines under an empty key make a list or a map.
 func readByLine(source string) value.Value {
 	var entries []value.Value
 	var open *value.Value // a key with nothing after it

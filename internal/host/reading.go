@@ -36,6 +36,12 @@ type Reading struct {
 	Body    []byte
 	Bundled bool
 
+	// IsDeclared says that the host's [Layout.RoleFile] names the agent, so its own file needs fewer fields.
+	IsDeclared bool
+
+	// Teammates are the names in its team file, for a host that has those.
+	Teammates map[string]bool
+
 	// Settings is the top level of the settings file that applies to the agent, if any.
 	Settings value.Value
 
@@ -43,6 +49,10 @@ type Reading struct {
 	// than was written.
 	Fault     *Fault
 	BadSyntax bool // the fault lies in the YAML or around it, not in a field
+
+	// IsUnknown says that the only fault is a key or a tool that [Host.Tried] does
+	// not know. A newer release may load the definition.
+	IsUnknown bool
 
 	// End is the offset at which the frontmatter ends, and 0 if the host found none.
 	End int
@@ -62,17 +72,19 @@ func (h *Host) ReadMarkdown(src Source) (Reading, bool) {
 	return h.Validate(r), true
 }
 
-// Validate applies the host's rules to the fields of a reading, all but color.
+// Validate applies the host's rules to every field of a reading but color.
 func (h *Host) Validate(r Reading) Reading {
 	if r.Outcome != Loads || h.validate == nil {
 		return r
 	}
 	c := checker{penalty: Skips}
 	switch h.validate(&c, r); {
-	case c.fault != nil && r.BadSyntax: // the field's fault is only a symptom
+	case c.fault != nil && r.BadSyntax: // the field's fault follows from the syntax's, so report that one
 		r.Outcome = c.penalty
 	case c.fault != nil:
 		r.Outcome, r.Fault = c.penalty, c.fault
+	case c.unknown != nil:
+		r.Outcome, r.Fault, r.IsUnknown = c.penalty, c.unknown, true
 	case c.turnedOff:
 		r.Outcome = TurnedOff
 	}

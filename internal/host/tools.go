@@ -78,7 +78,7 @@ func (v *vocabulary) knows(written string) bool {
 	return written == "*" || hasWord(v.names, v.resolve(written)) || v.isExternal != nil && v.isExternal(written)
 }
 
-// respell is a tool that the host knows, in its letter case, or "".
+// respell corrects the letter case of a tool's name. It is "" if the host has no such tool in any case.
 func (v *vocabulary) respell(written string) string {
 	name := ToolName(written)
 	for known := range strings.FieldsSeq(v.names) {
@@ -95,7 +95,7 @@ type grant struct {
 	inherits       bool
 }
 
-// tools is what the grant comes to. field is where its list was written.
+// tools works out what an agent with that grant lists and can do. field is where its list was written.
 func (v *vocabulary) tools(g grant, field value.Value) Tools {
 	t := Tools{Listed: g.listed, Inherits: g.inherits || slices.Contains(g.listed, "*")}
 	t.Lists.Dispatch, t.Can.Dispatch = v.ability(v.dispatch, g, t.Inherits)
@@ -111,7 +111,8 @@ func (v *vocabulary) tools(g grant, field value.Value) Tools {
 	return t
 }
 
-// whyUnknown is nil for a name that may just be of another version of the host.
+// whyUnknown explains a name that is surely a mistake. It is nil for any other, which
+// another release of the host may know.
 func (v *vocabulary) whyUnknown(tool string, field value.Value) *Fault {
 	if respelt := v.respell(tool); respelt != "" {
 		return &Fault{field.Line, fmt.Sprintf("%q gives no tool: write %s", tool, respelt)}
@@ -123,6 +124,7 @@ func (v *vocabulary) whyUnknown(tool string, field value.Value) *Fault {
 	return nil
 }
 
+// ability finds, among the tools that give an ability, the one that the agent lists and the one that it gets.
 func (v *vocabulary) ability(givers []string, g grant, inherits bool) (lists, can string) {
 	for _, tool := range g.listed {
 		if v.gives(givers, tool) {

@@ -26,7 +26,7 @@ func Pairs(node *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 func isMergeKey(key *yaml.Node) bool { return key.Value == "<<" && key.Style == 0 }
 
 // merged is a map's keys and values, then those of the maps that it merges.
-// The work is bounded, so that merges make no bomb.
+// The number of maps and keys is bounded, so that nested merges cannot take exponential time.
 func merged(node *yaml.Node) []*yaml.Node {
 	if !slices.ContainsFunc(node.Content, isMergeKey) {
 		return node.Content

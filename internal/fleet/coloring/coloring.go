@@ -36,13 +36,17 @@ type Graph struct {
 	// Likeness is from 0 for colours that anyone tells apart up to [Same]. It
 	// is asked only once for each pair of colours.
 	Likeness func(a, b int) int
+
+	// AvoidsReuse makes a colour that no other vertex has better than any that one has.
+	AvoidsReuse bool
 }
 
-// The aims, each of which outweighs any amount of those after it. Last comes likeness.
+// The costs. Each outweighs any likely amount of those after it, and of likeness, which comes last.
 const (
 	clashCost     = 1 << 48
 	changeCost    = 1 << 36
 	weakClashCost = 1 << 24
+	reuseCost     = 1 << 20
 )
 
 type neighbor struct {
@@ -64,12 +68,7 @@ type solver struct {
 // ends are the same, the fewest changed colours, and the least likeness. A vertex
 // without edges stays as it is, even with no colour.
 func Solve(g Graph) []int {
-	s := &solver{Graph: g, neighbors: g.neighbors(), colors: make([]int, len(g.Vertices)), uses: make([]int, g.lastColor()+2)}
-	s.measured = map[int]int{}
-	for v, vertex := range g.Vertices {
-		s.colors[v] = vertex.Color
-		s.uses[vertex.Color+1]++
-	}
+	s := newSolver(g)
 	queued := make([]bool, len(g.Vertices))
 	for _, part := range s.components() {
 		s.random = rand.New(rand.NewPCG(1, 1))
@@ -82,7 +81,28 @@ func Solve(g Graph) []int {
 	return s.colors
 }
 
-// neighbors lays every vertex's side by side, which a large graph reads faster.
+// CanImprove reports whether [Solve] would change a colour, in a graph whose vertices all have one.
+func CanImprove(g Graph) bool {
+	s := newSolver(g)
+	for v, vertex := range g.Vertices { // one change nearly always shows it, with no search
+		now := s.countClashes(v, vertex.Color)
+		if now > 0 && slices.ContainsFunc(vertex.Choices, func(color int) bool { return s.countClashes(v, color) < now }) {
+			return true
+		}
+	}
+	return !slices.Equal(Solve(g), s.colors)
+}
+
+func newSolver(g Graph) *solver {
+	s := &solver{Graph: g, neighbors: g.neighbors(), colors: make([]int, len(g.Vertices)), uses: make([]int, g.lastColor()+2), measured: map[int]int{}}
+	for v, vertex := range g.Vertices {
+		s.colors[v] = vertex.Color
+		s.uses[vertex.Color+1]++
+	}
+	return s
+}
+
+// neighbors lists each vertex's neighbours. The lists share one array, which is faster to read.
 func (g Graph) neighbors() [][]neighbor {
 	degrees := make([]int, len(g.Vertices))
 	for _, e := range g.Edges {
@@ -110,7 +130,7 @@ func (g Graph) lastColor() int {
 	return last
 }
 
-// components are the sets of vertices that may change and that bear on each other.
+// components are the connected sets of vertices that may change, each with its busiest vertices first.
 func (s *solver) components() (parts [][]int) {
 	seen := make([]bool, len(s.Vertices))
 	for first := range s.Vertices {
@@ -169,10 +189,13 @@ func (s *solver) countClashes(v, color int) (count int) {
 	return count
 }
 
-// cost is v's share of the whole, if it had that colour.
+// cost is what v would add to the graph's total cost if it had that colour.
 func (s *solver) cost(v, color int) (cost int64) {
 	if original := s.Vertices[v].Color; original != None && color != original {
 		cost = changeCost
+	}
+	if others := s.uses[color+1]; s.AvoidsReuse && (others > 1 || others == 1 && color != s.colors[v]) {
+		cost += reuseCost
 	}
 	s.work += len(s.neighbors[v])
 	for _, n := range s.neighbors[v] {

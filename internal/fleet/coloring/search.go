@@ -31,7 +31,7 @@ func (s *solver) removeClashes(part []int, queued []bool) {
 	}
 	var sinceBest []move
 	size, excess := s.size(part), 0 // clashes more than in the best state
-	// A few stubborn clashes stir only what is near them, so a sweep of a large part counts only that.
+	// When few clashes are left in a large part, the search stays near them, so a sweep is counted as smaller.
 	const leastSweep, nearEach = 5000, 100
 	sweep := func() int { return min(size, max(leastSweep, nearEach*len(clashing))) }
 	for start, lastBetter := s.work, s.work; len(clashing) > 0 && s.work-lastBetter < patience*sweep() && s.work-start < longest*size; {
@@ -75,7 +75,7 @@ func (s *solver) byChance(odds, times int) bool {
 
 // undoChanges looks for a state with fewer changed colours. It gives a vertex its
 // own colour back, moves the neighbours that then clash, and keeps that unless it
-// makes for more clashes or changes. Even trades open the way to better ones.
+// makes for more clashes or changes. A trade that gains nothing is kept, as it may allow one that does.
 func (s *solver) undoChanges(part []int) {
 	const sweeps = 200
 	isLoose := func(v int) bool { return s.colors[v] != s.Vertices[v].Color }
@@ -114,7 +114,7 @@ func (s *solver) tryOwnColor(v int) bool {
 	return added <= 0
 }
 
-// trade gets past where polishing stops, as a better colour is often a neighbour's.
+// trade improves on polish, which cannot give a vertex a colour that a neighbour holds.
 // It gives a vertex a random colour and each neighbour that clashes its best, and
 // keeps that if the whole is cheaper.
 func (s *solver) trade(part []int) {

@@ -48,6 +48,7 @@ type Config struct {
 	Paths      Condition
 	Pins       map[string]*Pin // by name or path
 	Exempt     Condition
+	Share      []Condition // groups of agents that may share a colour
 	Severities map[finding.Code]finding.Severity
 	Background *colormath.RGB // on which the hex that is written must be readable
 }
@@ -79,7 +80,7 @@ type Pin struct {
 // IsPreset reports whether the rule is built in.
 func (r *Rule) IsPreset() bool { return filepath.Ext(r.Source) == "" }
 
-// Severity is that of a finding whose own is usual.
+// Severity is the one that the config sets for a code, or else usual.
 func (c *Config) Severity(code finding.Code, usual finding.Severity) finding.Severity {
 	return cmp.Or(c.Severities[code], usual)
 }
@@ -128,7 +129,7 @@ func namedPolicy(name string) (*Config, error) {
 		return preset(name)
 	}
 	c, err := load(name)
-	if err == nil && (len(c.Pins)+len(c.Paths.Patterns)+len(c.Exempt.Patterns)+len(c.Severities) > 0 || c.Host != nil || c.Background != nil) {
+	if err == nil && (len(c.Pins)+len(c.Paths.Patterns)+len(c.Exempt.Patterns)+len(c.Share)+len(c.Severities) > 0 || c.Host != nil || c.Background != nil) {
 		err = fmt.Errorf("%s: --policy reads only policy and rules: keep the other keys in %s", name, Name)
 	}
 	return c, err

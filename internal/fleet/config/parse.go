@@ -21,10 +21,13 @@ import (
 const (
 	version  = "1"
 	maxRules = 1000
+
+	// MaxPatterns is the most entries that one list of names or globs may have.
+	MaxPatterns = 1000
 )
 
 func topKeys() []string {
-	return []string{"version", "policy", "rules", "paths", "host", "pins", "exempt", "severity", "background"}
+	return []string{"version", "policy", "rules", "paths", "host", "pins", "exempt", "share", "severity", "background"}
 }
 
 func conditionKeys() []string {
@@ -71,6 +74,8 @@ func (p *parser) read(name string, key, value *yaml.Node) {
 		c.Paths = Condition{Key: name, Patterns: p.patterns(key, value), Line: key.Line}
 	case "exempt":
 		c.Exempt = Condition{Key: name, Patterns: p.patterns(key, value), Line: key.Line}
+	case "share":
+		err = p.share(key, value)
 	case "pins":
 		p.Fields(value, name, func(_ string, agent, color *yaml.Node) {
 			c.Pins[strings.TrimPrefix(agent.Value, "./")] = &Pin{agent.Value, p.color(agent, color), agent.Line}
@@ -89,6 +94,21 @@ func (p *parser) read(name string, key, value *yaml.Node) {
 	if err != nil {
 		p.Add(key, "%w", err)
 	}
+}
+
+// share reads a list of groups. A list of names alone is one group.
+func (p *parser) share(key, value *yaml.Node) error {
+	groups := yamlfile.Items(value)
+	if len(groups) > maxRules {
+		return fmt.Errorf("share has %d entries, past the limit of %d", len(groups), maxRules)
+	}
+	if len(groups) > 0 && !slices.ContainsFunc(groups, func(group *yaml.Node) bool { return group.Kind == yaml.SequenceNode }) {
+		groups = []*yaml.Node{value}
+	}
+	for _, group := range groups {
+		p.config.Share = append(p.config.Share, Condition{Key: "share", Patterns: p.patterns(key, group), Line: group.Line})
+	}
+	return nil
 }
 
 func (p *parser) severity(code string, key, value *yaml.Node) {
@@ -175,10 +195,10 @@ func (p *parser) choices(name string, key, value *yaml.Node) []string {
 }
 
 func (p *parser) patterns(key, value *yaml.Node) (patterns []string) {
-	const maxPatterns, maxChoices = 1000, 4
+	const maxChoices = 4
 	items := yamlfile.Items(value)
-	if len(items) > maxPatterns {
-		p.Add(key, "%s has %d entries, past the limit of %d", key.Value, len(items), maxPatterns)
+	if len(items) > MaxPatterns {
+		p.Add(key, "%s has %d entries, past the limit of %d", key.Value, len(items), MaxPatterns)
 		return nil
 	}
 	for _, item := range items {

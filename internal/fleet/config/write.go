@@ -13,7 +13,6 @@ import (
 
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/fleet"
-	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/yamlfile"
 )
 
@@ -38,18 +37,22 @@ policy: %s
 #     when: {path: "**/security/**"}   # or name, host, model, tools, lists, can, fields
 #     color: red
 
-# The host of every file here. Without it, the folder decides.
+# The host of the files whose folder names none.
 %s
 
 # Where the agents are, from this folder. Without it, everywhere below.
-# paths: [.claude/agents]
+%s
 
 # One agent's colour, whatever the rules say.
 # pins:
 #   release-manager: orange
 
 # Agents to leave alone, by name or path.
-# exempt: ["vendor/**"]
+%s
+
+# Agents who work together, and may share a colour all the same.
+# share:
+#   - [code-reviewer, test-writer]
 
 # How much each kind of finding matters: error, warning or off.
 # severity:
@@ -59,25 +62,51 @@ policy: %s
 # background: "#1e1e2e"
 `
 
-// Init writes a commented config into dir and returns its path. policy and hostName may be empty.
-func Init(dir, policy, hostName string) (string, error) {
-	chosen, err := preset(cmp.Or(policy, DefaultPreset))
+// Draft is what a new config sets. Each field may be empty.
+type Draft struct {
+	Policy, Host  string
+	Paths, Exempt []string
+}
+
+// Lines are the draft's host, paths and exempt as YAML. Each is "" if it is not set.
+func (d Draft) Lines() (hostLine, pathsLine, exemptLine string) {
+	list := func(key string, patterns []string) string {
+		quoted := make([]string, len(patterns))
+		for i, pattern := range patterns {
+			quoted[i] = strconv.Quote(pattern)
+		}
+		switch {
+		case len(patterns) == 0:
+			return ""
+		case len(patterns) > 4:
+			return key + ":\n  - " + strings.Join(quoted, "\n  - ")
+		}
+		return key + ": [" + strings.Join(quoted, ", ") + "]"
+	}
+	if d.Host != "" {
+		hostLine = "host: " + d.Host
+	}
+	return hostLine, list("paths", d.Paths), list("exempt", d.Exempt)
+}
+
+// CheckNone fails if dir has a config.
+func CheckNone(dir string) error {
+	if existing := configsIn(dir); len(existing) > 0 {
+		return fmt.Errorf("%s already exists", filepath.ToSlash(existing[0]))
+	}
+	return nil
+}
+
+// Init writes a commented config into dir, and returns its path.
+func Init(dir string, draft Draft) (string, error) {
+	chosen, err := preset(cmp.Or(draft.Policy, DefaultPreset))
 	if err != nil {
 		return "", err
 	}
-	hostLine := "# host: claude"
-	if hostName != "" {
-		h, err := host.Named(hostName)
-		if err != nil {
-			return "", err
-		}
-		hostLine = "host: " + h.Name
-	}
-	if existing := configsIn(dir); len(existing) > 0 {
-		return "", fmt.Errorf("%s already exists", existing[0])
-	}
-	path := filepath.Join(dir, Name)
-	return path, fileio.Create(path, fmt.Appendf(nil, template, chosen.Policy, hostLine))
+	hostLine, pathsLine, exemptLine := draft.Lines()
+	path := filepath.ToSlash(filepath.Join(dir, Name))
+	return path, fileio.Create(path, fmt.Appendf(nil, template, chosen.Policy,
+		cmp.Or(hostLine, "# host: claude"), cmp.Or(pathsLine, "# paths: [.claude/agents]"), cmp.Or(exemptLine, `# exempt: ["vendor/**"]`)))
 }
 
 // File is the config's path, or the one that it would have.

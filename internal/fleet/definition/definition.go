@@ -24,6 +24,7 @@ const (
 	Settings               // JSON with comments, with agents among other things
 	JSON                   // one agent
 	TOML                   // one agent
+	Roles                  // the roles in a host's settings that have no file of their own
 )
 
 // Location is how surely a file's place says that it defines an agent.
@@ -46,7 +47,10 @@ type File struct {
 	OtherHosts []*host.Host // that load the file too
 	Bundled    bool         // it is part of a plugin or an extension
 
-	// PathName is its path in its agents folder, with slashes and without its suffix.
+	// Roles are the agents that the host's settings declare with this file.
+	Roles []host.Role
+
+	// PathName is the file's path in its agents folder, with slashes and without its suffix.
 	PathName string
 }
 
@@ -63,6 +67,12 @@ type Definition struct {
 	// Others are the views of [File.OtherHosts].
 	Others []View
 
+	// OtherVersion is the view of another version of the host that reads the file too, or nil.
+	OtherVersion *View
+
+	// IsReplaced says that the host's next version takes another entry of the same file in this one's place.
+	IsReplaced bool
+
 	written value.Value // as its author meant it
 	flaw    *flaw
 	index   int    // among its file's definitions
@@ -72,6 +82,7 @@ type Definition struct {
 // View is what one host makes of a definition.
 type View struct {
 	Host    *host.Host
+	Version *host.Host // whose rules apply: Host, or one of [host.Host.Versions]
 	Outcome host.Outcome
 	Color   Color
 
@@ -86,11 +97,14 @@ func (v *View) NeedsColor() bool { return v.Host.Colors.HasField() && !v.reading
 
 // HasValidColor reports whether the host sees the colour, and accepts it.
 func (v *View) HasValidColor() bool {
-	return v.Host.Colors.Accepts(v.Color.Value) && v.Color.SyntaxProblem == ""
+	return v.Version.Colors.Accepts(v.Color.Value) && v.Color.SyntaxProblem == ""
 }
 
 // HasBadSyntax reports whether the fault lies in the file's syntax, not in one field.
 func (v *View) HasBadSyntax() bool { return v.reading.BadSyntax }
+
+// HasOnlyUnknownName reports whether the fault is a key or a tool that a newer release of the host may know.
+func (v *View) HasOnlyUnknownName() bool { return v.reading.IsUnknown }
 
 // Content is what one file holds.
 type Content struct {
@@ -112,6 +126,8 @@ func Parse(f File, data []byte) (Content, error) {
 		parse = parseJSON
 	case TOML:
 		parse = parseTOML
+	case Roles:
+		parse = parseRoles
 	case Markdown:
 	}
 	content, err := parse(f, data)
@@ -136,8 +152,8 @@ func newDefinition(written value.Value, view View) *Definition {
 }
 
 // newView compares the colour that was written with the one that the host sees.
-func newView(h *host.Host, r host.Reading, written Color) View {
-	v := View{Host: h, Outcome: r.Outcome, Color: written, reading: r}
+func newView(h, version *host.Host, r host.Reading, written Color) View {
+	v := View{Host: h, Version: version, Outcome: r.Outcome, Color: written, reading: r}
 	if r.Outcome != host.Loads {
 		v.Fault = r.Fault
 	}
@@ -148,7 +164,7 @@ func newView(h *host.Host, r host.Reading, written Color) View {
 	seen := r.Fields.Get("color")
 	v.Color.HostSeesKey = seen.Kind != value.Absent
 	switch {
-	case seen.Kind == value.String && h.Colors.Accepts(seen.Text):
+	case seen.Kind == value.String && version.Colors.Accepts(seen.Text):
 		v.Color.Value, v.Color.SyntaxProblem = strings.TrimSpace(seen.Text), ""
 	case written.Value == "" || written.SyntaxProblem != "" || seen.Text == written.Value:
 	case r.Fault != nil && r.Outcome == host.Loads:
@@ -167,7 +183,7 @@ func cause(fault *host.Fault) string {
 	return text
 }
 
-// fields are the host's if it could parse them, and else the author's.
+// fields are those that the host read. If it could not parse the file, they are those that the author wrote.
 func (d *Definition) fields() value.Value {
 	if d.Outcome != host.Loads && d.reading.BadSyntax {
 		return d.written

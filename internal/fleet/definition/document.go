@@ -30,7 +30,7 @@ type document struct {
 
 type span struct{ start, end int }
 
-// A flaw is a fault that the author's reading got past.
+// A flaw is a fault that the lenient reading, of what the author meant, got past.
 type flaw struct {
 	host.Fault
 	isValidYAML    bool
@@ -39,7 +39,7 @@ type flaw struct {
 	isRunOn        bool
 }
 
-// note keeps the flaw that matters most.
+// note records a flaw, unless one that matters more is known: one that blocks an edit, or is invalid YAML.
 func (d *document) note(f flaw) {
 	if d.flaw == nil || d.flaw.isEditable && !f.isEditable || d.flaw.isValidYAML && !f.isValidYAML {
 		d.flaw = &f

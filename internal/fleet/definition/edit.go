@@ -78,8 +78,8 @@ func SetColors(f File, data []byte, changes []Change) ([]byte, error) {
 	return nil, errLayout
 }
 
-// apply passes over a splice that overlaps the one before, as two agents that
-// share a YAML anchor would ask for.
+// apply makes the splices. It skips one that overlaps the one before: two agents
+// that share a YAML anchor, or a file, ask for the same edit.
 func apply(data []byte, splices []splice) []byte {
 	slices.SortStableFunc(splices, func(a, b splice) int { return cmp.Or(a.start-b.start, a.end-b.end) })
 	edited, at := make([]byte, 0, len(data)+32*len(splices)), 0
@@ -124,7 +124,7 @@ func losesField(old, now *Definition) bool {
 	return old.Outcome == host.Loads && len(withoutColor(now.reading.Fields)) < len(withoutColor(old.reading.Fields))
 }
 
-// A pairSet holds the items that were compared, so that aliases make no bomb.
+// A pairSet holds the lists that were already compared. Without it, nested YAML aliases would take exponential time.
 type pairSet map[[2]*value.Value]bool
 
 func equal(a, b []value.Value, compared pairSet) bool {

@@ -12,8 +12,8 @@ import (
 	"github.com/agenthue/agenthue/internal/text"
 )
 
-// markdownEdits tries the colour where it is, or last if it is new. Then come the
-// places in which a host that misses it there may see it.
+// markdownEdits lists the ways to set the colour, the least intrusive first: in place,
+// or last if it is new. The later ways move it, for a host that would not see it there.
 func (d *document) markdownEdits(def *Definition, color string) ([][]splice, error) {
 	c, newline := def.Color, d.newline()
 	entry := "color: " + quoteFor(color, "") + newline
@@ -72,8 +72,8 @@ func (d *document) editInPlace(fields *yaml.Node, c Color, color string) ([]spli
 	return edit, nil
 }
 
-// addLast adds an entry at the map's own depth, whatever is nested above. What
-// looks like the end of a description that runs on may be the prompt itself.
+// addLast adds an entry at the end of the frontmatter. If the description runs on to
+// the closing fence, the entry goes above the description, as those lines may be the prompt.
 func (d *document) addLast(entry string) splice {
 	last := cmp.Or(d.runOnToEnd, d.closing) - 1
 	if end := d.lineEnd(last); end.start < end.end {
@@ -96,8 +96,8 @@ func (d *document) removeColor(c Color) ([]splice, error) {
 	return []splice{{span: span{d.lines[c.keyLine-1].start, d.lineEnd(c.lastLine).end}}}, nil
 }
 
-// checkHoldsOnlyColor refuses to delete what reaches below the key's line, unless
-// that is one word and the sign that opens a block or a list.
+// checkHoldsOnlyColor refuses to delete a value of several lines, unless it holds just
+// one word besides YAML's signs for a block or a list.
 func (d *document) checkHoldsOnlyColor(c Color, deleted span) error {
 	if c.lastLine == c.keyLine {
 		return nil

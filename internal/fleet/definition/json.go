@@ -143,19 +143,24 @@ func parseJSON(f File, data []byte) (Content, error) {
 	}
 	var content Content
 	var nodes []*hujson.Value
-	add := func(name string, fields value.Value, node *hujson.Value) {
-		def := newDefinition(fields, d.view(f.Host, fields, node))
-		def.Name = name
+	add := func(name, settingsKey string, fields value.Value, node *hujson.Value) *Definition {
+		version, otherVersion := f.Host.Versions(fields, settingsKey)
+		def := newDefinition(fields, d.view(f.Host, version, fields, node))
+		if def.Name = name; otherVersion != nil {
+			def.OtherVersion = new(d.view(f.Host, otherVersion, fields, node))
+		}
 		content.Definitions, nodes = append(content.Definitions, def), append(nodes, node)
+		return def
 	}
 	content.edits = func(def *Definition, color string) ([][]splice, error) {
 		return d.edit(nodes[def.index], def.Color, color)
 	}
 	if f.Format == JSON {
-		add(cmp.Or(top.Get("name").Text, path.Base(f.PathName)), top, &d.tree)
+		add(cmp.Or(top.Get("name").Text, path.Base(f.PathName)), "", top, &d.tree)
 		return content, nil
 	}
 	content.Settings = top
+	earlier := map[string]*Definition{}
 	for _, key := range f.Host.SettingsKeys {
 		agents := top.Get(key)
 		if agents.Kind == value.Absent {
@@ -163,32 +168,40 @@ func parseJSON(f File, data []byte) (Content, error) {
 		}
 		members := membersOf(membersOf(&d.tree)[key])
 		for _, fields := range append([]value.Value{agents}, agents.Entries()...) {
-			if fields.Kind != value.Map {
+			if version, _ := f.Host.Versions(fields, key); fields.Kind != value.Map && version == f.Host { // its next version passes over such an entry
 				return Content{}, &fileio.Error{Line: fields.Line, Cause: fmt.Errorf("%q must be an object, but is %s", fields.Key, fields.Kind)}
 			}
 		}
 		for _, fields := range agents.Entries() {
-			add(fields.Key, fields, members[fields.Key])
+			if fields.Kind != value.Map {
+				continue
+			}
+			def := add(fields.Key, key, fields, members[fields.Key])
+			if old := earlier[def.Name]; old != nil && old.Version != def.Version {
+				old.IsReplaced, old.OtherVersion.Outcome = true, host.Skips
+				old.OtherVersion.Fault = &host.Fault{Line: old.Line, Text: fmt.Sprintf("it uses only the entry of this name under %s: keep one", key)}
+			}
+			earlier[def.Name] = def
 		}
 	}
 	return content, nil
 }
 
-func (d *jsonDocument) view(h *host.Host, fields value.Value, node *hujson.Value) View {
+func (d *jsonDocument) view(h, version *host.Host, fields value.Value, node *hujson.Value) View {
 	var c Color
 	for _, member := range node.Value.(*hujson.Object).Members {
 		if key := keyOf(&member); key == "color" || host.IsColorKey(key) && c.Line == 0 {
 			c = d.colorAt(span{member.Name.StartOffset, member.Name.EndOffset}, span{member.Value.StartOffset, member.Value.EndOffset}, fields.Get(key))
 		}
 	}
-	r := h.Validate(host.Reading{Fields: withoutPlaceholders(fields)})
+	r := version.Validate(host.Reading{Fields: withoutPlaceholders(fields)})
 	if r.Fields = fields; hasPlaceholder(c.Value) {
-		return View{Host: h, Outcome: r.Outcome, Fault: r.Fault, reading: host.Reading{Fields: fields, Unseen: true}}
+		return View{Host: h, Version: version, Outcome: r.Outcome, Fault: r.Fault, reading: host.Reading{Fields: fields, Unseen: true}}
 	}
-	return newView(h, r, c)
+	return newView(h, version, r, c)
 }
 
-// colorAt is the colour of a format whose parser gives offsets.
+// colorAt describes a color field from the offsets of its key and value, as JSON's and TOML's parsers give them.
 func (d *document) colorAt(key, written span, field value.Value) Color {
 	const longestSource = 200
 	c := Color{Value: strings.TrimSpace(field.Text), Line: d.lineAt(written.start), key: key, value: written}

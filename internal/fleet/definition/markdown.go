@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/host"
@@ -32,29 +34,33 @@ func parseMarkdown(f File, data []byte) (Content, error) {
 	if h == nil {
 		h = host.Guess(d.fields)
 	}
-	reading := d.readAs(h, f, err)
+	version, otherVersion := h.Versions(d.fields, "")
+	reading := d.readAs(version, f, err)
 	if errors.Is(err, errUnclosed) && reading.Outcome == host.Loads && reading.End > 0 {
 		err = d.parseUpTo(len(data) - len(text.TrimBOM(data)) + reading.End)
 	}
-	def := newDefinition(d.fields, newView(h, reading, d.color()))
+	def := newDefinition(d.fields, newView(h, version, reading, d.color()))
 	def.Line, def.Guessed, def.flaw = 1, f.Host == nil, d.flaw
 	if isAgent, err := def.isAgent(f, data, err); !isAgent {
 		return Content{}, err
 	}
 	def.Name = def.name(f)
 	def.explainFault(d, err)
-	if def.Outcome == host.Loads && reading.End == 0 && IsDocumentation(f.PathName) {
+	switch {
+	case def.Outcome == host.Loads && reading.End == 0 && (IsDocumentation(f.PathName) || isNotes(f.PathName, data)):
 		def.reading.Unseen = true
-		def.Fault = &host.Fault{Text: h.Title + " offers this file as an agent: move it out of the folder"}
+		def.Fault = &host.Fault{Text: h.Title + " offers this file as an agent: move it out of the folder, or give it frontmatter if it is one"}
+	case otherVersion != nil:
+		def.OtherVersion = new(newView(h, otherVersion, d.readAs(otherVersion, f, err), d.color()))
 	}
 	for _, other := range f.OtherHosts {
-		def.Others = append(def.Others, newView(other, d.readAs(other, f, err), d.color()))
+		def.Others = append(def.Others, newView(other, other, d.readAs(other, f, err), d.color()))
 	}
 	return Content{Definitions: []*Definition{def}, edits: d.markdownEdits}, nil
 }
 
-// readAs takes a host whose parser is not known to read what the author meant,
-// unless that is not YAML at all.
+// readAs reads the file as a host does. Where the host's parser is not known, the
+// host is assumed to read what the author meant, provided that is valid YAML.
 func (d *document) readAs(h *host.Host, f File, parseErr error) host.Reading {
 	r, isKnown := h.ReadMarkdown(host.Source{Data: text.TrimBOM(d.data), Bundled: f.Bundled, Parser: d.parser})
 	switch {
@@ -79,6 +85,25 @@ func IsDocumentation(name string) bool {
 	return false
 }
 
+// isNotes reports whether a file with no frontmatter is written for people, and is no
+// agent's prompt. It has a name such as NOTES or todo, or it opens with a heading
+// and never says "you".
+func isNotes(name string, data []byte) bool {
+	if looksLikeFrontmatter(data) || bytes.HasPrefix(bytes.TrimSpace(text.TrimBOM(data)), []byte(fence)) {
+		return false
+	}
+	isNoLetter := func(r rune) bool { return !unicode.IsLetter(r) }
+	stem := path.Base(name)
+	if words := strings.FieldsFunc(strings.ToLower(stem), isNoLetter); len(words) > 0 && slices.Contains([]string{"notes", "todo", "index"}, words[len(words)-1]) {
+		return true
+	}
+	saysYou := slices.ContainsFunc(bytes.FieldsFunc(data, isNoLetter), func(word []byte) bool {
+		return bytes.EqualFold(word, []byte("you")) || bytes.EqualFold(word, []byte("your"))
+	})
+	isInCapitals := stem == strings.ToUpper(stem) && stem != strings.ToLower(stem)
+	return slices.Contains([]string{"AGENTS", "CLAUDE", "GEMINI"}, stem) || !saysYou && (isInCapitals || bytes.HasPrefix(bytes.TrimSpace(text.TrimBOM(data)), []byte("#")))
+}
+
 // isOtherMarkdown reports whether a file that cannot be read as a definition was
 // never meant as one.
 func isOtherMarkdown(f File, data []byte, parseErr error) bool {
@@ -90,8 +115,9 @@ func isOtherMarkdown(f File, data []byte, parseErr error) bool {
 }
 
 // isAgent tells definitions from other Markdown, such as a docs page. Whatever a
-// host loads from its own folder is one. Otherwise the surer the place, the less
-// the file must show. The error is for a file that may have been meant as one.
+// host loads from its own folder is a definition. In a folder named agents a file
+// needs some field of one, and elsewhere both a name and a description. The error
+// is for a file that cannot be parsed, and may have been meant as a definition.
 func (d *Definition) isAgent(f File, data []byte, parseErr error) (bool, error) {
 	switch {
 	case d.Outcome == host.TurnedOff:
@@ -122,7 +148,9 @@ func (d *Definition) name(f File) string {
 	if d.Outcome != host.Loads {
 		key = d.written.GetFold("name")
 	}
-	switch d.Host.Naming {
+	switch d.Version.Naming {
+	case host.ByPath:
+		return f.PathName
 	case host.ByFile:
 		return path.Base(f.PathName)
 	case host.ByKeyOrPath:
@@ -132,8 +160,8 @@ func (d *Definition) name(f File) string {
 	}
 }
 
-// explainFault words the fault by the author's reading, which knows more than a
-// parser does of what went wrong.
+// explainFault sets the definition's fault. It prefers the flaw that the lenient
+// reading found, which says how to mend the file, to the host parser's message.
 func (d *Definition) explainFault(doc *document, parseErr error) {
 	hostFault := d.reading.Fault
 	switch {

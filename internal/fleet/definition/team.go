@@ -11,8 +11,8 @@ import (
 	"github.com/agenthue/agenthue/internal/yamlfile"
 )
 
-// parseTeam reads a docker-agent team. Much other YAML has an agents key, so a
-// file that was only come across must show more, and its host stays a guess.
+// parseTeam reads a docker-agent team. Much other YAML has an agents key too. So
+// unless the user named the file, some agent in it must have a model or an instruction.
 func parseTeam(f File, data []byte) (Content, error) {
 	if err := checkIsText(data); err != nil {
 		return Content{}, err
@@ -35,12 +35,17 @@ func parseTeam(f File, data []byte) (Content, error) {
 	var content Content
 	var nodes []*yaml.Node
 	team, isTeam := yamlfile.Get(root, "agents"), f.Named
+	teammates := map[string]bool{}
+	for key := range yamlfile.Pairs(team) {
+		teammates[key.Value] = true
+	}
 	for key, node := range yamlfile.Pairs(team) {
 		if node.Kind != yaml.MappingNode && !yamlfile.IsNull(node) && !f.Named {
 			return Content{}, nil // settings, such as a Helm chart's
 		}
 		fields := jsyaml.Convert(node)
-		def := newDefinition(fields, newView(host.DockerAgent, host.Reading{Fields: fields}, d.colorIn(node)))
+		reading := host.DockerAgent.Validate(host.Reading{Fields: fields, Teammates: teammates})
+		def := newDefinition(fields, newView(host.DockerAgent, host.DockerAgent, reading, d.colorIn(node)))
 		def.Name, def.Line, def.Guessed = key.Value, key.Line, f.Host == nil
 		isTeam = isTeam || def.Model != "" || yamlfile.Get(node, "instruction") != nil
 		content.Definitions, nodes = append(content.Definitions, def), append(nodes, node)

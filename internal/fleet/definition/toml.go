@@ -18,9 +18,9 @@ import (
 	"github.com/agenthue/agenthue/internal/text"
 )
 
-func parseTOML(f File, data []byte) (Content, error) {
+func readTOML(data []byte) (*document, value.Value, error) {
 	if err := cmp.Or(checkIsText(data), checkDepth(data)); err != nil {
-		return Content{}, err
+		return nil, value.Value{}, err
 	}
 	var table map[string]any
 	if err := toml.Unmarshal(text.TrimBOM(data), &table); err != nil {
@@ -28,14 +28,73 @@ func parseTOML(f File, data []byte) (Content, error) {
 		if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
 			fault.Line, _ = placed.Position()
 		}
-		return Content{}, fault
+		return nil, value.Value{}, fault
 	}
 	d := &document{data: data}
 	d.readAllLines()
-	fields := convertTOML(table)
-	color := d.placeTOML(fields)
-	def := newDefinition(fields, newView(f.Host, f.Host.Validate(host.Reading{Fields: fields}), color))
+	return d, convertTOML(table), nil
+}
+
+// ParseSettingsTOML reads a host's [host.Layout.RoleFile]. Each table has the line
+// of its header, and so has each value in it.
+func ParseSettingsTOML(data []byte) (value.Value, error) {
+	d, settings, err := readTOML(data)
+	if err != nil {
+		return settings, err
+	}
+	var parser unstable.Parser
+	for parser.Reset(text.TrimBOM(data)); parser.NextExpression(); {
+		if parser.Expression().Kind != unstable.Table {
+			continue
+		}
+		table, line := &settings, 0
+		for parts := parser.Expression().Key(); parts.Next() && table.Kind == value.Map; {
+			table = fieldOf(*table, string(parts.Node().Data))
+			line = d.lineAt(len(data) - len(parser.Data()) + int(parts.Node().Raw.Offset))
+		}
+		table.Line = line
+		for i := range table.Items {
+			table.Items[i].Line = line
+		}
+	}
+	return settings, nil
+}
+
+// fieldOf finds a key that a table from [convertTOML] is known to have.
+func fieldOf(table value.Value, key string) *value.Value {
+	i, _ := slices.BinarySearchFunc(table.Items, key, func(field value.Value, key string) int { return strings.Compare(field.Key, key) })
+	return &table.Items[i]
+}
+
+// parseRoles makes a definition of each role. They have no file, so no colour to edit.
+func parseRoles(f File, _ []byte) (content Content, err error) {
+	for _, role := range f.Roles {
+		content.Definitions = append(content.Definitions, tomlDefinition(f, role.Fields, Color{}))
+	}
+	content.edits = func(*Definition, string) ([][]splice, error) { return nil, errLayout }
+	return content, nil
+}
+
+func tomlDefinition(f File, fields value.Value, color Color) *Definition {
+	reading := f.Host.Validate(host.Reading{Fields: fields, IsDeclared: len(f.Roles) > 0})
+	def := newDefinition(fields, newView(f.Host, f.Host, reading, color))
 	def.Name = cmp.Or(strings.TrimSpace(fields.Get("name").Text), path.Base(f.PathName))
+	return def
+}
+
+func parseTOML(f File, data []byte) (Content, error) {
+	d, fields, err := readTOML(data)
+	if err != nil {
+		return Content{}, err
+	}
+	color := d.placeTOML(fields)
+	var definitions []*Definition
+	for _, role := range f.Roles {
+		definitions = append(definitions, tomlDefinition(f, value.Merge(role.Fields, fields), color))
+	}
+	if definitions == nil {
+		definitions = []*Definition{tomlDefinition(f, fields, color)}
+	}
 	edits := func(def *Definition, color string) ([][]splice, error) {
 		if color != "" { // no host that reads TOML has colours
 			return nil, errLayout
@@ -43,7 +102,7 @@ func parseTOML(f File, data []byte) (Content, error) {
 		removal, err := d.removeColor(def.Color)
 		return [][]splice{removal}, err
 	}
-	return Content{Definitions: []*Definition{def}, edits: edits}, nil
+	return Content{Definitions: definitions, edits: edits}, nil
 }
 
 func convertTOML(decoded any) value.Value {
@@ -85,14 +144,14 @@ func (d *document) placeTOML(fields value.Value) (c Color) {
 		parts := parser.Expression().Key()
 		parts.Next()
 		key, name := spanOf(parts.Node().Raw), string(parts.Node().Data)
-		i, _ := slices.BinarySearchFunc(fields.Items, name, func(field value.Value, name string) int { return strings.Compare(field.Key, name) })
-		fields.Items[i].Line = d.lineAt(key.start)
+		field := fieldOf(fields, name)
+		field.Line = d.lineAt(key.start)
 		if host.IsColorKey(name) {
 			written := spanOf(parser.Expression().Value().Raw)
 			if written.start < key.end { // the parser places only scalars
-				written = span{key.end, d.lines[fields.Items[i].Line-1].end}
+				written = span{key.end, d.lines[field.Line-1].end}
 			}
-			c = d.colorAt(key, written, fields.Items[i])
+			c = d.colorAt(key, written, *field)
 		}
 	}
 	return c

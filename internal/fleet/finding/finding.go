@@ -3,6 +3,7 @@ package finding
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/agenthue/agenthue/internal/fileio"
 )
@@ -19,6 +20,8 @@ const (
 	SharedColor      Code = "shared-color"
 	Unreadable       Code = "unreadable"
 	UnreadableTools  Code = "unreadable-tools"
+	UnknownToHost    Code = "unknown-to-host"
+	OtherVersion     Code = "other-version"
 	DuplicateName    Code = "duplicate-name"
 	UnusedPin        Code = "unused-pin"
 	DeadRule         Code = "dead-rule"
@@ -28,7 +31,8 @@ const (
 func Codes() []string {
 	return []string{
 		string(MissingColor), string(InvalidColor), string(WrongColor), string(UnsupportedColor), string(SharedColor),
-		string(Unreadable), string(UnreadableTools), string(DuplicateName), string(UnusedPin), string(DeadRule),
+		string(Unreadable), string(UnreadableTools), string(UnknownToHost), string(OtherVersion),
+		string(DuplicateName), string(UnusedPin), string(DeadRule),
 	}
 }
 
@@ -42,6 +46,8 @@ func (c Code) Summary() string {
 		SharedColor:      "Two agents who work together have the same colour.",
 		Unreadable:       "The host does not load the definition, or misreads it.",
 		UnreadableTools:  "The host cannot read some of the agent's tools.",
+		UnknownToHost:    "The release of the host that was tried does not know a key or a tool.",
+		OtherVersion:     "Another major version of the host does not load the definition, or show its colour.",
 		DuplicateName:    "Two agents that a host loads together have the same name.",
 		UnusedPin:        "The pin names no agent.",
 		DeadRule:         "The rule or pattern matches no agent.",
@@ -79,6 +85,16 @@ type Finding struct {
 	JoinedBy string `json:"joined_by,omitempty"`
 
 	Source string `json:"-"` // the line, where it shows the fault
+
+	// Gist and Detail split a message that names its agent: into what many findings
+	// have in common, and the rest. Both are empty if the message names no agent.
+	Gist   string `json:"-"`
+	Detail string `json:"-"`
+}
+
+// HasError reports whether any of the findings fails the check.
+func HasError(findings []Finding) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Severity == Error })
 }
 
 // Err is the finding as an error with its place.

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/agenthue/agenthue/internal/fleet/coloring"
@@ -15,139 +16,181 @@ func (v *Verdict) isOpen() bool { return v.Code != "" && v.Expected == "" && v.H
 // isOnScreen reports whether the host draws the agent in its colour.
 func (v *Verdict) isOnScreen() bool { return v.NeedsColor() && !v.Host.Colors.Undrawn && !v.IsOverlaid }
 
-// mayRecolor reports whether spreading may change the agent's colour.
-func (r *Result) mayRecolor(v *Verdict) bool {
-	return r.options.Spread && v.wanted() == "" && !v.Exempt && !v.IsNeighbor && v.isOnScreen() && v.Expected != "" && r.checkWritable(v) == nil
-}
-
 // chooseColors fills in the colours that depend on other agents, one host at a time.
 func (r *Result) chooseColors() {
 	for _, h := range host.All() {
-		if slices.ContainsFunc(r.everyone, func(v *Verdict) bool { return v.Host == h && (v.isOpen() || r.options.Spread && v.isOnScreen()) }) {
-			c := chooser{Result: r, host: h, table: newColorTable(&h.Colors), choices: map[*config.Config][]int{}}
-			c.colorCoworkers()
-			c.colorTheRest()
+		if !slices.ContainsFunc(r.everyone, func(v *Verdict) bool { return v.Host == h && (v.isOpen() || r.options.Spread && v.isOnScreen()) }) {
+			continue
+		}
+		c := r.newChooser(h, r.options.Spread)
+		c.colorCoworkers()
+		c.colorTheRest()
+		// The search is bounded, and may do better from where it ended. Each round is what the
+		// next "fix --spread" would do, and ends with fewer clashes, so repeat until nothing changes.
+		for again := c.spreads; again; {
+			again = c.colorCoworkers()
 		}
 	}
 }
 
+// SpreadHelps reports whether "fix --spread" would leave fewer co-workers sharing a colour.
+func (r *Result) SpreadHelps() bool {
+	return slices.ContainsFunc(host.All(), func(h *host.Host) bool {
+		return slices.ContainsFunc(r.Verdicts, func(v *Verdict) bool { return v.Host == h && v.mayDiffer() }) && coloring.CanImprove(r.newChooser(h, true).graph())
+	})
+}
+
+// A chooser picks the colours of one host's agents.
 type chooser struct {
 	*Result
 	host    *host.Host
+	spreads bool // it may change valid colours
 	table   *colorTable
+
+	// By index in everyone.
+	takesPart, mayRecolor []bool
+
 	choices map[*config.Config][]int
 }
 
-func (c *chooser) choicesFor(v *Verdict) []int {
-	if c.choices[v.Config] == nil {
-		colors := c.host.Colors.Choices
-		if c.host.Colors.TakesHex {
-			colors = hexChoices(c.backgroundOf(v))
-		}
-		for _, color := range colors {
-			c.choices[v.Config] = append(c.choices[v.Config], c.table.id(color))
-		}
+func (r *Result) newChooser(h *host.Host, spreads bool) *chooser {
+	c := &chooser{
+		Result: r, host: h, spreads: spreads, table: newColorTable(&h.Colors),
+		takesPart: make([]bool, len(r.everyone)), mayRecolor: make([]bool, len(r.everyone)),
 	}
-	return c.choices[v.Config]
+	for i, v := range r.everyone {
+		if c.takesPart[i] = v.Host == h && v.NeedsColor(); !c.takesPart[i] || !spreads {
+			continue
+		}
+		isWritable := !v.IsNeighbor && !v.Exempt && (v.Code == "" || v.NeedsFix()) && r.checkWritable(v) == nil
+		c.mayRecolor[i] = isWritable && v.wanted() == "" && v.isOnScreen()
+		c.takesPart[i] = isWritable || v.HasValidColor() // no colour gives way to one that will not be written
+	}
+	return c
 }
 
-// colorCoworkers colours the graph of who works with whom.
-func (c *chooser) colorCoworkers() {
-	g := coloring.Graph{Vertices: make([]coloring.Vertex, len(c.everyone)), Likeness: c.table.likeness}
+// choicesFor lists the colours that an agent may be given, the preferred first.
+func (c *chooser) choicesFor(v *Verdict) []int {
+	if c.choices[v.Config] != nil {
+		return c.choices[v.Config]
+	}
+	colors := c.host.Colors.Choices
+	if c.host.Colors.TakesHex {
+		colors = hexPalette(c.backgroundOf(v))
+	}
+	choices := make([]int, len(colors))
+	for i, color := range colors {
+		choices[i] = c.table.id(color)
+	}
+	if c.host.Colors.TakesHex {
+		taken, needed := c.demand()
+		choices = c.table.hexChoices(choices, taken, max(needed, 1))
+	}
+	c.choices[v.Config] = choices
+	return choices
+}
+
+// demand is the colours that the host's agents have, and how many more they can use.
+func (c *chooser) demand() (taken []int, needed int) {
 	for i, v := range c.everyone {
-		if g.Vertices[i].Color = coloring.None; v.Host == c.host && (v.isOpen() || c.mayRecolor(v)) {
-			g.Vertices[i].Choices = c.choicesFor(v)
+		if c.takesPart[i] && v.isOpen() {
+			needed++
+		} else if c.takesPart[i] && c.host.Colors.Accepts(v.Expected) {
+			taken = append(taken, c.table.id(v.Expected))
 		}
 	}
-	takesPart := make([]bool, len(c.everyone))
+	clashing := map[int]bool{}
+	for _, pair := range c.pairs() {
+		a, b := c.everyone[pair.A], c.everyone[pair.B]
+		if (c.mayRecolor[pair.A] || c.mayRecolor[pair.B]) && c.mustDiffer(pair) && c.table.areSame(a.Expected, b.Expected) {
+			clashing[max(pair.A, pair.B)] = true
+		}
+	}
+	slices.Sort(taken)
+	return slices.Compact(taken), needed + len(clashing)
+}
+
+// graph has a vertex for each of everyone, and an edge for each pair of co-workers.
+func (c *chooser) graph() coloring.Graph {
+	c.choices = map[*config.Config][]int{}
+	g := coloring.Graph{Vertices: make([]coloring.Vertex, len(c.everyone)), Likeness: c.table.likeness, AvoidsReuse: c.host.Colors.TakesHex}
 	for i, v := range c.everyone {
-		takesPart[i] = v.Host == c.host && v.NeedsColor()
-		if v.Host == c.host && c.host.Colors.Accepts(v.Expected) {
+		if g.Vertices[i].Color = coloring.None; !c.takesPart[i] {
+			continue
+		}
+		if v.isOpen() || c.mayRecolor[i] {
+			g.Vertices[i].Choices = c.choicesFor(v)
+		}
+		if c.host.Colors.Accepts(v.Expected) {
 			g.Vertices[i].Color = c.table.id(v.Expected)
 		}
 	}
-	g.Edges = make([]coloring.Edge, 0, len(c.pairs()))
 	for _, pair := range c.pairs() {
-		if takesPart[pair.A] && takesPart[pair.B] {
-			g.Edges = append(g.Edges, coloring.Edge{A: pair.A, B: pair.B, IsWeak: pair.IsTentative})
+		if c.takesPart[pair.A] && c.takesPart[pair.B] {
+			g.Edges = append(g.Edges, coloring.Edge{A: pair.A, B: pair.B, IsWeak: !c.mustDiffer(pair)})
 		}
 	}
+	return g
+}
+
+// colorCoworkers colours the agents who work with others, and reports whether it changed any.
+func (c *chooser) colorCoworkers() (isChanged bool) {
+	g := c.graph()
 	for i, color := range coloring.Solve(g) {
-		if v := c.everyone[i]; color != g.Vertices[i].Color {
-			v.Expected, v.reason = c.table.values[color], "it stands apart from the agents it works with"
-			if v.Code == "" {
-				v.Code = finding.SharedColor
-			}
+		v := c.everyone[i]
+		if color == g.Vertices[i].Color {
+			continue
+		}
+		v.Expected, v.reason, isChanged = c.table.values[color], "it stands apart from the agents it works with", true
+		switch {
+		case v.Code == "":
+			v.Code = finding.SharedColor
+		case v.Code == finding.SharedColor && color == c.table.id(v.Color.Value): // a later round gave it its own colour back
+			v.Code, v.Expected = "", v.Color.Value
 		}
 	}
+	return isChanged
 }
 
 // colorTheRest gives each agent the colour least used in its folder, then in its
 // scope, then in the fleet.
 func (c *chooser) colorTheRest() {
-	var open []*Verdict
-	for _, v := range c.everyone {
-		if v.Host == c.host && v.isOpen() {
-			open = append(open, v)
-		}
-	}
-	if len(open) == 0 {
-		return
-	}
-	u := usage{table: c.table, counts: map[area][]int{}, alike: map[int][]int{}}
-	for _, choices := range c.choices {
-		u.size = max(u.size, slices.Max(choices)+1)
-	}
+	u := usage{}
 	for _, v := range c.everyone {
 		if v.Host == c.host && v.Expected != "" {
-			u.count(v)
+			u.add(v, c.table.id(v.Expected))
 		}
 	}
-	for _, v := range open {
-		around := u.around(v)
-		least := slices.MinFunc(c.choicesFor(v), func(a, b int) int {
-			return slices.Compare([]int{around[0][a], around[1][a], around[2][a]}, []int{around[0][b], around[1][b], around[2][b]})
-		})
+	for _, v := range c.everyone {
+		if v.Host != c.host || !v.isOpen() {
+			continue
+		}
+		folder, scope, all := u.around(v)
+		least := slices.MinFunc(c.choicesFor(v), func(a, b int) int { return cmp.Or(folder[a]-folder[b], scope[a]-scope[b], all[a]-all[b]) })
 		v.Expected, v.reason = c.table.values[least], "the least used among its neighbours"
-		u.count(v)
+		u.add(v, least)
 	}
 }
 
-type area struct {
-	level int
-	dir   string
-}
+// usage counts, for each area, how many agents have each colour.
+type usage map[area]map[int]int
 
-// usage counts the uses of each choice, which are the table's first colours.
-type usage struct {
-	table  *colorTable
-	size   int
-	counts map[area][]int
-	alike  map[int][]int // the choices that a colour uses up
-}
+// An area is one folder, one scope with its subfolders, or the whole fleet.
+type area struct{ folder, scope string }
 
-func (u *usage) around(v *Verdict) (counts [3][]int) {
-	for level, dir := range [...]string{v.Dir(), v.Scope, ""} {
-		if u.counts[area{level, dir}] == nil {
-			u.counts[area{level, dir}] = make([]int, u.size)
+func (u usage) around(v *Verdict) (folder, scope, all map[int]int) {
+	in := func(a area) map[int]int {
+		if u[a] == nil {
+			u[a] = map[int]int{}
 		}
-		counts[level] = u.counts[area{level, dir}]
+		return u[a]
 	}
-	return counts
+	return in(area{folder: v.Dir()}), in(area{scope: v.Scope}), in(area{})
 }
 
-func (u *usage) count(v *Verdict) {
-	color := u.table.id(v.Expected)
-	choices, known := u.alike[color]
-	for choice := 0; !known && choice < u.size; choice++ {
-		if choice == color || color >= u.size && u.table.colors.TakesHex && u.table.distance(choice, color) < alike {
-			choices = append(choices, choice)
-		}
-	}
-	u.alike[color] = choices
-	for _, counts := range u.around(v) {
-		for _, choice := range choices {
-			counts[choice]++
-		}
-	}
+func (u usage) add(v *Verdict, color int) {
+	folder, scope, all := u.around(v)
+	folder[color]++
+	scope[color]++
+	all[color]++
 }

@@ -19,7 +19,7 @@ import (
 type governed struct {
 	*config.Config
 	checked []*subject
-	all     func() []*subject // since a check may cover only part of them
+	all     func() []*subject // every agent under the config, as a check may cover only some
 }
 
 // has reports whether any of the config's agents passes the test.
@@ -56,23 +56,55 @@ func (r *Result) subjectsOf(c *config.Config) (subjects []*subject) {
 	return subjects
 }
 
-func (r *Result) configFindings() (findings []finding.Finding) {
-	fleets, seen := r.governedFleets(), map[*config.Rule]bool{}
+// A configReport is what is wrong with a fleet's configs.
+type configReport struct {
+	findings []finding.Finding
+	broken   map[*config.Config]finding.Finding // the first error of each config that has one
+}
+
+func (r *Result) checkConfigs() configReport {
+	report := configReport{broken: map[*config.Config]finding.Finding{}}
+	fleets, ofRule := r.governedFleets(), map[*config.Rule][]finding.Finding{}
 	for _, g := range fleets {
-		findings = append(findings, g.unusedPins()...)
-		if pattern := negated(g.Exempt); pattern != "" {
-			findings = append(findings, g.finding(g.Path, g.Exempt.Line, finding.DeadRule,
-				fmt.Sprintf("exempt has %q, but a leading ! does not except anything here: list only the agents to leave alone", pattern)))
-		}
+		own := append(g.unusedPins(), g.deadPatterns()...)
+		report.findings = append(report.findings, own...)
 		for i, rule := range g.Rules {
-			if seen[rule] || rule.IsPreset() {
-				continue
+			// The rules of --policy belong to every config, and are reported once.
+			if _, isChecked := ofRule[rule]; !isChecked && !rule.IsPreset() {
+				ofRule[rule] = g.deadRule(i, fleets)
+				report.findings = append(report.findings, ofRule[rule]...)
 			}
-			seen[rule] = true
-			if line, message := ruleProblem(g.Rules[:i], rule, fleets); message != "" {
-				f := g.finding(rule.Source, line, finding.DeadRule, fmt.Sprintf("%q %s", rule.Name, message))
-				f.Rule = rule.Name
-				findings = append(findings, f)
+			own = append(own, ofRule[rule]...)
+		}
+		if i := slices.IndexFunc(own, func(f finding.Finding) bool { return f.Severity == finding.Error }); i >= 0 {
+			report.broken[g.Config] = own[i]
+		}
+	}
+	return report
+}
+
+// deadRule is the finding about one of the config's rules, if it has one.
+func (g *governed) deadRule(index int, fleets []*governed) []finding.Finding {
+	rule := g.Rules[index]
+	line, message := ruleProblem(g.Rules[:index], rule, fleets)
+	if message == "" {
+		return nil
+	}
+	f := g.finding(rule.Source, line, finding.DeadRule, fmt.Sprintf("%q %s", rule.Name, message))
+	f.Rule = rule.Name
+	return []finding.Finding{f}
+}
+
+// deadPatterns are the findings about exempt and share.
+func (g *governed) deadPatterns() (findings []finding.Finding) {
+	if pattern := negated(g.Exempt); pattern != "" {
+		findings = append(findings, g.finding(g.Path, g.Exempt.Line, finding.DeadRule,
+			fmt.Sprintf("exempt has %q, but a leading ! does not except anything here: list only the agents to leave alone", pattern)))
+	}
+	for _, group := range g.Share {
+		for _, pattern := range group.Patterns {
+			if !g.has(func(s *subject) bool { return names([]string{pattern}, s) }) {
+				findings = append(findings, g.finding(g.Path, group.Line, finding.DeadRule, fmt.Sprintf("share has %q, which names no agent", pattern)))
 			}
 		}
 	}
@@ -106,7 +138,8 @@ func ruleProblem(earlier []*config.Rule, rule *config.Rule, fleets []*governed) 
 	return 0, ""
 }
 
-// unusedPins leaves out those for hosts' own agents, which have no file but appear in runs.
+// unusedPins reports each pin that names no agent. A pin for one of a host's built-in
+// agents is in use: that agent has no file, but appears in runs.
 func (g *governed) unusedPins() (findings []finding.Finding) {
 	unused := maps.Clone(g.Pins)
 	for _, h := range host.All() {
@@ -114,11 +147,11 @@ func (g *governed) unusedPins() (findings []finding.Finding) {
 			delete(unused, name)
 		}
 	}
-	var names []string
+	var known []string
 	isLastUsed := func(s *subject) bool {
 		delete(unused, s.name)
 		delete(unused, s.path)
-		names = append(names, s.name)
+		known = append(known, s.name)
 		return len(unused) == 0
 	}
 	if len(unused) == 0 || g.has(isLastUsed) {
@@ -126,7 +159,7 @@ func (g *governed) unusedPins() (findings []finding.Finding) {
 	}
 	for _, pin := range unused {
 		message := fmt.Sprintf("the pin for %q names no agent", pin.Agent)
-		if likely := text.Likely(pin.Agent, names); likely != "" {
+		if likely := text.Likely(pin.Agent, known); likely != "" {
 			message += fmt.Sprintf(": did you mean %q?", likely)
 		}
 		f := g.finding(g.Path, pin.Line, finding.UnusedPin, message)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agenthue/agenthue/internal/fleet"
 	"github.com/agenthue/agenthue/internal/fleet/config"
@@ -45,15 +46,23 @@ func (r *Result) describePair(pair fleet.Pair) string {
 func (v *Verdict) showsColor() bool { return v.isOnScreen() && v.HasValidColor() }
 
 func sharesColor(table *colorTable, a, b *Verdict) bool {
-	return a.showsColor() && b.showsColor() && table.distance(table.id(a.Color.Value), table.id(b.Color.Value)) < justNoticeable
+	return a.showsColor() && b.showsColor() && table.areSame(a.Color.Value, b.Color.Value)
 }
 
-// mayDiffer reports whether the agent's colour is reported, and not set by a rule
-// that gives it to others on purpose.
-func (v *Verdict) mayDiffer() bool {
-	return v.Rule.Color == config.AnyColor && !v.Exempt && !v.IsNeighbor && v.showsColor() &&
-		v.Config.Severity(finding.SharedColor, finding.Warning) != finding.Off
+// mustDiffer reports whether two agents surely work together, and no config lets them share a colour.
+func (r *Result) mustDiffer(pair fleet.Pair) bool {
+	a, b := r.everyone[pair.A], r.everyone[pair.B]
+	return !pair.IsTentative && !slices.ContainsFunc(a.shareGroups, func(group *config.Condition) bool { return slices.Contains(b.shareGroups, group) })
 }
+
+// isReported reports whether the agent gets a finding when it shares a colour. It does
+// not if a rule sets its colour, since a rule gives one colour to many agents on purpose.
+func (v *Verdict) isReported() bool {
+	return v.Rule.Color == config.AnyColor && !v.Exempt && !v.IsNeighbor && v.Config.Severity(finding.SharedColor, finding.Warning) != finding.Off
+}
+
+// mayDiffer is [Verdict.isReported] for an agent that has a colour on screen now.
+func (v *Verdict) mayDiffer() bool { return v.isReported() && v.showsColor() }
 
 // SharedColors warns of each pair of agents who work together and have one colour.
 func (r *Result) SharedColors() (findings []finding.Finding) {
@@ -61,12 +70,8 @@ func (r *Result) SharedColors() (findings []finding.Finding) {
 		return nil
 	}
 	tables := map[*host.Host]*colorTable{}
-	showsColor := make([]bool, len(r.everyone)) // rules out most pairs without a look at their agents
-	for i, v := range r.everyone {
-		showsColor[i] = v.showsColor()
-	}
 	for _, pair := range r.pairs() {
-		if pair.IsTentative || !showsColor[pair.A] || !showsColor[pair.B] {
+		if !r.mustDiffer(pair) {
 			continue
 		}
 		// The finding goes to the later agent, unless only the other's colour can change.
@@ -83,7 +88,20 @@ func (r *Result) SharedColors() (findings []finding.Finding) {
 		f := v.findingAtColor(finding.SharedColor, finding.Warning)
 		f.Coworker, f.JoinedBy = other.Name, pair.Path
 		f.Message = fmt.Sprintf("%q and %q are both %s, and work together: %s", v.Name, other.Name, v.Color.Value, r.describePair(pair))
+		f.Gist = "two agents who work together have one colour"
+		f.Detail = fmt.Sprintf("%s and %s, %s: %s", v.Name, other.Name, v.Color.Value, r.describePair(pair))
 		findings = append(findings, f)
 	}
 	return findings
+}
+
+// StillShared counts the shared-color findings that the expected colours would leave.
+func (r *Result) StillShared() (count int) {
+	for _, pair := range r.pairs() {
+		a, b := r.everyone[pair.A], r.everyone[pair.B]
+		if r.mustDiffer(pair) && (a.isReported() || b.isReported()) && a.isOnScreen() && b.isOnScreen() && a.Expected != "" && strings.EqualFold(a.Expected, b.Expected) {
+			count++
+		}
+	}
+	return count
 }

@@ -28,8 +28,8 @@ func shadows(r *config.Rule, later *config.Rule) bool {
 	})
 }
 
-// shadowedInParts reports whether, for one of its conditions, some earlier rule
-// takes the agents of each pattern.
+// shadowedInParts reports whether earlier rules take all of r's agents between them:
+// one of r's conditions has several patterns, and each pattern is shadowed.
 func shadowedInParts(r *config.Rule, earlier []*config.Rule) bool {
 	part := &config.Rule{}
 	for i, c := range r.When {
@@ -73,9 +73,9 @@ func globCovers(c config.Condition, wide, narrow string) bool {
 		return true
 	case !config.HasWildcard(narrow):
 	case strings.ContainsAny(wide+narrow, "?[{"):
-		return false // a star can stand for whatever another star does; these cannot
+		return false // matching one glob as text against another is sound only for stars
 	case c.Key == "path" && strings.Contains(narrow, "**") && (!strings.HasSuffix(wide, "**") || strings.Count(wide, "*") != 2):
-		return false // nor can one star stand for several folders
+		return false // and one star does not cover the several folders of **
 	}
 	return glob(c, wide, narrow)
 }

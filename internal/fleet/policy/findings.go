@@ -9,7 +9,6 @@ import (
 
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/fleet"
-	"github.com/agenthue/agenthue/internal/fleet/definition"
 	"github.com/agenthue/agenthue/internal/fleet/finding"
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/text"
@@ -17,7 +16,7 @@ import (
 
 // Findings lists everything wrong with the fleet and its configs, by file and line.
 func (r *Result) Findings() []finding.Finding {
-	findings := slices.Grow(slices.Concat(r.configFindings(), r.FileFindings(), r.SharedColors()), len(r.Verdicts))
+	findings := slices.Grow(slices.Concat(r.configReport().findings, r.FileFindings(), r.SharedColors()), len(r.Verdicts))
 	duplicates := r.Duplicates()
 	for _, v := range r.Verdicts {
 		if v.Exempt {
@@ -29,17 +28,21 @@ func (r *Result) Findings() []finding.Finding {
 		findings = append(findings, v.LoadFindings()...)
 		if fault := v.Tools.Fault; fault != nil && v.Outcome == host.Loads {
 			message := fmt.Sprintf("%s misreads the tools of %q: %s", v.titleOf(&v.View), v.Name, fault.Text)
-			findings = append(findings, v.findingAt(fault.Line, finding.UnreadableTools, finding.Warning, message))
+			f := v.findingAt(fault.Line, finding.UnreadableTools, finding.Warning, message)
+			f.Gist, f.Detail = v.titleOf(&v.View)+" misreads the tools: "+fault.Text, v.Name
+			findings = append(findings, f)
 		}
 		if first := duplicates[v]; first != nil {
-			findings = append(findings, v.findingAt(v.Line, finding.DuplicateName, finding.Warning,
-				fmt.Sprintf("%q is also the name in %s, and %s uses only one of them", v.Name, first.Path, v.titleOf(&v.View))))
+			f := v.findingAt(v.Line, finding.DuplicateName, finding.Warning,
+				fmt.Sprintf("%q is also the name in %s, and %s uses only one of them", v.Name, first.Path, v.titleOf(&v.View)))
+			f.Gist, f.Detail = "two agents have one name, and "+v.titleOf(&v.View)+" uses only one of them", v.Name+", also in "+first.Path
+			findings = append(findings, f)
 		}
 	}
 	return inFileOrder(slices.DeleteFunc(findings, isOff))
 }
 
-// inFileOrder sorts indexes, as a stable sort would move each large finding many times.
+// inFileOrder sorts findings by path and line. It sorts their indexes, as a finding is large to move.
 func inFileOrder(findings []finding.Finding) []finding.Finding {
 	order, sorted := make([]int, len(findings)), slices.Clone(findings)
 	for i := range findings {
@@ -73,34 +76,6 @@ func (r *Result) FileFindings() (findings []finding.Finding) {
 	}
 	add(r.fleet.Unreadable, finding.Error)
 	add(r.fleet.Unlisted, finding.Warning)
-	return slices.DeleteFunc(findings, isOff)
-}
-
-// LoadFindings say which hosts do not load the definition, or misread it.
-func (v *Verdict) LoadFindings() (findings []finding.Finding) {
-	add := func(view *definition.View) {
-		if view.Fault == nil || v.Exempt || view.Outcome == host.TurnedOff {
-			return
-		}
-		severity, message := finding.Error, view.Fault.Text
-		switch {
-		case view.Outcome == host.Loads:
-			severity = finding.Warning
-		case view.Outcome == host.Stops && !v.Soft:
-			message = v.titleOf(view) + " will not start: " + message
-		default:
-			message = v.titleOf(view) + " skips this agent: " + message
-		}
-		// What one host demands of a field is no error until that host is known.
-		if v.Guessed && !view.HasBadSyntax() {
-			severity = finding.Warning
-		}
-		findings = append(findings, v.findingAt(view.Fault.Line, finding.Unreadable, severity, message))
-	}
-	add(&v.View)
-	for i := range v.Others {
-		add(&v.Others[i])
-	}
 	return slices.DeleteFunc(findings, isOff)
 }
 
@@ -145,24 +120,29 @@ func (v *Verdict) colorFinding() finding.Finding {
 	case v.SharedWith != nil && (other != nil || v.SharedWith.Colors.Rejects(v.Expected)):
 		remedy, f.Expected = "give "+v.Host.Title+" and "+v.SharedWith.Title+" each their own file", nil
 	case other != nil || v.checkFolderHost(v.Expected) != nil:
-		remedy, f.Expected = "set the host to "+v.Host.Name+" only for that host's files", nil
+		remedy, f.Expected = "use --host "+v.Host.Name+" only for that host's files", nil
 	case v.Code == finding.UnsupportedColor:
 		remedy = "remove it"
-	default:
-		remedy = "expected " + v.Why()
 	}
+	var problem string
 	switch {
 	case v.Code == finding.MissingColor && declared == "":
-		f.Message = fmt.Sprintf("%q has no colour; %s", v.Name, remedy)
+		problem, f.Gist = "has no colour", "the agent has no colour"
 	case v.Code == finding.WrongColor:
-		f.Message = fmt.Sprintf("%q is %s; %s", v.Name, declared, remedy)
+		problem, f.Gist = "is "+declared, "the colour is not the one that "+v.RuleName()+" gives"
 	case v.Code == finding.UnsupportedColor:
-		f.Message = fmt.Sprintf("%q has a colour, but %s; %s", v.Name, v.Objection(), remedy)
+		problem, f.Gist = "has a colour, but "+v.Objection(), v.Objection()
 	case declared == "":
-		f.Message = fmt.Sprintf("%q has an empty colour, and %s; %s", v.Name, v.Objection(), remedy)
+		problem, f.Gist = "has an empty colour, and "+v.Objection(), "the colour is empty, and "+v.Objection()
 	default:
-		f.Message = fmt.Sprintf("%q has colour %q, but %s; %s", v.Name, declared, v.Objection(), remedy)
+		problem, f.Gist = fmt.Sprintf("has colour %q, but %s", declared, v.Objection()), "the agent has a colour, but "+v.Objection()
 	}
+	if remedy == "" {
+		f.Detail, remedy = fmt.Sprintf("%s: %s → %s", v.Name, cmp.Or(declared, "none"), v.Expected), "expected "+v.Why()
+	} else {
+		f.Detail, f.Gist = v.Name, f.Gist+"; "+remedy
+	}
+	f.Message = fmt.Sprintf("%q %s; %s", v.Name, problem, remedy)
 	return f
 }
 

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -23,8 +24,11 @@ type Repair struct {
 	Failed  error // it could not be written
 }
 
-// NeedsFix reports whether fix would set the agent's colour. It leaves alone what
-// the config has turned off, but for the spreading that was asked for.
+// Err is why the file was not written, or nil.
+func (r *Repair) Err() error { return cmp.Or(r.Refused, r.Failed) }
+
+// NeedsFix reports whether fix would set the agent's colour. It does not if the config
+// turns the finding off, except for a colour that --spread has changed.
 func (v *Verdict) NeedsFix() bool {
 	return v.Code == finding.SharedColor || v.Code != "" && v.severity() != finding.Off
 }
@@ -32,9 +36,11 @@ func (v *Verdict) NeedsFix() bool {
 // Refusal is why the agent's file must not be given its expected colour, or nil.
 // It does not look at the disk.
 func (r *Result) Refusal(v *Verdict) error {
-	switch {
+	switch broken, isBroken := r.configReport().broken[v.Config]; {
+	case isBroken:
+		return fmt.Errorf("%s:%d must be mended first: %s", broken.Path, broken.Line, broken.Message)
 	case v.SharedWith != nil:
-		return fmt.Errorf("%s has other colours: give each host its own file", v.titleOf(&definition.View{Host: v.SharedWith}))
+		return fmt.Errorf("%s has other colours: give each host its own file", v.titleOf(&definition.View{Host: v.SharedWith, Version: v.SharedWith}))
 	case v.Guessed:
 		return fmt.Errorf("its host is only guessed: say which with --host %s, or host: in .agenthue.yaml, for its folder", v.Host.Name)
 	case !r.boundary.Holds(v.Real):
@@ -46,10 +52,10 @@ func (r *Result) Refusal(v *Verdict) error {
 	return v.CheckEditable()
 }
 
-// checkFolderHost reports how a colour would break the host in whose folder the agent lies.
+// checkFolderHost refuses a colour that does not suit the host in whose folder the agent lies.
 func (v *Verdict) checkFolderHost(color string) error {
-	if h := v.FolderHost; h != nil && h.Colors.Strict && h.Colors.Rejects(color) {
-		return fmt.Errorf("it lies in %s's folder, and with %s %s: set the host to %s only for that host's files", h.Title, color, h.Colors.Penalty, v.Host.Name)
+	if h := v.FolderHost; h != nil && color != "" && !h.Colors.Accepts(color) {
+		return fmt.Errorf("it lies in %s's folder, where with a colour of %s's %s: use --host %s only for that host's files", h.Title, v.Host.Title, h.Colors.Penalty, v.Host.Name)
 	}
 	return nil
 }
@@ -129,8 +135,7 @@ func withoutCommonEnd(a, b []byte) (shortA, shortB []byte) {
 	return bytes.Clone(a[:len(a)-common]), bytes.Clone(b[:len(b)-common])
 }
 
-// Target is where the bytes are: Path, unless a link leads elsewhere. It is as
-// relative as Path is.
+// Target is the file that gets written: Path, or the file that it links to. It is relative if Path is.
 func (r *Repair) Target() string {
 	if first := r.Verdicts[0]; first.Real == first.Abs {
 		return r.Path
@@ -142,16 +147,5 @@ func (r *Repair) Target() string {
 	case filepath.IsAbs(target) && !filepath.IsAbs(r.Path):
 		return fleet.DisplayPath(target)
 	}
-	return target
-}
-
-// StillShared counts the pairs of agents who work together, and whose expected colours are the same.
-func (r *Result) StillShared() (count int) {
-	for _, pair := range r.pairs() {
-		a, b := r.everyone[pair.A], r.everyone[pair.B]
-		if !pair.IsTentative && (a.mayDiffer() || b.mayDiffer()) && a.isOnScreen() && b.isOnScreen() && a.Expected == b.Expected {
-			count++
-		}
-	}
-	return count
+	return filepath.ToSlash(target)
 }

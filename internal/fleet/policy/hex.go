@@ -2,41 +2,101 @@ package policy
 
 import (
 	"image/color"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/agenthue/agenthue/colormath"
+	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/palette"
 	"github.com/agenthue/agenthue/theme"
 )
 
-// portableContrast is what written hex reaches on both black and white, since a
-// definition is seen on other people's terminals. WCAG 2 asks it of large text.
-const portableContrast = 3
+// A definition is seen on other people's screens. So hex that is written for no
+// particular background must be readable on opencode's default theme, and reach
+// lightContrast on white, which is its light theme's background.
+const lightContrast = 3 // what WCAG 2 asks of large text
 
-// readableOn keeps c's hue, and moves it as far as a background needs, or any if that is nil.
-func readableOn(c colormath.RGB, background *theme.Theme) colormath.RGB {
-	if background != nil {
-		return colormath.Lift(c, background.Background, colormath.Readable)
-	}
-	return colormath.Lift(colormath.Lift(c, color.White, portableContrast), color.Black, portableContrast)
+// darkBackground is the lightest background in opencode's default theme, that of its prompt.
+func darkBackground() colormath.RGB { return colormath.RGB{R: 0x1e, G: 0x1e, B: 0x1e} }
+
+// portableColors meet both contrasts. They were found by simulated annealing, so that
+// the first 8, the first 16 and all 48 each lie as far apart as audit demands of so many.
+const portableColors = `
+#418bff #de52e6 #a4945a #ee6200 #319c18 #9c7b94 #629483 #ff3994 #299ca4 #cd73ac #9c73c5 #ac8b73 #8394bd #b4737b #bd8339 #7b8b5a
+#ff5a5a #bd734a #a48310 #de7383 #ac7b73 #8b83e6 #ff39c5 #bd62ff #08a48b #6aa400 #bd839c #52944a #d5626a #39947b #109cd5 #6a94c5
+#ee5aac #f6416a #ac739c #4a946a #d552b4 #c5738b #ac83cd #ff3152 #6a83cd #4a94ac #10a452 #b483b4 #ee6a39 #629c9c #7b9431 #e65a83`
+
+// portableShade is the hex for one of the eight common names, or "". Lifted one by one
+// to the two contrasts, some would look alike to colour-blind eyes, so they were solved together.
+func portableShade(name string) string {
+	return map[string]string{
+		"red": "#ee4a4a", "blue": "#418bff", "green": "#399c4a", "yellow": "#ac9400",
+		"purple": "#ac6ad5", "orange": "#c5836a", "pink": "#f65aac", "cyan": "#08a4b4",
+	}[name]
 }
 
-// hexChoices are the colours for agents whose host takes hex. The earliest lie furthest apart.
-func hexChoices(background *theme.Theme) (choices []string) {
+// hexForName is what to write for a named colour whose own value is c. It keeps the
+// hue, and is readable on the background or, if that is nil, meets both contrasts.
+func hexForName(name string, c colormath.RGB, background *theme.Theme) string {
+	switch {
+	case background != nil:
+		return colormath.Lift(c, background.Background, colormath.Readable).String()
+	case portableShade(name) != "":
+		return portableShade(name)
+	}
+	return colormath.Lift(colormath.Lift(c, color.White, lightContrast), darkBackground(), colormath.Readable).String()
+}
+
+// isHexFor reports whether hex meets a rule for a name that the host lacks. It does if
+// it is the name's own value, that moved just enough to be seen on black and on white,
+// or what fix writes for no particular background.
+func isHexFor(colors *host.Colors, hex, name string) bool {
+	pref, known := meaning(name)
+	if !known || pref.Name == "" || colors.Accepts(name) {
+		return false
+	}
+	visible := colormath.Lift(colormath.Lift(pref.RGB, color.White, lightContrast), color.Black, lightContrast)
+	return slices.Contains([]string{pref.RGB.String(), visible.String(), hexForName(name, pref.RGB, nil)}, strings.ToLower(hex))
+}
+
+// hexPalette is the colours for agents whose host takes hex. The earliest lie furthest apart.
+func hexPalette(background *theme.Theme) (colors []string) {
 	if background == nil {
 		return strings.Fields(portableColors)
 	}
 	for _, swatch := range palette.New(*background, colorprofile.TrueColor).Slots(palette.Size) {
-		choices = append(choices, readableOn(swatch.Accent.RGB, background).String())
+		colors = append(colors, colormath.Lift(swatch.Accent.RGB, background.Background, colormath.Readable).String())
+	}
+	return colors
+}
+
+// hexChoices are the colours of a palette that a fleet has already, and as many more as
+// it needs. Those are the palette's earliest, unless the fleet has colours of its own:
+// then they are the ones furthest from all that it has. Colours are numbered by t.
+func (t *colorTable) hexChoices(palette, taken []int, needed int) (choices []int) {
+	var free []int
+	for _, color := range palette {
+		if slices.Contains(taken, color) {
+			choices = append(choices, color)
+		} else if !slices.Contains(free, color) {
+			free = append(free, color)
+		}
+	}
+	if needed = min(needed, len(free)); !slices.ContainsFunc(taken, func(color int) bool { return !slices.Contains(palette, color) }) {
+		return append(choices, free[:needed]...)
+	}
+	room := slices.Repeat([]int{math.MaxInt}, len(free))
+	for range needed {
+		for i, color := range free {
+			for _, other := range taken {
+				room[i] = min(room[i], t.room(color, other))
+			}
+		}
+		furthest := free[slices.Index(room, slices.Max(room))]
+		choices, taken = append(choices, furthest), []int{furthest}
 	}
 	return choices
 }
-
-// portableColors all reach [portableContrast]. TestPortableColors solves them.
-const portableColors = `
-#3c87ff #878700 #b4005a #007878 #b47869 #693cc3 #ff4bb4 #875a0f #3ca587 #3c5a87 #ff4b3c #a587d2 #d21e3c #b44bc3 #876996 #4b693c
-#a5874b #d27887 #5a69f0 #874b69 #a55a5a #a51e87 #b478a5 #c34b78 #695aa5 #69692d #0f694b #ff5a78 #3c96b4 #0078c3 #c31e00 #4ba51e
-#8778e1 #a5694b #d20f96 #4b9669 #b46987 #965a87 #f01e96 #c30f4b #b45a00 #00872d #b45aa5 #69875a #695a1e #d25a5a #b42d78 #c35a3c
-#e1694b #e16996 #963c5a #a53c4b #c38700 #005ae1 #1e96ff #6987c3 #2d9687 #e13cb4 #69781e #4b78ff #c31eb4 #d24bd2 #96965a #2d87d2`

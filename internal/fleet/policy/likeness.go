@@ -11,7 +11,6 @@ import (
 // Distances in CIEDE2000.
 const (
 	justNoticeable = 2
-	alike          = 10 // nearer than this, a new colour counts as a use of an old one
 	clearlyApart   = 18 // in every kind of vision
 )
 
@@ -39,7 +38,7 @@ func (t *colorTable) id(color string) int {
 	return id
 }
 
-// shadesOf falls back on what the colour means, for a host whose shades are not known.
+// shadesOf is a colour as each of the host's themes draws it. If those are not known, it is the colour's own value.
 func (t *colorTable) shadesOf(color string) (shades []colormath.RGB) {
 	for _, theme := range t.colors.Themes {
 		if shade, err := colormath.ParseHex(t.colors.Shade(theme, color)); err == nil {
@@ -63,9 +62,14 @@ func (t *colorTable) distance(a, b int) float64 {
 	return colormath.CIEDE2000(t.shades[a][0], t.shades[b][0])
 }
 
-// likeness is as [coloring.Graph] asks. It grows steeply with what a pair lacks of
-// being clearly apart in its worst view, so that one bad pair outweighs several fair
-// ones. The default theme counts for more than all the others.
+// areSame reports whether two colours are too close to tell apart. No colour is the same as none.
+func (t *colorTable) areSame(a, b string) bool {
+	return a != "" && b != "" && t.distance(t.id(a), t.id(b)) < justNoticeable
+}
+
+// likeness scores two colours for [coloring.Graph]. It grows with the fourth power of how
+// far they fall short of clearlyApart in their worst view, so that one bad pair
+// outweighs several fair ones. The default theme counts for more than all the others.
 func (t *colorTable) likeness(a, b int) (likeness int) {
 	const defaultWeight = 8
 	if t.distance(a, b) < justNoticeable {
@@ -82,4 +86,17 @@ func (t *colorTable) likeness(a, b int) (likeness int) {
 		}
 	}
 	return min(likeness, coloring.Same-1)
+}
+
+// room is how far apart two colours lie in the host's default theme, in tenths, which
+// are the same on every machine. Colour-blind views are weighted as audit's floors weigh them.
+func (t *colorTable) room(a, b int) int {
+	const colorBlindWeight = 14.0 / 6
+	room := t.distance(a, b)
+	if t.shades[a] != nil && t.shades[b] != nil {
+		for _, vision := range colormath.Visions() {
+			room = min(room, colorBlindWeight*vision.Distance(t.shades[a][0], t.shades[b][0]))
+		}
+	}
+	return int(10 * room)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/agenthue/agenthue/theme"
 )
 
+// meaning parses a colour's name or hex. It is false for anything else.
 func meaning(color string) (palette.Preference, bool) {
 	if color == "" {
 		return palette.Preference{}, false
@@ -26,7 +27,7 @@ func meaning(color string) (palette.Preference, bool) {
 
 // nearestAccepted is the value that a host takes and that is most like color, or
 // "" if color means nothing. A colour given in numbers is kept. A name that must
-// become hex is made readable on the background or, if that is nil, on any.
+// become hex is made readable, as [hexForName] says.
 func nearestAccepted(colors *host.Colors, color string, background *theme.Theme) string {
 	word := strings.ToLower(color)
 	switch {
@@ -50,14 +51,7 @@ func nearestAccepted(colors *host.Colors, color string, background *theme.Theme)
 	case isExact:
 		return rgb.String()
 	}
-	return readableOn(rgb, background).String()
-}
-
-// isHexFor reports whether hex is a name's own value, or that made readable on any background.
-func isHexFor(colors *host.Colors, hex, name string) bool {
-	pref, known := meaning(name)
-	hex = strings.ToLower(hex)
-	return known && pref.Name != "" && !colors.Accepts(name) && (hex == pref.RGB.String() || hex == readableOn(pref.RGB, nil).String())
+	return hexForName(word, rgb, background)
 }
 
 // parseNumbers reads the ways in which web pages write a colour.

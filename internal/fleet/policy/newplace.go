@@ -27,7 +27,7 @@ func (r *Result) PlaceNew(name, hostName, dir string) (h *host.Host, path string
 		}
 	case dir != "":
 		abs, _ := filepath.Abs(dir)
-		h = cmp.Or(r.configs.HostAt(abs), r.hostOf(abs))
+		h = cmp.Or(r.hostOf(abs), r.configs.HostAt(abs))
 	}
 	if dir != "" {
 		r.boundary = fleet.NewBoundary(r.project(), []string{dir})
@@ -43,7 +43,7 @@ func (r *Result) PlaceNew(name, hostName, dir string) (h *host.Host, path string
 	if dir == "" {
 		dir = fleet.DisplayPath(r.folderFor(c, h))
 	}
-	path = filepath.Join(dir, name+h.Suffixes[0])
+	path = filepath.ToSlash(filepath.Join(dir, name+h.Suffixes[0]))
 	if _, err := os.Lstat(path); err == nil {
 		return nil, "", fmt.Errorf("%s already exists", path)
 	}
@@ -103,12 +103,12 @@ func (r *Result) folderFor(c *config.Config, h *host.Host) string {
 	return usual
 }
 
-// largestFolder is where most of a host's agents are; of any host's if it is nil.
+// largestFolder is the folder with the most agents of a host, or of any host if of is nil.
 // The agents of a settings file count for their host's usual folder.
 func (r *Result) largestFolder(of *host.Host) (h *host.Host, dir string) {
 	sizes, project := map[string]int{}, r.project()
 	for _, v := range r.Verdicts {
-		if v.Host.UsesTeamFiles() || v.Exempt || v.FolderHost != nil || of != nil && v.Host != of {
+		if v.Host.UsesTeamFiles() || v.Exempt || len(v.File.Roles) > 0 || of != nil && v.Host != of {
 			continue
 		}
 		folder := v.Scope

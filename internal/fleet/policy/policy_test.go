@@ -43,7 +43,7 @@ func TestRealFleetsAreReadExactly(t *testing.T) {
 	for name, rows := range realFleets(t) {
 		root := corpus.Path(t, "fleets/"+name)
 		s := mustCheck(t, Options{Paths: []string{root}, Policy: "role"})
-		if len(s.Verdicts) != len(rows) || len(s.FileFindings())+s.LeftOut > 0 {
+		if len(s.Verdicts) != len(rows) || len(s.FileFindings())+len(s.LeftOut) > 0 {
 			t.Errorf("%s: %d agents, want %d; %v", name, len(s.Verdicts), len(rows), s.FileFindings())
 		}
 		for _, row := range rows {
@@ -91,7 +91,7 @@ func TestNearestAccepted(t *testing.T) {
 			"teal": "cyan", "Blue": "blue", "navy": "blue", "amber": "orange", "gold": "yellow", "lime": "green", "violet": "purple", "#8B0000": "red",
 			"crimson": "red", "hot pink": "pink", "gren": "green", "deep-purple": "purple", "warning": "yellow", "ff8800": "orange", "#000": "", "sparkly": "",
 		},
-		"opencode": {"red": "#ef4444", "#F00": "#ff0000", "#FF0000": "#FF0000", "Primary": "primary"},
+		"opencode": {"red": "#ee4a4a", "#F00": "#ff0000", "#FF0000": "#FF0000", "Primary": "primary"},
 		"pi":       {"Teal": "teal", "magenta": "#e845e8"},
 		"qwen":     {"auto": "auto"},
 		"augment":  {"orange": "yellow", "navy": "blue", "pink": "magenta"},

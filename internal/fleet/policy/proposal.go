@@ -64,7 +64,11 @@ func (r *Result) Propose(draft host.Draft, h *host.Host, path string) (*Proposal
 func (r *Result) checkNew(a *fleet.Entry, h *host.Host) error {
 	switch {
 	case a.Host != h:
-		return fmt.Errorf("check would take %s for a file of %s: use --dir %s, or set host: %s in %s", a.Path, a.Host.Title, h.AgentsFolder(), h.Name, config.Name)
+		advice := "use --dir " + filepath.ToSlash(h.AgentsFolder())
+		if a.File.Location != definition.HostFolder {
+			advice += fmt.Sprintf(", or set host: %s in %s", h.Name, config.Name)
+		}
+		return fmt.Errorf("check would take %s for a file of %s: %s", a.Path, a.Host.Title, advice)
 	case a.Fault != nil:
 		return fmt.Errorf("%s would not load %s as it is meant: %s", h.Title, a.Path, a.Fault.Text)
 	case a.Tools.Fault != nil:
@@ -79,9 +83,6 @@ func (r *Result) checkNew(a *fleet.Entry, h *host.Host) error {
 func (p *Proposal) checkOtherHosts(color string) error {
 	if other := p.SharedWith; other != nil && other.Colors.Rejects(color) {
 		return fmt.Errorf("%s also loads %s, and would not accept %s there: give each host its own folder", other.Title, filepath.Dir(p.Path), color)
-	}
-	if err := p.checkFolderHost(color); err != nil {
-		return fmt.Errorf("%s: %w", p.Path, err)
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ type Options struct {
 	Paths  []string // none means the config's paths, else the working folder
 	User   bool     // add the user's own fleets
 	Policy string   // overrides every config's rules
-	Host   string   // overrides every config's host
+	Host   string   // overrides every config's host, and what folders say
 	All    bool
 	Env    project.Env
 
@@ -40,7 +40,9 @@ type Options struct {
 // Result is a fleet with a verdict on each agent.
 type Result struct {
 	Verdicts []*Verdict
-	LeftOut  int // as in [fleet.Fleet]
+
+	// LeftOut are the paths of the definitions that no host loads, but for those that a config exempts.
+	LeftOut []string
 
 	options  Options
 	here     string
@@ -50,7 +52,10 @@ type Result struct {
 
 	fleet    *fleet.Fleet
 	everyone []*Verdict // for each of fleet.Everyone
-	pairs    func() []fleet.Pair
+
+	// Each is worked out on first use.
+	pairs        func() []fleet.Pair
+	configReport func() configReport
 }
 
 // Check finds and judges a fleet. Finding no agents is not its error: see [Result.Empty].
@@ -80,7 +85,11 @@ func Check(options Options) (*Result, error) {
 			}
 		}
 	}
-	r.LeftOut = r.fleet.LeftOut
+	for _, a := range r.fleet.LeftOut {
+		if c := r.configs.At(a.Dir()); !exempts(c, &subject{name: a.Name, path: c.Relative(a.Abs)}) {
+			r.LeftOut = append(r.LeftOut, a.Path)
+		}
+	}
 	r.setVerdicts()
 	return r, nil
 }
@@ -98,7 +107,7 @@ func (r *Result) find(paths []string) (err error) {
 		roots, pathsErr := rootsOf(r.configs, path)
 		r.roots, err = append(r.roots, roots...), errors.Join(err, pathsErr)
 	}
-	if r.options.ForNew { // the first agent may be what makes the path
+	if r.options.ForNew { // a path in the config may not exist until the first agent is written
 		err = nil
 	}
 	named := slices.Clone(r.options.Paths)
@@ -121,7 +130,7 @@ func (r *Result) find(paths []string) (err error) {
 }
 
 func (r *Result) search() fleet.Search {
-	return fleet.Search{Env: r.options.Env, HostFor: r.configs.HostAt}
+	return fleet.Search{Env: r.options.Env, HostFor: r.configs.HostAt, OverridesFolders: r.options.Host != ""}
 }
 
 // rootsOf is the path itself, unless it is a config's own folder, which stands
@@ -135,8 +144,8 @@ func rootsOf(configs *config.Finder, path string) ([]fleet.Root, error) {
 	return []fleet.Root{{Path: path}}, nil
 }
 
-// projectPaths is where to look when the working folder has no agents. It never
-// leads out of the repository, nor, for a new agent, past the hosts' own folders.
+// projectPaths is where to look when the working folder has no agents: the whole project,
+// if its config lies at its top. For a new agent it is the hosts' own folders in the project.
 func (r *Result) projectPaths() (paths []string) {
 	project, c := r.project(), r.configs.At(r.here)
 	switch {
@@ -153,7 +162,8 @@ func (r *Result) projectPaths() (paths []string) {
 
 // setVerdicts gives every agent its verdict.
 func (r *Result) setVerdicts() {
-	r.pairs = sync.OnceValue(r.fleet.Pairs)
+	r.pairs = sync.OnceValue(func() []fleet.Pair { return r.fleet.Pairs(func(i int) bool { return r.everyone[i].Exempt }) })
+	r.configReport = sync.OnceValue(r.checkConfigs)
 	r.everyone, r.Verdicts = make([]*Verdict, len(r.fleet.Everyone)), make([]*Verdict, len(r.fleet.Agents))
 	byAgent := make(map[*fleet.Entry]*Verdict, len(r.everyone))
 	for i, a := range r.fleet.Everyone {
@@ -191,17 +201,26 @@ func (r *Result) Empty() error {
 	for _, f := range r.FileFindings() {
 		faults = append(faults, f.Err())
 	}
+	if len(r.LeftOut) > 0 {
+		faults = append(faults, errors.New(r.LeftOutNote()))
+	}
 	return errors.Join(append(faults, fmt.Errorf("no agents found in %s\n"+
 		"Looked for hosts' folders (such as %s), folders named agents, team files, and Markdown with a name and a description",
 		strings.Join(places, ", "), filepath.ToSlash(host.Default().AgentsFolder())))...)
 }
 
+// LeftOutNote tells of the definitions that were left out, of which there must be some.
+func (r *Result) LeftOutNote() string {
+	return fmt.Sprintf("left out %s that no host loads, such as %s: include them with --all, or name their folder",
+		text.Count(len(r.LeftOut), "definition"), text.Line(r.LeftOut[0]))
+}
+
 // Named finds the agents of a name, in any letter case, or of a file.
 func (r *Result) Named(name string) (found []*Verdict, err error) {
 	abs, _ := filepath.Abs(name)
-	names := make([]string, len(r.Verdicts))
+	known := make([]string, len(r.Verdicts))
 	for i, v := range r.Verdicts {
-		if names[i] = v.Name; strings.EqualFold(v.Name, strings.TrimSpace(name)) || v.Abs == abs {
+		if known[i] = v.Name; strings.EqualFold(v.Name, strings.TrimSpace(name)) || project.Same(v.Abs, abs) {
 			found = append(found, v)
 		}
 	}
@@ -209,7 +228,7 @@ func (r *Result) Named(name string) (found []*Verdict, err error) {
 		found = slices.DeleteFunc(slices.Clone(r.Verdicts), func(v *Verdict) bool { return filepath.Base(v.File.PathName) != name })
 	}
 	if len(found) == 0 {
-		return nil, text.Unknown("agent", name, names)
+		return nil, text.Unknown("agent", name, known)
 	}
 	return found, nil
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/agenthue/agenthue/internal/text"
 )
 
-// A subject is an agent as rules see it. One that only a run knows has just a name.
+// A subject is an agent as rules see it. An agent of a run that has no definition has only a name.
 type subject struct {
 	name  string
 	path  string // from the config's folder, with forward slashes
@@ -91,12 +91,13 @@ func values(c config.Condition, s *subject) []string {
 	return s.agent.Field(c.Field)
 }
 
-// glob matches in any letter case. Only in a path does * stop at a slash.
+// glob matches in any letter case. Only in a path does * stop at a slash, and there
+// a pattern that matches a folder covers all that is in it.
 func glob(c config.Condition, pattern, value string) bool {
 	pattern, value = strings.ToLower(pattern), strings.ToLower(value)
 	if c.Key == "path" {
 		pattern = strings.Trim(strings.TrimPrefix(pattern, "./"), "/")
-		return doublestar.MatchUnvalidated(pattern, value) || !config.HasWildcard(pattern) && strings.HasPrefix(value, pattern+"/")
+		return doublestar.MatchUnvalidated(pattern, value) || doublestar.MatchUnvalidated(pattern+"/**", value)
 	}
 	if c.Key == "tools" && !strings.Contains(pattern, "(") {
 		value = host.ToolName(value)

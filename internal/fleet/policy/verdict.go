@@ -29,8 +29,9 @@ type Verdict struct {
 	// Code names what is wrong with the colour, if anything.
 	Code finding.Code
 
-	subject subject
-	reason  string // for a colour that no rule demands
+	subject     subject
+	shareGroups []*config.Condition // those of the config's Share that name it
+	reason      string              // for a colour that no rule demands
 }
 
 func newVerdict(a *fleet.Entry, c *config.Config) *Verdict {
@@ -38,6 +39,11 @@ func newVerdict(a *fleet.Entry, c *config.Config) *Verdict {
 	v.Pin = cmp.Or(c.Pins[v.subject.path], c.Pins[a.Name])
 	v.Exempt = exempts(c, &v.subject)
 	v.Rule = firstMatch(c, &v.subject)
+	for i, group := range c.Share {
+		if names(group.Patterns, &v.subject) {
+			v.shareGroups = append(v.shareGroups, &c.Share[i])
+		}
+	}
 	return v
 }
 
@@ -45,8 +51,11 @@ func firstMatch(c *config.Config, s *subject) *config.Rule {
 	return c.Rules[slices.IndexFunc(c.Rules, func(r *config.Rule) bool { return matches(r, s) })]
 }
 
-func exempts(c *config.Config, s *subject) bool {
-	byName, byPath := config.Condition{Key: "name", Patterns: c.Exempt.Patterns}, config.Condition{Key: "path", Patterns: c.Exempt.Patterns}
+func exempts(c *config.Config, s *subject) bool { return names(c.Exempt.Patterns, s) }
+
+// names reports whether any of the patterns matches an agent's name or path.
+func names(patterns []string, s *subject) bool {
+	byName, byPath := config.Condition{Key: "name", Patterns: patterns}, config.Condition{Key: "path", Patterns: patterns}
 	return evidence(byName, s) != "" || evidence(byPath, s) != ""
 }
 
@@ -64,7 +73,7 @@ func (v *Verdict) wanted() string {
 // IsValid reports whether every host that loads the file takes its colour as it is written.
 func (v *Verdict) IsValid() bool { return v.HasValidColor() && v.rejectingView() == nil }
 
-// rejectingView is that of the first other host that loads the file and rejects its colour.
+// rejectingView is the view of another host that loads the file and rejects its colour, or nil.
 func (v *Verdict) rejectingView() *definition.View {
 	for i := range v.Others {
 		other := &v.Others[i]
@@ -77,12 +86,13 @@ func (v *Verdict) rejectingView() *definition.View {
 
 // breaksHost reports whether a strict host sees a color key that it does not accept.
 func breaksHost(view *definition.View) bool {
-	return view.Host.Colors.Strict && view.Color.HostSeesKey && !view.HasValidColor()
+	return view.Version.Colors.Strict && view.Color.HostSeesKey && !view.HasValidColor()
 }
 
-// decideAlone leaves Expected empty where it depends on other agents.
+// decideAlone sets Code and Expected from the agent's own file and rule. It leaves
+// Expected empty where that depends on other agents.
 func (v *Verdict) decideAlone(background *theme.Theme) {
-	colors, declared, wanted := &v.Host.Colors, v.Color.Value, v.wanted()
+	colors, declared, wanted := &v.Version.Colors, v.Color.Value, v.wanted()
 	switch {
 	case v.Exempt && colors.HasField():
 		v.Expected = declared
@@ -101,7 +111,7 @@ func (v *Verdict) decideAlone(background *theme.Theme) {
 		if wanted != "" {
 			v.Expected = nearestAccepted(colors, wanted, background)
 		}
-		if wanted != "" && v.Expected == "" { // a grey, among names that are all hues
+		if wanted != "" && v.Expected == "" { // the rule asks for a grey, and the host has none
 			v.Expected = colors.Choices[0]
 		}
 		if v.Code = v.colorCode(wanted); v.Code == "" {
@@ -117,12 +127,12 @@ func (v *Verdict) colorCode(wanted string) finding.Code {
 		return finding.UnsupportedColor
 	case other != nil, breaksHost(&v.View):
 		return finding.InvalidColor
-	// On a strict host an invalid colour always means that it breaks, which one that it does not see cannot do.
-	case v.Color.Value == "", v.Host.Colors.Strict && !v.Color.HostSeesKey:
+	// On a strict host, invalid-color always means that the host breaks. A colour that it does not see is only missing.
+	case v.Color.Value == "", v.Version.Colors.Strict && !v.Color.HostSeesKey:
 		return finding.MissingColor
 	case !v.HasValidColor():
 		return finding.InvalidColor
-	case wanted != "" && !strings.EqualFold(v.Color.Value, v.Expected) && !isHexFor(&v.Host.Colors, v.Color.Value, wanted):
+	case wanted != "" && !strings.EqualFold(v.Color.Value, v.Expected) && !isHexFor(&v.Version.Colors, v.Color.Value, wanted):
 		return finding.WrongColor
 	}
 	return ""
@@ -182,10 +192,17 @@ func (v *Verdict) Why() string {
 	return fmt.Sprintf("%s (%s: %s)", expected, v.RuleName(), v.reason)
 }
 
-// Objection says what a host has against the declared colour.
+// Objection says what a host has against the declared colour, and what its other version does.
 func (v *Verdict) Objection() string {
-	view := cmp.Or(v.rejectingView(), &v.View)
-	colors, title := &view.Host.Colors, v.titleOf(view)
+	objection := v.objectionOf(cmp.Or(v.rejectingView(), &v.View))
+	if other := v.OtherVersion; other != nil && other.Color.HostSeesKey && !other.HasValidColor() && !v.Host.Colors.Accepts(other.Color.Value) {
+		objection += " (" + other.Version.Colors.Penalty + ")"
+	}
+	return objection
+}
+
+func (v *Verdict) objectionOf(view *definition.View) string {
+	colors, title := &view.Version.Colors, v.titleOf(view)
 	switch {
 	case !colors.HasField():
 		return fmt.Sprintf("%s has no color field, so %s", title, colors.Penalty)
@@ -196,25 +213,25 @@ func (v *Verdict) Objection() string {
 	case colors.Strict && v.Soft:
 		return fmt.Sprintf("%s skips the file unless it is %s", title, colors.Accepted())
 	case colors.Strict:
-		return fmt.Sprintf("%s unless it is %s", strings.Replace(colors.Penalty, view.Host.Title, title, 1), colors.Accepted())
+		return fmt.Sprintf("%s unless it is %s", strings.Replace(colors.Penalty, view.Version.VersionTitle(), title, 1), colors.Accepted())
 	case colors.Accepts(strings.ToLower(view.Color.Value)):
 		return title + " takes names in lower case"
 	}
 	return fmt.Sprintf("%s takes only %s", title, colors.Accepted())
 }
 
-// titleOf names a view's host, and says why it has a say if that is not plain.
+// titleOf names a view's host and version. For a host other than the agent's own, it adds why that host reads the file.
 func (v *Verdict) titleOf(view *definition.View) string {
-	switch h := view.Host; {
+	switch h, title := view.Host, view.Version.VersionTitle(); {
 	case v.Guessed:
-		return h.Title + " (a guess)"
+		return title + " (a guess)"
 	case h == v.Host:
-		return h.Title
+		return title
 	case h != v.SharedWith:
-		return h.Title + ", in whose folder it lies,"
+		return title + ", in whose folder it lies,"
 	case v.File.Bundled && v.Real == v.Abs:
-		return h.Title + ", which loads this folder too,"
+		return title + ", which loads this folder too,"
 	default:
-		return h.Title + ", which shares the file through a link,"
+		return title + ", which shares the file through a link,"
 	}
 }

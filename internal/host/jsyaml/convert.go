@@ -35,7 +35,7 @@ func (c *converter) checkCharacters() {
 	}
 }
 
-// convert takes a node that lies in a block of that indent.
+// convert makes a value of a node. indent is that of the block around the node, or -1.
 func (c *converter) convert(node *yaml.Node, indent int) value.Value {
 	if node.Kind == yaml.AliasNode {
 		return c.once(node.Alias)
@@ -75,8 +75,8 @@ func (c *converter) remember(node *yaml.Node, v value.Value) {
 	c.shared[node] = v
 }
 
-// once converts a node that aliases or merges lead to only once, so that they make
-// no bomb. One that holds itself is null there.
+// once converts the target of an alias or a merge, and remembers the result, so that
+// nested aliases cannot take exponential time. An alias within its own target is null.
 func (c *converter) once(node *yaml.Node) value.Value {
 	if _, known := c.shared[node]; !known {
 		c.remember(node, value.Value{Kind: value.Null})
@@ -150,7 +150,8 @@ func (c *converter) checkQuoted(node *yaml.Node, indent int) {
 	}
 }
 
-// from is a line from a node on. It counts from the last node, as one line may hold thousands.
+// from is the part of a line that starts at a node. It counts on from the previous
+// node, as one line may hold thousands.
 func (c *converter) from(line string, node *yaml.Node) string {
 	if c.last.line != node.Line || c.last.column > node.Column {
 		c.last.line, c.last.column, c.last.offset = node.Line, 1, 0

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/internal/text"
+	"github.com/agenthue/agenthue/theme"
 )
 
 // Entry is one agent.
@@ -53,21 +54,55 @@ func escapeMarkdown(s string) string {
 	return out.String()
 }
 
+// Render is a legend in one of the formats markdown, svg and css. Only svg has a background, which is the theme's.
+func Render(format string, entries []Entry, th theme.Theme) string {
+	switch format {
+	case "markdown":
+		return Markdown(entries)
+	case "svg":
+		return SVG(entries, th)
+	}
+	return CSS(entries)
+}
+
 // CSS is three custom properties and two classes for each name. Of agents with one name, the first counts.
 func CSS(entries []Entry) string {
 	var properties, classes strings.Builder
-	seen := map[string]bool{}
+	identifiers := identifiersOf(entries)
 	for _, e := range entries {
-		name, s := escapeIdentifier(cmp.Or(text.Line(e.Name), "-")), e.ID.Swatch()
-		if seen[name] {
+		name, s := identifiers[e.Name], e.ID.Swatch()
+		if name == "" {
 			continue
 		}
-		seen[name] = true
+		delete(identifiers, e.Name)
 		fmt.Fprintf(&properties, "  --agent-accent-%s: %s;\n  --agent-badge-bg-%[1]s: %[3]s;\n  --agent-badge-fg-%[1]s: %[4]s;\n", name, s.Accent.RGB, s.Fill.RGB, s.Text.RGB)
 		fmt.Fprintf(&classes, ".agent-%s { color: var(--agent-accent-%[1]s); }\n", name)
 		fmt.Fprintf(&classes, ".agent-%s.badge { color: var(--agent-badge-fg-%[1]s); background: var(--agent-badge-bg-%[1]s); }\n", name)
 	}
 	return ":root {\n" + properties.String() + "}\n" + classes.String()
+}
+
+// identifiersOf gives each name an identifier of its own. Where "a b" and "a-b" would both
+// be a-b, the name that needs no change keeps it, and the other becomes a-b-2.
+func identifiersOf(entries []Entry) map[string]string {
+	usual := func(name string) string { return escapeIdentifier(cmp.Or(text.Line(name), "-")) }
+	identifiers, owners := map[string]string{}, map[string]string{}
+	for _, e := range entries {
+		if _, isTaken := owners[usual(e.Name)]; !isTaken || usual(e.Name) == e.Name {
+			owners[usual(e.Name)] = e.Name
+		}
+	}
+	for _, e := range entries {
+		identifier := usual(e.Name)
+		for number := 2; owners[identifier] != e.Name; number++ {
+			identifier = fmt.Sprintf("%s-%d", usual(e.Name), number)
+			if _, isTaken := owners[identifier]; !isTaken {
+				owners[identifier] = e.Name
+			}
+		}
+		identifiers[e.Name] = identifier
+	}
+	return identifiers
 }
 
 // escapeIdentifier writes a hyphen for a space, which no class can hold, and other

@@ -5,6 +5,7 @@ import (
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/colormath"
 	"github.com/agenthue/agenthue/internal/fleet/policy"
+	"github.com/agenthue/agenthue/internal/fleet/print/legend"
 )
 
 // Row is one definition with its colour.
@@ -59,4 +60,14 @@ func join(members []*Row, team *agenthue.Team, assignment string) {
 	for _, row := range members {
 		row.Sharers = byColor[row.ID.Swatch().Fill.RGB]
 	}
+}
+
+// Legend is the rows that a legend shows, which leaves out the exempt ones.
+func Legend(rows []*Row) (entries []legend.Entry) {
+	for _, row := range rows {
+		if !row.Exempt {
+			entries = append(entries, legend.Entry{ID: row.ID, Name: row.Name, Description: row.Description})
+		}
+	}
+	return entries
 }

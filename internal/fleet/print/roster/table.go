@@ -12,7 +12,6 @@ import (
 	"github.com/agenthue/agenthue/internal/draw"
 	"github.com/agenthue/agenthue/internal/fleet/finding"
 	"github.com/agenthue/agenthue/internal/fleet/policy"
-	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/text"
 	"github.com/agenthue/agenthue/palette"
 )
@@ -120,7 +119,7 @@ func (t *table) originOf(row *Row) string {
 
 func scopeTitle(row *Row) string {
 	up, _ := filepath.Rel(row.Abs, row.Scope)
-	return filepath.Join(row.Path, up)
+	return filepath.ToSlash(filepath.Join(row.Path, up))
 }
 
 func (t *table) addRow(row *Row) {
@@ -169,7 +168,7 @@ func (t *table) notes(duplicates map[*policy.Verdict]*policy.Verdict) (notes []*
 			addNote("≠", t.tones.Warning, "Expected "+row.Expected+" by "+row.RuleName(), fmt.Sprintf("%s (%s)", row.Name, row.Color.Value))
 		default:
 		}
-		if row.Outcome != host.Loads {
+		if !row.IsLoaded() {
 			addNote("✗", t.tones.Error, "Not loaded by "+row.Host.Title, row.Name)
 		}
 		if duplicates[row.Verdict] != nil {

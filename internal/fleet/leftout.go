@@ -1,0 +1,105 @@
+package fleet
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agenthue/agenthue/internal/fleet/definition"
+	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/project"
+)
+
+// A layout is what the files under one root show of where its hosts load agents from.
+type layout struct {
+	root   string                         // absolute
+	loaded map[*host.Host]map[string]bool // the names in each host's own folders; under nil, those of all hosts
+	copies map[string]int                 // for each other agents folder, how many more of its files are copies than are not
+}
+
+// leaveOut marks the Markdown files that no host loads, and that the search was not sent to:
+//
+//   - the helpers of a skill;
+//   - where a host loads other agents: those in a plugin or a marketplace, those in a
+//     folder for docs or templates, and a folder that mostly repeats the loaded names;
+//   - where there is any agents folder: those outside one.
+//
+// Each root is judged by its own files.
+func leaveOut(files []*file, roots []string) {
+	layouts := make([]layout, len(roots))
+	for i, root := range roots {
+		layouts[i] = layout{root: root, loaded: map[*host.Host]map[string]bool{}, copies: map[string]int{}}
+	}
+	for _, f := range files {
+		layouts[f.root].noteLoaded(f)
+	}
+	for _, f := range files {
+		layouts[f.root].noteCopy(f)
+	}
+	hasFolders := make([]bool, len(roots))
+	for _, f := range files {
+		f.isLeftOut = layouts[f.root].excludes(f)
+		if !f.isLeftOut && !f.isNeighbor && f.File.Location > definition.Elsewhere && f.mayDefine() {
+			hasFolders[f.root] = true
+		}
+	}
+	for _, f := range files {
+		if f.isStray(definition.Elsewhere) && hasFolders[f.root] {
+			f.isLeftOut = true
+		}
+	}
+}
+
+// mayDefine reports whether the file has agents, or could not be read.
+func (f *file) mayDefine() bool { return len(f.definitions) > 0 || f.err != nil }
+
+// isStray reports whether the file is Markdown at that kind of location, which the user did not name.
+func (f *file) isStray(location definition.Location) bool {
+	return f.File.Location == location && f.File.Format == definition.Markdown && !f.File.Named && f.passedOver == nil
+}
+
+func (l *layout) noteLoaded(f *file) {
+	if f.isNeighbor || f.File.Location != definition.HostFolder {
+		return
+	}
+	for _, def := range f.definitions {
+		for _, h := range []*host.Host{def.Host, nil} {
+			if l.loaded[h] == nil {
+				l.loaded[h] = map[string]bool{}
+			}
+			l.loaded[h][def.Name] = true
+		}
+	}
+}
+
+func (l *layout) noteCopy(f *file) {
+	if !f.isStray(definition.AgentsFolder) || len(f.definitions) == 0 {
+		return
+	}
+	// A translation may translate the name, and keep the file's.
+	if loaded := l.loaded[f.File.Host]; loaded[f.definitions[0].Name] || loaded[path.Base(f.File.PathName)] {
+		l.copies[f.Scope]++
+	} else {
+		l.copies[f.Scope]--
+	}
+}
+
+func (l *layout) excludes(f *file) bool {
+	if !f.isStray(definition.AgentsFolder) || Contains(f.Scope, l.root) {
+		return false
+	}
+	copies, isCounted := l.copies[f.Scope]
+	return f.isInSkill || l.loaded[f.File.Host] != nil && (f.bundle != nil || IsSpare(l.root, f.Abs) || isCounted && copies >= 0)
+}
+
+// IsSpare reports whether a file lies, below root, in a folder whose name says that
+// it holds docs, translations, templates, tests or old copies.
+func IsSpare(root, abs string) bool {
+	const names = "doc docs i18n l10n locale locales translation translations template templates example examples sample samples " +
+		"test tests testdata fixtures archive archived backup backups deprecated"
+	below, _ := project.Inside(root, filepath.Dir(abs))
+	return slices.ContainsFunc(strings.Split(strings.ToLower(below), string(filepath.Separator)), func(folder string) bool {
+		return slices.Contains(strings.Fields(names), strings.TrimLeft(folder, "._"))
+	})
+}
