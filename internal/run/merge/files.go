@@ -22,8 +22,12 @@ func NewFiles(in *run.Input) *Files {
 }
 
 // Lead is the thread of the input itself.
-func (f *Files) Lead(newParser func() Parser) *Thread {
-	t := &Thread{Path: f.in.Path, Reader: &lineReader{next: f.in.Lines.Next, parser: newParser()}}
+func (f *Files) Lead(newParser func() Parser) *Thread { return f.LeadWith(newParser(), newParser) }
+
+// LeadWith is as Lead, for a format that asks its parser something after [Read].
+// newParser then only serves to read bodies again.
+func (f *Files) LeadWith(parser Parser, newParser func() Parser) *Thread {
+	t := &Thread{Path: f.in.Path, Reader: &lineReader{next: f.in.Lines.Next, parser: parser}}
 	if f.in.IsFile {
 		t.Bodies = &lineBodies{f.in.Path, newParser}
 	}

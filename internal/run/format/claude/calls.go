@@ -2,6 +2,7 @@ package claude
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -17,7 +18,14 @@ func (p *parser) addCall(b block) {
 	case "Agent", "Task":
 		step.Kind = merge.Spawn
 		step.Task, step.Text = merge.ScanTask(b.input)
-		remember(&p.tools, b.id, "Agent")
+		p.out.Add(step)
+		if at := slices.IndexFunc(p.early, func(early merge.Step) bool { return early.Call == b.id }); at >= 0 {
+			p.out.Add(p.early[at])
+			p.early = slices.Delete(p.early, at, at+1)
+		} else {
+			remember(&p.tools, b.id, "Agent")
+		}
+		return
 	case "Skill":
 		remember(&p.tools, b.id, "Skill")
 	case "TaskStop":
@@ -38,8 +46,11 @@ func (p *parser) addResult(b block) {
 	delete(p.tools, b.id)
 	switch o := &p.outcome; {
 	case tool == "Agent":
-		p.addReturn(b)
+		p.out.Add(p.readReturn(b))
 		return
+	case tool == "" && o.agentID != "" && isAgentStatus(o.status): // its call may be written after it
+		const mostEarly = 16 // most never get a call, such as a workflow's
+		p.early = append(p.early[max(len(p.early)+1-mostEarly, 0):], p.readReturn(b))
 	case tool == "Skill" && o.status == "forked" && o.agentID != "":
 		p.out.Add(merge.Step{Kind: merge.Launch, Agent: o.agentID, Task: &merge.Task{}})
 		if answer := jsonscan.Unquote(o.result); !strings.Contains(b.content, "in the background") {
@@ -49,6 +60,9 @@ func (p *parser) addResult(b block) {
 		p.out.Add(merge.Step{Kind: merge.Report, Agent: o.stoppedTask, Status: run.Stopped})
 	}
 	step := merge.Step{Kind: merge.Result, Call: b.id, JSON: b.content}
+	if answers := answersOf(p.outcome.answers); answers != "" {
+		step.JSON = string(run.ContentOf(answers))
+	}
 	// A sub-agent's file may lack the outcome, and a message that was not sent is no error to the host.
 	if b.isError || p.outcome.hasFailed || strings.HasPrefix(b.content, `[{"type":"text","text":"{\"success\":false`) {
 		step.Status = run.Failed
@@ -61,6 +75,23 @@ func (p *parser) addResult(b block) {
 		}
 	}
 	p.out.Add(step)
+}
+
+// isAgentStatus reports whether a call that starts an agent can have this status in its outcome.
+func isAgentStatus(status string) bool {
+	return status == "completed" || status == "async_launched" || status == "teammate_spawned"
+}
+
+// answersOf is what the human answered to questions, a line for each, without the
+// host's instructions to the model.
+func answersOf(byQuestion string) string {
+	var answers []string
+	if parsed := gjson.Parse(byQuestion); parsed.IsObject() {
+		for _, answer := range parsed.ForEach {
+			answers = append(answers, answer.String())
+		}
+	}
+	return strings.Join(answers, "\n")
 }
 
 const refusal = "The user doesn't want to proceed"
@@ -76,8 +107,8 @@ func refusedResult(result string) string {
 	return string(gjson.AppendJSONString(nil, shown))
 }
 
-// addReturn reads the result of a call that gave an agent a task.
-func (p *parser) addReturn(b block) {
+// readReturn reads the result of a call that gave an agent a task.
+func (p *parser) readReturn(b block) merge.Step {
 	o := &p.outcome
 	step := merge.Step{Kind: merge.Return, Call: b.id, Agent: o.agentID, Status: merge.StatusOf(o.status)}
 	if o.tokens+o.toolUses > 0 {
@@ -86,8 +117,7 @@ func (p *parser) addReturn(b block) {
 	step.Task = &merge.Task{AgentInfo: run.AgentInfo{Name: o.name, Color: o.color}, IsTeammate: o.status == "teammate_spawned"}
 	if strings.HasPrefix(o.content, "[") && !b.isError {
 		step.Text = unframe(answerOf(o))
-		p.out.Add(step)
-		return
+		return step
 	}
 	whole := run.Content(b.content).Decode()
 	answer, id := splitTrailer(whole)
@@ -103,7 +133,7 @@ func (p *parser) addReturn(b block) {
 	case step.Status == run.Running || strings.HasPrefix(whole, launchNotice):
 		step.Status, step.Text, step.Task.IsBackground = run.Running, "", !step.Task.IsTeammate
 	}
-	p.out.Add(step)
+	return step
 }
 
 // answerOf is an agent's answer without the notes that the host put around it.
@@ -121,7 +151,7 @@ func answerOf(o *outcome) string {
 
 const launchNotice = "Async agent launched"
 
-// splitTrailer parts an agent's answer from the "agentId: …" line that follows it.
+// splitTrailer separates an agent's answer from the "agentId: …" line that follows it.
 func splitTrailer(result string) (answer, agentID string) {
 	at := lastLineWith(result, "agentId: ")
 	if at < 0 {
@@ -138,7 +168,7 @@ func splitTrailer(result string) (answer, agentID string) {
 	return result[:at], id
 }
 
-// lastLineWith is where the last line that begins with opening does, or -1.
+// lastLineWith is the index of the last line that begins with opening, or -1.
 func lastLineWith(text, opening string) int {
 	last := -1
 	for at := 0; ; at += len(opening) {

@@ -2,18 +2,17 @@ package claude
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/parallel"
-	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run/format/jsonscan"
-	"github.com/agenthue/agenthue/internal/run/format/lines"
 	"github.com/agenthue/agenthue/internal/run/merge"
 	"github.com/agenthue/agenthue/internal/text"
 )
@@ -22,8 +21,8 @@ import (
 type finder struct {
 	*merge.Files
 	lead, dir, name string // the lead's file, its folder, and its name without .jsonl
-	sessionID       string
-	began           time.Time
+	opening         opening
+	isOpen          bool // the lead's file has a turn, so its opening is known
 
 	homes     []string // the "subagents" folders, one for each project that the session has been in
 	workflows []string
@@ -31,25 +30,44 @@ type finder struct {
 	metas     map[*merge.Thread]string // meta files that are yet to be read
 	found     []*merge.Thread
 
-	teams   *teams
-	pending map[string][]*merge.Thread // by team: teammates that the lead has not named yet
+	teams     *teams
+	pending   []*merge.Thread   // teammates with sessions of their own, whom the lead has not named yet
+	panes     map[string]string // by path: the ids of such teammates that it has
+	teammates map[string]bool   // by name
+
+	sessions               sessions                // of the folder, if a later session that reads this one has listed them
+	carried                map[string]carriedAgent // by id
+	later                  []laterRun
+	hasCarriedOver, hasGap bool
 }
 
 func newFinder(files *merge.Files, lead string) *finder {
 	lead, _ = filepath.Abs(lead)
-	name := strings.TrimSuffix(filepath.Base(lead), filepath.Ext(lead))
-	f := &finder{
-		Files: files, lead: lead, dir: filepath.Dir(lead), name: name, teams: &teams{path: lead},
-		threads: map[string]*merge.Thread{}, metas: map[*merge.Thread]string{}, pending: map[string][]*merge.Thread{},
+	return &finder{
+		Files: files, lead: lead, dir: filepath.Dir(lead), name: stemOf(lead), homes: []string{subagentsOf(lead)}, teams: &teams{path: lead},
+		threads: map[string]*merge.Thread{}, metas: map[*merge.Thread]string{},
+		panes: map[string]string{}, teammates: map[string]bool{}, carried: map[string]carriedAgent{},
 	}
-	f.homes = []string{filepath.Join(f.dir, name, "subagents")}
-	return f
 }
 
-func newChildParser() merge.Parser { return &parser{isChild: true} }
+// childParser makes the parsers of the files under the session's own folder.
+func (f *finder) childParser() func() merge.Parser {
+	ids := []string{f.name, f.opening.sessionID}
+	if !f.isOpen {
+		ids = nil
+	}
+	return func() merge.Parser { return &parser{isChild: true, ownIDs: ids} }
+}
 
-func (f *finder) find() []*merge.Thread {
+// find returns the threads that are new, or of which more is known.
+func (f *finder) find(ctx context.Context) []*merge.Thread {
 	f.found = nil
+	if !f.isOpen {
+		f.opening, f.isOpen = readOpening(f.lead)
+	}
+	if f.isOpen && !f.hasCarriedOver {
+		f.hasCarriedOver = f.carryOver(ctx)
+	}
 	if projects := filepath.Dir(f.dir); filepath.Base(projects) == "projects" {
 		f.Scan(projects, f.addHome)
 	}
@@ -64,24 +82,35 @@ func (f *finder) find() []*merge.Thread {
 		f.Scan(folder, func(name string) bool { return f.addChild(folder, name, true) })
 	}
 	f.Scan(f.dir, f.addNeighbour)
-	for team, teammates := range f.pending {
-		if f.teams.has(team) {
-			f.found = append(f.found, teammates...)
-			delete(f.pending, team)
-		}
-	}
+	f.pending = slices.DeleteFunc(f.pending, f.addTeammate)
+	f.addGap()
 	f.readMetas()
 	return f.found
 }
 
-// addHome is for a session that moves into a worktree, and leaves its later
-// agents under that project. A worktree's slug mostly extends its repository's.
+// addHome looks for the session's agents under another project. A session that moves
+// into a worktree leaves its later agents there. A worktree's folder mostly has its
+// repository's name with an ending, and is then watched even before it has any.
 func (f *finder) addHome(slug string) bool {
-	own, home := filepath.Base(f.dir), filepath.Join(filepath.Dir(f.dir), slug, f.name, "subagents")
-	if _, err := os.Stat(home); slug != own && (err == nil || strings.HasPrefix(slug, own+"--claude-worktrees-") || strings.HasPrefix(own, slug+"--claude-worktrees-")) {
+	const ending = "--claude-worktrees-"
+	home := filepath.Join(filepath.Dir(f.dir), slug, f.name, "subagents")
+	own, other := project.Key(filepath.Base(f.dir)), project.Key(slug)
+	if _, err := os.Stat(home); other != own && (err == nil || strings.HasPrefix(other, own+ending) || strings.HasPrefix(own, other+ending)) {
 		f.homes = append(f.homes, home)
 	}
 	return true
+}
+
+// agentOfFile is the id of the agent whose lines or details a file has, or "".
+func agentOfFile(name string) (id string, isMeta bool) {
+	stem, isMeta := strings.CutSuffix(name, ".meta.json")
+	stem, isLines := strings.CutSuffix(stem, ".jsonl")
+	id, isAgent := strings.CutPrefix(stem, "agent-")
+	isErrand := strings.HasPrefix(id, "acompact-") || strings.HasPrefix(id, "aprompt_suggestion-") // the host's own
+	if !isAgent || isMeta == isLines || isErrand {
+		return "", false
+	}
+	return id, isMeta
 }
 
 func (f *finder) addChild(folder, name string, inWorkflow bool) bool {
@@ -90,18 +119,16 @@ func (f *finder) addChild(folder, name string, inWorkflow bool) bool {
 		journal.IsJournal, f.found = true, append(f.found, journal)
 		return true
 	}
-	stem, isMeta := strings.CutSuffix(name, ".meta.json")
-	stem, isLines := strings.CutSuffix(stem, ".jsonl")
-	id, isAgent := strings.CutPrefix(stem, "agent-")
-	// The host's own errands leave files too.
-	if !isAgent || isMeta == isLines || strings.HasPrefix(id, "acompact-") || strings.HasPrefix(id, "aprompt_suggestion-") {
+	id, isMeta := agentOfFile(name)
+	if id == "" {
 		return true
 	}
-	stem = folder + string(filepath.Separator) + stem
+	stem := folder + string(filepath.Separator) + "agent-" + id
 	t := f.threads[stem]
 	if t == nil {
-		t = f.Thread(stem+".jsonl", newChildParser)
+		t = f.Thread(stem+".jsonl", f.childParser())
 		t.ID, t.IsJournaled, t.MayHaveNoCall = id, inWorkflow, inWorkflow
+		f.describeCarried(t)
 		f.threads[stem], f.found = t, append(f.found, t)
 	}
 	if isMeta {
@@ -110,7 +137,7 @@ func (f *finder) addChild(folder, name string, inWorkflow bool) bool {
 	return true
 }
 
-// readMetas leaves for next time a file that is not whole yet.
+// readMetas reads the agents' details. A file that is not whole yet is tried again next time.
 func (f *finder) readMetas() {
 	var threads []*merge.Thread
 	for t := range f.metas {
@@ -129,6 +156,9 @@ func (f *finder) readMetas() {
 	for i, t := range threads {
 		if isRead[i] {
 			delete(f.metas, t)
+			if t.IsTeammate {
+				f.teammates[t.Name] = true
+			}
 			if !isFound[t] {
 				f.found = append(f.found, t)
 			}
@@ -178,40 +208,35 @@ func readMeta(t *merge.Thread, meta string) bool {
 func (f *finder) addNeighbour(name string) (isDecided bool) {
 	path := filepath.Join(f.dir, name)
 	stem, ok := strings.CutSuffix(name, ".jsonl")
-	if !ok || path == f.lead {
+	switch {
+	case !ok || path == f.lead || f.panes[path] != "":
 		return true
+	case f.opening.sessionID == "":
+		return f.isOpen
 	}
-	if f.sessionID == "" {
-		lead, _ := firstTurn(f.lead)
-		f.sessionID, f.began = lead.Get("sessionId").Str, run.ParseTime(lead.Get("timestamp").Str)
-		if f.sessionID == "" {
-			return lead.Exists()
-		}
-	}
-	if info, err := os.Stat(path); err != nil || info.ModTime().Before(f.began) && f.began.Before(time.Now()) {
+	if info, err := os.Stat(path); err != nil || info.ModTime().Before(f.opening.began) && f.opening.began.Before(time.Now()) {
 		return true // spares opening each of a project's older sessions
 	}
-	line, isDecided := firstTurn(path)
+	o, isDecided := readOpening(path)
 	id, isFlat := strings.CutPrefix(stem, "agent-")
-	teammate, team := line.Get("agentName").Str, line.Get("teamName").Str
-	switch t := f.Thread(path, newChildParser); {
-	case isFlat && line.Get("sessionId").Str == f.sessionID:
+	switch t := f.Thread(path, func() merge.Parser { return &parser{isChild: true} }); {
+	case !isDecided:
+	case isFlat && o.sessionID == f.opening.sessionID:
 		t.ID, f.found = id, append(f.found, t)
-	case !isFlat && teammate != "" && team != "":
-		t.ID, t.Name, t.IsTeammate = teammate+"@"+team, strings.Clone(teammate), true
-		team = strings.Clone(team)
-		f.pending[team] = append(f.pending[team], t)
+	case !isFlat && o.teammate != "" && o.team != "":
+		t.ID, t.Name, t.IsTeammate = o.teammate+"@"+o.team, o.teammate, true
+		f.pending = append(f.pending, t)
+	default:
+		f.noteLaterLines(path, o)
 	}
 	return isDecided
 }
 
-// firstTurn is the first line of a file's conversation.
-func firstTurn(path string) (line gjson.Result, found bool) {
-	const limit = 1 << 20
-	for text := range lines.Head(path, limit) {
-		if kind := gjson.Get(text, "type").Str; (kind == "user" || kind == "assistant") && jsonscan.Valid(text) {
-			return gjson.Parse(text), true
-		}
+// addTeammate takes in a teammate's own session, and reports true, if the lead has named it.
+func (f *finder) addTeammate(t *merge.Thread) bool {
+	if !f.teams.has(t.ID) {
+		return false
 	}
-	return line, false
+	f.addPane(t.Path, t.Task, time.Time{})
+	return true
 }

@@ -2,6 +2,7 @@
 package claude
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -44,7 +45,7 @@ func (Format) Knows(opening run.Opening) bool {
 }
 
 func (f Format) List(scope run.Scope) []run.Recording {
-	folders := scope.ProjectFolders(filepath.Join(host.Claude.DataDir(scope.Env), "projects"), run.Slug)
+	folders := projectFolders(scope)
 	return run.RunsIn(f, folders, func(name string) string {
 		if id, ok := strings.CutSuffix(name, ".jsonl"); ok && !strings.HasPrefix(id, "agent-") {
 			return id
@@ -53,30 +54,38 @@ func (f Format) List(scope run.Scope) []run.Recording {
 	})
 }
 
-func (Format) Describe(run *run.Recording) bool {
+func (Format) Identify(in *run.Input) string { return sessionID(in.Path) }
+
+func (Format) Describe(recording *run.Recording) bool {
 	p := &parser{}
-	hasBegun := merge.Describe(run, p)
-	if !hasBegun && run.Title != "" { // a command may have run an agent, with no word from the lead
-		_, err := os.Stat(filepath.Join(strings.TrimSuffix(run.Path, ".jsonl"), "subagents"))
-		hasBegun = err == nil
+	isRun := merge.Describe(recording, p)
+	if !isRun && recording.Title != "" { // a command may have run an agent, and agents work on after /clear
+		_, err := os.Stat(subagentsOf(recording.Path))
+		isRun = err == nil || hasLiveTeam(recording.Path)
 	}
-	return hasBegun && !p.isTeammate
+	if recording.ID == "" {
+		recording.ID = sessionID(recording.Path)
+	}
+	recording.Title = cmp.Or(lastTitle(recording.Path), recording.Title)
+	return isRun && !p.isTeammate
 }
 
 func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	files := merge.NewFiles(in)
-	var last settings
+	lead := &parser{isPipe: !in.IsFile}
+	source := merge.Threads{Lead: files.LeadWith(lead, func() merge.Parser { return &parser{} })}
 	if in.IsFile {
-		last = lastSettings(in.Path)
-	}
-	source := merge.Threads{Lead: files.Lead(func() merge.Parser { return &parser{last: last} })}
-	source.Lead.Name = last.name
-	if last.color != "default" {
-		source.Lead.Color = last.color
+		lead.nameAhead = lastName(in.Path)
+		source.Lead.Name = lead.nameAhead
 	}
 	// A sub-agent's own file has siblings beside it, not children.
 	if in.IsFile && !strings.HasPrefix(filepath.Base(in.Path), "agent-") {
-		source.Find = newFinder(files, in.Path).find
+		f := newFinder(files, in.Path)
+		source.Find = func() []*merge.Thread { return f.find(ctx) }
 	}
-	return merge.Read(ctx, in, source, out)
+	err := merge.Read(ctx, in, source, out)
+	if err == nil && lead.stream.isUnsettled {
+		out.Emit(run.Event{Kind: run.Gap, Text: "most of the last turn's tokens, which a stream gives only at a turn's end"})
+	}
+	return err
 }

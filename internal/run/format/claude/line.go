@@ -6,22 +6,24 @@ import "github.com/agenthue/agenthue/internal/run/format/jsonscan"
 // and a stream spell some of them differently.
 type line struct {
 	kind, subtype, timestamp, cwd string
+	sessionID, streamID           string
+	requestedIn                   string // the session that made a reply, if a fork has copied it from there
 	uuid, parentUUID              string
 	agentID, speakerCall          string
 	agentName, agentColor, team   string
-	operation                     string
+	operation, title              string
 	content, attachment, origin   string // as JSON
 
-	isSidechain, isInjected, isSummary, isAPIError, isRejected bool
+	isSidechain, isInjected, isSummary, isAPIError, isRejected, isForked bool
 
 	message
 	outcome outcome
 }
 
 type message struct {
-	id, model, stopReason                string
-	input, output, cacheRead, cacheWrite int
-	blocks                               []block
+	id, model, stopReason string
+	usage                 usage
+	blocks                []block
 }
 
 type block struct {
@@ -33,7 +35,7 @@ type block struct {
 // An outcome is the host's own account of a tool's result.
 type outcome struct {
 	status, agentID, name, color string
-	content, result              string // as JSON
+	content, result, answers     string // as JSON
 	stoppedTask, error           string
 	notesBefore, notesAfter      int // blocks of content that the host added
 	tokens, toolUses             int
@@ -53,6 +55,16 @@ func (l *line) scan(text string) bool {
 			l.timestamp = s.Text()
 		case "cwd":
 			l.cwd = s.Text()
+		case "sessionId":
+			l.sessionID = s.Text()
+		case "session_id":
+			l.streamID = s.Text()
+		case "requestSessionId":
+			l.requestedIn = s.Text()
+		case "forkedFrom":
+			l.isForked = s.IsObject()
+		case "customTitle":
+			l.title = s.Text()
 		case "uuid":
 			l.uuid = s.Text()
 		case "parentUuid":
@@ -110,26 +122,11 @@ func (m *message) scan(s *jsonscan.Scanner) {
 		case "stop_reason":
 			m.stopReason = s.Text()
 		case "usage":
-			m.scanUsage(s)
+			m.usage = scanUsage(s, true)
 		case "content":
 			for range s.Items {
 				m.blocks = append(m.blocks, scanBlock(s))
 			}
-		}
-	}
-}
-
-func (m *message) scanUsage(s *jsonscan.Scanner) {
-	for key := range s.Fields {
-		switch key {
-		case "input_tokens":
-			m.input = s.Int()
-		case "output_tokens":
-			m.output = s.Int()
-		case "cache_read_input_tokens":
-			m.cacheRead = s.Int()
-		case "cache_creation_input_tokens":
-			m.cacheWrite = s.Int()
 		}
 	}
 }
@@ -176,6 +173,8 @@ func (o *outcome) scan(s *jsonscan.Scanner) {
 			o.content = s.Raw()
 		case "result":
 			o.result = s.Raw()
+		case "answers":
+			o.answers = s.Raw()
 		case "task_id":
 			o.stoppedTask = s.Text()
 		case "harnessNoteCount":

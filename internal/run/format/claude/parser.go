@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -13,19 +14,29 @@ import (
 
 // A parser reads one file, or a stream.
 type parser struct {
-	isChild bool     // the file is a sub-agent's or a teammate's
-	last    settings // those not yet reached
+	isChild bool // the file is a sub-agent's or a teammate's
+	isPipe  bool
+	ownIDs  []string // of the session, if known: a child's lines with another were copied by a fork
+
+	// nameAhead is the name that the lead has had from the start, until the line that gives it.
+	nameAhead string
+
+	// A teammate's own session outlasts /clear. These bound the part that belongs to the run, unless zero.
+	since, until time.Time
 
 	line
-	out     *merge.Steps
-	history merge.LineTree
-	tools   map[string]string // by call: those whose results need more than showing
-	inline  map[string]string // by line: the agent of a sidechain that has no id
-	replies replyCount
-	tasks   map[string]string // a stream's agents: each one's description, or its last state
+	out       *merge.Steps
+	history   merge.LineTree
+	tools     map[string]string // by call: those whose results need more than showing
+	inline    map[string]string // by line: the agent of a sidechain that has no id
+	early     []merge.Step      // Returns that were written before their calls
+	stream    streamTokens
+	lastTitle string
+	tasks     map[string]string // a stream's agents: each one's description, or its last state
 
-	hasFolder, hasPrompt, isTeammate bool
-	isForkOpening                    bool // its caller's lines, copied
+	hasID, hasFolder, hasPrompt, isTeammate bool
+	wasClosed                               bool // the host has left the session since its last turn
+	isForkOpening                           bool // its caller's lines, copied
 }
 
 func (p *parser) Parse(text string, to *merge.Steps) bool {
@@ -40,6 +51,9 @@ func (p *parser) Parse(text string, to *merge.Steps) bool {
 	speaker := p.speaker()
 	if added := (*to)[first:]; len(added) > 0 {
 		at := run.ParseTime(p.timestamp)
+		if at.Before(p.since) || !p.until.IsZero() && at.After(p.until) {
+			*to = (*to)[:first]
+		}
 		for i := range added {
 			added[i].Time, added[i].Speaker, added[i].SpeakerCall = at, speaker, p.speakerCall
 		}
@@ -71,7 +85,15 @@ func remember(in *map[string]string, key, value string) {
 
 func (p *parser) isLead() bool { return !p.isChild && !p.isSidechain && p.speakerCall == "" }
 
-func (p *parser) addSteps(text string) {
+// isStream reports whether the line is the host's output. A session's file has both ids.
+func (p *parser) isStream() bool { return p.streamID != "" && p.sessionID == "" }
+
+// addSession adds what a line is the first to say of the session as a whole.
+func (p *parser) addSession() {
+	if id := cmp.Or(p.sessionID, p.streamID); id != "" && !p.hasID && !p.isChild && (p.isStream() || p.isPipe) {
+		p.hasID = true
+		p.out.Add(merge.Step{Kind: merge.Open, Recording: &run.Recording{ID: strings.Clone(id), IsStream: p.isStream()}})
+	}
 	if p.cwd != "" && !p.hasFolder && !p.isChild {
 		p.hasFolder = true
 		p.out.Add(merge.Step{Kind: merge.Folder, Text: p.cwd})
@@ -80,6 +102,14 @@ func (p *parser) addSteps(text string) {
 		p.isTeammate = true
 		p.revise(p.agentName, "")
 	}
+	if p.wasClosed && p.kind == "user" && p.isLead() {
+		p.wasClosed = false
+		p.out.Add(merge.Step{Kind: merge.Restart})
+	}
+}
+
+func (p *parser) addSteps(text string) {
+	p.addSession()
 	switch p.kind {
 	case "assistant":
 		p.addReply()
@@ -89,7 +119,7 @@ func (p *parser) addSteps(text string) {
 		if gjson.Get(p.attachment, "type").Str == "queued_command" {
 			queued := gjson.Parse(p.attachment)
 			p.origin, p.isInjected = queued.Get("origin").Raw, queued.Get("isMeta").Bool()
-			p.addUserText(run.Content(queued.Get("prompt").Raw).Decode())
+			p.addPrompt(p.readUserText(run.Content(queued.Get("prompt").Raw).Decode()))
 		}
 	case "queue-operation":
 		if p.operation == "enqueue" || p.operation == "" {
@@ -109,10 +139,21 @@ func (p *parser) addSteps(text string) {
 		p.addStreamResult(gjson.Parse(text))
 	case "fork-context-ref":
 		p.isForkOpening = true
+	case "cost-state":
+		p.wasClosed = true
+	case "custom-title":
+		if p.isLead() && p.title != p.lastTitle && p.title != "" {
+			p.lastTitle = strings.Clone(p.title)
+			p.out.Add(merge.Step{Kind: merge.Title, Text: p.title})
+		}
 	case "agent-name":
-		p.revise(news(p.agentName, &p.last.name), "")
+		if p.nameAhead == "" {
+			p.revise(p.agentName, "")
+		} else if run.Brief(p.agentName) == p.nameAhead {
+			p.nameAhead = ""
+		}
 	case "agent-color":
-		p.revise("", news(p.agentColor, &p.last.color))
+		p.revise("", p.agentColor)
 	}
 }
 
@@ -146,13 +187,8 @@ func (p *parser) addReply() {
 			saidLast = true
 		}
 	}
-	tokens := run.Tokens{Input: p.input, Output: p.output, CacheRead: p.cacheRead, CacheWrite: p.cacheWrite}
-	if !isSynthetic && (tokens.Total() > 0 || p.model != "") {
-		reply := &merge.Reply{ID: p.id, Model: p.model, Tokens: tokens}
-		p.out.Add(merge.Step{Kind: merge.Usage, Reply: reply})
-		if p.isLead() {
-			p.replies.add(reply)
-		}
+	if !isSynthetic {
+		p.addUsage()
 	}
 	// Each line of a reply has its stop reason, also one that holds only thinking.
 	if saidLast && p.stopReason == "end_turn" {
@@ -160,13 +196,19 @@ func (p *parser) addReply() {
 	}
 }
 
+// addUserLine joins the line's texts, since the human's words and what they pasted
+// or attached may be blocks of their own.
 func (p *parser) addUserLine() {
+	var words []string
 	for _, b := range p.blocks {
 		switch {
 		case b.kind == "tool_result" && !p.isForkOpening && (b.id != p.speakerCall || b.id == ""):
 			p.addResult(b)
 		case b.kind == "text" && !p.isSummary:
-			p.addUserText(jsonscan.Unquote(b.text))
+			if said := p.readUserText(jsonscan.Unquote(b.text)); said != "" {
+				words = append(words, said)
+			}
 		}
 	}
+	p.addPrompt(strings.Join(words, "\n\n"))
 }

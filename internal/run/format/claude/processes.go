@@ -1,13 +1,10 @@
 package claude
 
 import (
-	"errors"
-	"os"
 	"path/filepath"
 	"runtime"
-	"strconv"
+	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/tidwall/gjson"
 
@@ -18,9 +15,16 @@ import (
 	"github.com/agenthue/agenthue/internal/run/merge"
 )
 
-// Processes reads the file that each Claude Code keeps in sessions/ while it runs.
-func (Format) Processes(env project.Env) (found []run.Process) {
-	folder := filepath.Join(host.Claude.DataDir(env), "sessions")
+var _ run.ProcessLister = Format{}
+
+// ProcessFolder is where each Claude Code keeps a file while it runs.
+func (Format) ProcessFolder(env project.Env) string {
+	return filepath.Join(host.Claude.DataDir(env), "sessions")
+}
+
+func (f Format) Processes(env project.Env) []run.Process { return processesIn(f.ProcessFolder(env)) }
+
+func processesIn(folder string) (found []run.Process) {
 	if !filepath.IsAbs(folder) {
 		return nil
 	}
@@ -29,37 +33,39 @@ func (Format) Processes(env project.Env) (found []run.Process) {
 			continue
 		}
 		data, _ := fileio.Read(filepath.Join(folder, name), nil) // it may have just exited
-		record := gjson.ParseBytes(data)
-		p := run.Process{RunID: record.Get("sessionId").Str, Status: run.Running, Since: run.UnixMilli(record.Get("statusUpdatedAt").Int())}
-		switch status, reason := record.Get("status").Str, record.Get("waitingFor").Str; {
-		case status == "idle":
-			p.Status = run.Idle
-		case status == "waiting" && reason != "dialog open": // the human opened that one
-			p.Status, p.WantsPermission = run.Waiting, reason == "permission prompt"
-		}
-		if p.RunID != "" && isRunning(int(record.Get("pid").Int()), record.Get("procStart").String()) {
+		if p, stamp := readProcess(gjson.ParseBytes(data)); p.RunID != "" && project.IsRunning(p.PID, stamp) {
 			found = append(found, p)
 		}
 	}
 	return found
 }
 
-// isRunning guards against the file of a host that was killed. On Linux, the time
-// at which it started tells it from a later process with its id.
-func isRunning(pid int, started string) bool {
-	if pid <= 0 {
-		return false
+// readProcess also returns the stamp of the process's start, which tells the file of
+// a host that was killed from that of a later process with its id.
+func readProcess(record gjson.Result) (p run.Process, stamp string) {
+	p = run.Process{
+		RunID: record.Get("sessionId").Str, PID: int(record.Get("pid").Int()), Began: run.UnixMilli(record.Get("startedAt").Int()),
+		Status: run.Running, Since: run.UnixMilli(record.Get("statusUpdatedAt").Int()),
 	}
-	if runtime.GOOS == "linux" {
-		const startField = 19 // counted from the one after the name, which may hold spaces
-		stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-		fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
-		return len(fields) > startField && fields[0] != "Z" && (started == "" || fields[startField] == started)
+	switch status, reason := record.Get("status").Str, record.Get("waitingFor").Str; {
+	case status == "idle":
+		p.Status = run.Idle
+	case status == "waiting" && reason != "dialog open": // the human opened that one
+		p.Status, p.WantsPermission = run.Waiting, reason == "permission prompt"
 	}
-	process, err := os.FindProcess(pid)
-	if err != nil {
-		return false
+	if place := record.Get("tmux").Str; strings.Contains(place, ".%") { // SESSION:@WINDOW.%PANE
+		p.Pane = place[strings.LastIndex(place, ".%")+1:]
 	}
-	defer func() { _ = process.Release() }()
-	return !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
+	if runtime.GOOS == "windows" {
+		return p, record.Get("procStartFt").String()
+	}
+	return p, record.Get("procStart").String()
+}
+
+// hasLiveTeam reports whether the session in a file is open now, and teammates may be
+// at work in it. Those that work on after /clear need not have written anything since.
+func hasLiveTeam(path string) bool {
+	dataDir := filepath.Dir(filepath.Dir(filepath.Dir(path)))
+	return len(merge.Names(filepath.Join(dataDir, "teams"))) > 0 &&
+		slices.ContainsFunc(processesIn(filepath.Join(dataDir, "sessions")), func(p run.Process) bool { return p.RunID == stemOf(path) })
 }

@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/agenthue/agenthue/internal/project"
 )
 
 func TestProcesses(t *testing.T) {
@@ -19,8 +22,9 @@ func TestProcesses(t *testing.T) {
 		`{"pid":2147483646,"sessionId":"s","status":"waiting"}`:      "[]",
 		"": "[]",
 	}
-	if runtime.GOOS == "linux" {
-		records[own+`"procStart":"1"}`] = "[]"
+	if stamp, _ := project.ProcessStart(os.Getpid()); stamp != "" {
+		records[own+`"procStart":"1","procStartFt":"1"}`] = "[]"
+		records[own+fmt.Sprintf(`"procStart":%q,"procStartFt":%[1]q}`, stamp)] = "[running false]"
 	}
 	for record, want := range records {
 		home := t.TempDir()
@@ -33,6 +37,15 @@ func TestProcesses(t *testing.T) {
 		}
 		if fmt.Sprint(got) != want {
 			t.Errorf("%s: got %v, want %s", record, got, want)
+		}
+	}
+}
+
+func TestProcessPane(t *testing.T) {
+	for place, want := range map[string]string{"0:@0.%0": "%0", "a.%b:@12.%34": "%34", "": "", "work": ""} {
+		p, _ := readProcess(gjson.Parse(fmt.Sprintf(`{"pid":7,"startedAt":5000,"tmux":%q}`, place)))
+		if p.Pane != want || p.PID != 7 || p.Began.Unix() != 5 {
+			t.Errorf("%q: got %+v, want the pane %q", place, p, want)
 		}
 	}
 }

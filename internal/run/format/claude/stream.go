@@ -63,30 +63,9 @@ func (p *parser) addWorkflowAgent(entry gjson.Result) {
 	}
 }
 
-// A replyCount mends the lead's output tokens. In a stream, a reply has the count
-// from when it began, and only the turn's result has the true one.
-type replyCount struct {
-	last            merge.Reply
-	counted, actual int
-}
-
-func (c *replyCount) add(reply *merge.Reply) {
-	if reply.ID != "" && reply.ID == c.last.ID {
-		c.counted -= c.last.Tokens.Output
-	}
-	c.last, c.counted = *reply, c.counted+reply.Tokens.Output
-}
-
+// addStreamResult reads the line that ends each of a stream's turns.
 func (p *parser) addStreamResult(line gjson.Result) {
-	if c := &p.replies; c.last.ID != "" {
-		c.actual += int(line.Get("usage.output_tokens").Int())
-		if c.actual > c.counted {
-			mended := c.last
-			mended.Tokens.Output += c.actual - c.counted
-			c.add(&mended)
-			p.out.Add(merge.Step{Kind: merge.Usage, Reply: &mended})
-		}
-	}
+	p.addTurnTokens(line)
 	stop := merge.Step{Kind: merge.Stop}
 	if line.Get("is_error").Bool() {
 		stop.Status, stop.Text = run.Failed, cmp.Or(line.Get("errors.0").Str, line.Get("result").Str, strings.ReplaceAll(p.subtype, "_", " "), "error")

@@ -8,15 +8,21 @@ import (
 	"github.com/agenthue/agenthue/internal/run/format/lines"
 )
 
-// teams tells which teams a session has started teammates in. It searches the
-// lead's file only if asked, and each part of it once.
+// teams tells which teammates belong to a session. It searches the lead's file only
+// if asked, and each part of it once.
 type teams struct {
 	path  string
 	file  *lines.File
-	names map[string]bool
+	names map[string]bool // of teams, and the ids of teammates
 }
 
-func (t *teams) has(name string) bool {
+// has reports whether the teammate with this id, NAME@TEAM, is the session's. A team that
+// the host named itself outlasts /clear, so there only the lead's own call counts.
+func (t *teams) has(id string) bool {
+	_, name, _ := strings.Cut(id, "@")
+	if strings.HasPrefix(name, "session-") {
+		name = id
+	}
 	if t.file == nil {
 		t.file, t.names = &lines.File{Path: t.path}, map[string]bool{}
 	}
@@ -24,8 +30,9 @@ func (t *teams) has(name string) bool {
 		block, err := t.file.Next(lines.BlockSize, false)
 		if strings.Contains(block.Text, "teammate_spawned") {
 			for line := range strings.Lines(block.Text) {
-				if _, team, ok := strings.Cut(gjson.Get(line, "toolUseResult.agent_id").Str, "@"); ok {
-					t.names[strings.Clone(team)] = true
+				spawned := strings.Clone(gjson.Get(line, "toolUseResult.agent_id").Str)
+				if _, team, ok := strings.Cut(spawned, "@"); ok {
+					t.names[spawned], t.names[team] = true, true
 				}
 			}
 		}

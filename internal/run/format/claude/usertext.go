@@ -9,65 +9,51 @@ import (
 	"github.com/agenthue/agenthue/internal/run/merge"
 )
 
-// addUserText keeps what somebody said. Much on a user line is the host's own.
-func (p *parser) addUserText(content string) {
+// readUserText returns what somebody said in a text of a user line. Much there is the
+// host's own: for that it adds the steps, if any, and returns "".
+func (p *parser) readUserText(content string) string {
 	origin := gjson.Get(p.origin, "kind").Str
 	isTyped, isOpening := origin == "human", !p.hasPrompt && p.isChild
-	trimmed := strings.TrimSpace(content)
+	trimmed, said := strings.TrimSpace(content), ""
 	switch {
 	case strings.HasPrefix(trimmed, "<fork-boilerplate>"):
 		_, directive, _ := strings.Cut(trimmed, "</fork-boilerplate>")
-		p.isForkOpening = false
-		p.addPrompt(strings.TrimPrefix(strings.TrimSpace(directive), "Your directive: "), false)
+		p.isForkOpening, p.origin = false, ""
+		said = strings.TrimPrefix(strings.TrimSpace(directive), "Your directive: ")
 	case p.isForkOpening:
 	case isInterruption(trimmed):
 		p.out.Add(merge.Step{Kind: merge.Stop, Status: run.Stopped})
 	case !isTyped && (p.addNotifications(content, true) || p.addMessages(content)):
 	case origin == "coordinator" || p.isChild && strings.HasPrefix(trimmed, coordinatorOpening):
-		p.addPrompt(coordinatorMessage(trimmed), false)
+		said = coordinatorMessage(trimmed)
 	case p.isInjected && !isOpening && !isTyped:
 	case p.isLead():
-		p.addPrompt(typed(trimmed), false)
+		said = typed(trimmed)
 	default:
-		p.addPrompt(unframe(typed(trimmed)), isTyped)
+		said = unframe(typed(trimmed))
 	}
+	said = strings.TrimSpace(said)
+	p.hasPrompt = p.hasPrompt || said != ""
+	return said
 }
 
 func isInterruption(content string) bool {
 	return strings.HasPrefix(content, "[Request interrupted by user")
 }
 
-// typed is what the human typed, out of the host's record of it.
-func typed(content string) string {
-	hasPrefix := func(prefix string) bool { return strings.HasPrefix(content, prefix) }
+func (p *parser) addPrompt(text string) {
 	switch {
-	case !strings.Contains(content, "<"):
-		return content
-	case hasPrefix("<command-") && strings.Contains(content, "<command-name>"):
-		return merge.Between(content, "command-name") + " " + merge.Between(content, "command-args")
-	case hasPrefix("<bash-input>"):
-		return "! " + merge.Between(content, "bash-input")
-	case hasPrefix("<local-command-"), hasPrefix("<bash-std"):
-		return ""
-	}
-	for _, tag := range []string{"system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics"} {
-		content = merge.WithoutTag(content, tag)
-	}
-	return content
-}
-
-func (p *parser) addPrompt(text string, isFromHuman bool) {
-	text = strings.TrimSpace(text)
-	if text == "" {
+	case text == "":
 		return
-	}
-	p.hasPrompt = true
-	if p.isLead() && p.kind == "user" && !run.IsCommand(text) {
+	case !p.isLead():
+	case p.kind != "user" || run.IsCommand(text):
+		p.history.Aside(p.uuid)
+	default:
 		if rewind, ok := p.history.Prompt(p.uuid, p.parentUUID); ok {
 			p.out.Add(rewind)
 		}
 	}
-	p.out.Add(merge.Step{Kind: merge.Prompt, Text: text, IsFromHuman: isFromHuman})
+	p.out.Add(merge.Step{Kind: merge.Prompt, Text: text, IsFromHuman: !p.isLead() && gjson.Get(p.origin, "kind").Str == "human"})
 }
 
 const coordinatorOpening = "The coordinator sent a message"
@@ -93,6 +79,10 @@ func (p *parser) addNotifications(content string, isCopy bool) bool {
 			report.Text = why
 		}
 		p.out.Add(report)
+	}
+	// A host that was killed wrote no costs, so this notice is the only sign that it was.
+	if isCopy && found && p.isLead() && strings.Contains(merge.Between(content, "summary"), "before the previous session ended") {
+		p.out.Add(merge.Step{Kind: merge.Restart})
 	}
 	return found
 }

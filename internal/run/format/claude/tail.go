@@ -1,0 +1,69 @@
+package claude
+
+import (
+	"bytes"
+	"path/filepath"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/agenthue/agenthue/internal/fileio"
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/text"
+)
+
+// tailSize is how much of a session's end is searched for its names. The host
+// writes them again and again, so that it too finds them there.
+const tailSize = 64 << 10
+
+// readTail is the end of a file, or nothing if it cannot be read.
+func readTail(path string, size int64) []byte {
+	file, err := fileio.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil
+	}
+	tail := make([]byte, min(info.Size(), size))
+	n, _ := file.ReadAt(tail, info.Size()-int64(len(tail)))
+	return tail[:n]
+}
+
+// lastOfType is the last line of a type in a file's tail.
+func lastOfType(tail []byte, kind string) gjson.Result {
+	marker := []byte(`"` + kind + `"`)
+	for at := bytes.LastIndex(tail, marker); at >= 0; at = bytes.LastIndex(tail, marker) {
+		start := bytes.LastIndexByte(tail[:at], '\n') + 1
+		text, _, _ := bytes.Cut(tail[start:], []byte("\n"))
+		if line := gjson.ParseBytes(text); line.Get("type").Str == kind {
+			return line
+		}
+		tail = tail[:start]
+	}
+	return gjson.Result{}
+}
+
+// lastName is the name that /rename last gave a session's lead. Knowing it from the
+// start, the lead of a finished run has one label throughout.
+func lastName(path string) string {
+	return run.Brief(lastOfType(text.TrimBOM(readTail(path, 4*tailSize)), "agent-name").Get("agentName").Str)
+}
+
+// lastTitle is the name that the human gave a session, or "". Newer versions also keep
+// it in a file of its own, which helps when a long turn has followed the last such line.
+func lastTitle(path string) string {
+	line := lastOfType(text.TrimBOM(readTail(path, tailSize)), "custom-title")
+	if !line.Exists() {
+		data, _ := fileio.Read(filepath.Join(filepath.Dir(path), stemOf(path), "custom-title.json"), nil) // most sessions have none
+		line = gjson.ParseBytes(text.TrimBOM(data))
+	}
+	return run.Brief(line.Get("customTitle").Str)
+}
+
+// isClosed reports whether a session ends with the costs that the host writes as it leaves one.
+func isClosed(path string) bool {
+	const costsSize = 16 << 10
+	return lastOfType(readTail(path, costsSize), "cost-state").Exists()
+}
