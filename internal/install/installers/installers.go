@@ -4,7 +4,13 @@ package installers
 import (
 	"github.com/agenthue/agenthue/internal/install"
 	"github.com/agenthue/agenthue/internal/install/claude"
+	"github.com/agenthue/agenthue/internal/install/codex"
+	"github.com/agenthue/agenthue/internal/install/copilot"
+	"github.com/agenthue/agenthue/internal/install/dockeragent"
+	"github.com/agenthue/agenthue/internal/install/gemini"
 	"github.com/agenthue/agenthue/internal/install/opencode"
+	"github.com/agenthue/agenthue/internal/install/pi"
+	"github.com/agenthue/agenthue/internal/install/qwen"
 )
 
 // All returns an installer for each such host.
@@ -12,6 +18,12 @@ func All() []install.Installer {
 	return []install.Installer{
 		claude.Installer{},
 		opencode.Installer{},
+		pi.Installer{},
+		codex.Installer{},
+		qwen.Installer{},
+		copilot.Installer{},
+		gemini.Installer{},
+		dockeragent.Installer{},
 	}
 }
 

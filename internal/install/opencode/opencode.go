@@ -1,138 +1,119 @@
-// Package opencode installs colours for opencode's built-in agents.
+// Package opencode installs plugins for both versions of opencode: one shows the agents at work, and one colours the built-in agents.
 package opencode
 
 import (
-	"cmp"
-	"math"
-	"path/filepath"
+	"embed"
 	"slices"
-	"strings"
 
-	"github.com/charmbracelet/colorprofile"
+	"github.com/tidwall/gjson"
 
-	"github.com/agenthue/agenthue/colormath"
-	"github.com/agenthue/agenthue/internal/fleet"
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/install"
-	"github.com/agenthue/agenthue/internal/install/nudge"
+	"github.com/agenthue/agenthue/internal/install/script"
 	"github.com/agenthue/agenthue/internal/jsonedit"
-	"github.com/agenthue/agenthue/palette"
-	"github.com/agenthue/agenthue/theme"
+	"github.com/agenthue/agenthue/internal/project"
 )
 
-// opencode adds the schema to a file that lacks it, which would pass for the person's change.
-const opencodeStart = "{\n  \"$schema\": \"https://opencode.ai/config.json\"\n}\n"
+const (
+	folder       = "plugins/agenthue" // Version 2 loads the screen's plugin from here with no setting.
+	screenPlugin = "./" + folder + "/tui.jsx"
+	serverPlugin = folder + ".js"
+	colorsFile   = folder + "/colors.js"
+
+	version2Settings = "cli.json"
+)
+
+//go:embed files
+var files embed.FS
+
+//go:embed agenthue.js
+var serverSource []byte
 
 // Installer sets up opencode.
 type Installer struct{}
 
+func plugin() script.Shim { return script.Shim{Folder: folder, Files: files} }
+
 // Target implements [install.Installer].
 func (Installer) Target() install.Target {
-	return install.Target{Host: host.Opencode, Tried: []string{"1.19.5"}}
+	return install.Target{Host: host.Opencode, Tried: []string{"1.19.5", "2.2.5"}, Folders: func(env project.Env) []string {
+		usual := host.Opencode.ConfigDir(env)
+		if own := env("OPENCODE_CONFIG_DIR"); own != "" {
+			return []string{own, usual}
+		}
+		return []string{usual}
+	}}
+}
+
+// openScreenSettings returns the file in which version 1 looks for the screen's plugins.
+func openScreenSettings(p *install.Plan) (*install.Settings, error) {
+	if p.Exists("tui.jsonc") {
+		return p.Open("tui.jsonc")
+	}
+	return p.Open("tui.json")
 }
 
 // Recognize implements [install.Installer].
-func (Installer) Recognize(*install.Plan) error { return nil }
+func (Installer) Recognize(p *install.Plan) error {
+	plugin().Recognize(p)
+	p.Claim(serverPlugin, colorsFile)
+	for _, name := range []string{"tui.json", "tui.jsonc"} {
+		settings, err := p.Open(name)
+		if err != nil {
+			return err
+		}
+		settings.DropItems([]string{"plugin"}, isScreenPlugin)
+	}
+	// Version 2 copies the line of tui.json into its own settings, and would report the plugin once it is gone.
+	if p.IsUninstall {
+		settings, err := p.Open(version2Settings)
+		if err != nil {
+			return err
+		}
+		settings.DropItems([]string{"plugins"}, isScreenPlugin)
+	}
+	return recognizeOldColors(p)
+}
 
-// Check implements [install.Installer].
-func (Installer) Check(*install.Plan) []install.Problem { return nil }
+func isScreenPlugin(item string) bool { return gjson.Parse(item).Str == screenPlugin }
 
 // Add implements [install.Installer].
 func (Installer) Add(p *install.Plan) error {
-	files, target, err := openSettings(p)
+	p.Note("A plugin shows the agents at work, in a strip and in the sidebar.")
+	colors, err := chooseColors(p)
 	if err != nil {
 		return err
 	}
-	var agents, kept []string
-	var fixed []colormath.RGB
-	// An entry for any other name would define a new agent.
-	for _, agent := range []string{"build", "plan", "general", "explore"} {
-		color := definedColor(p, agent)
-		for _, file := range files {
-			color = cmp.Or(color, file.String("mode", agent, "color"), file.String("agent", agent, "color"))
-		}
-		if color == "" {
-			agents = append(agents, agent)
-			continue
-		}
-		kept = append(kept, agent)
-		if c, err := colormath.ParseHex(p.Host.Colors.Shade(p.Host.Colors.Themes[0], color)); err == nil {
-			fixed = append(fixed, c)
-		}
+	if err := p.WriteFile(colorsFile, script.Constant("colors", colors)); err != nil {
+		return err
 	}
-	target.Start = opencodeStart
-	for i, c := range opencodeColors(len(agents), fixed, p.Terminal(true).Theme) {
-		target.Set([]string{"agent", agents[i], "color"}, jsonedit.Quote(c.String()))
+	if err := p.WriteFile(serverPlugin, serverSource); err != nil {
+		return err
 	}
-	if agents != nil {
-		p.Note("These agents have colours that no longer move: %s.", strings.Join(agents, ", "))
+	settings, err := openScreenSettings(p)
+	if err != nil {
+		return err
 	}
-	if kept != nil {
-		p.Note("These keep the colours that you gave them: %s.", strings.Join(kept, ", "))
-	}
-	return nil
+	settings.Append([]string{"plugin"}, jsonedit.Quote(screenPlugin))
+	return plugin().Add(p)
 }
 
-// openSettings returns the files that opencode merges, the one that wins first, and the one to write to.
-func openSettings(p *install.Plan) (files []*install.Settings, target *install.Settings, err error) {
-	for _, name := range []string{"opencode.jsonc", "opencode.json", "config.json"} {
-		file, err := p.Open(name)
-		if err != nil {
-			return nil, nil, err
-		}
-		files = append(files, file)
-		if file.Exists() && (file.WasEdited() || target == nil) {
-			target = file
-		}
+// Check implements [install.Installer].
+func (Installer) Check(p *install.Plan) (problems []install.Problem) {
+	if slices.Contains([]string{"1", "true"}, p.Env("OPENCODE_PURE")) {
+		problems = append(problems, install.Problem{What: "OPENCODE_PURE turns all plugins off.", Mend: "Unset it."})
 	}
-	return files, cmp.Or(target, files[1]), nil
-}
-
-// definedColor is the colour in the person's own file for an agent, or "".
-func definedColor(p *install.Plan, agent string) string {
-	for _, root := range slices.Backward(p.Host.UserDirs(p.Env)) {
-		for _, folder := range slices.Backward(p.Host.Agents) {
-			found, err := fleet.Find([]fleet.Root{{Path: filepath.Join(root, folder.Name, agent+".md")}}, fleet.Search{})
-			if err == nil && len(found.Agents) > 0 && found.Agents[0].Color.Value != "" {
-				return found.Agents[0].Color.Value
-			}
-		}
+	if settings, err := openScreenSettings(p); err == nil && settings.Raw("plugin_enabled", "agenthue") == "false" {
+		problems = append(problems, install.Problem{
+			What: "The plugin is turned off.",
+			Mend: `Remove "agenthue" from "plugin_enabled" in ` + p.Path(settings.Name) + ".",
+		})
 	}
-	return ""
-}
-
-// opencodeColors returns n colours near the first slots that the fixed ones leave free. opencode draws the same
-// hex in its dark and its light mode, so they are readable in the person's mode, and still legible in the other.
-func opencodeColors(n int, fixed []colormath.RGB, th theme.Theme) []colormath.RGB {
-	const clearance, maxHueGap, minChroma, legible = 20, 25, 35, 3
-	task := nudge.Task{Fixed: fixed, MaxMove: math.Inf(1)}
-	for _, slot := range palette.New(th, colorprofile.TrueColor).Slots(palette.Size) {
-		isTaken := slices.ContainsFunc(fixed, func(c colormath.RGB) bool { return nudge.HueGap(c, slot.Fill.RGB) < clearance })
-		if !isTaken && len(task.Targets) < n {
-			task.Targets = append(task.Targets, slot.Fill.RGB)
-		}
+	if settings, err := p.Open(version2Settings); err == nil && slices.Contains(settings.Items("plugins"), `"-agenthue"`) {
+		problems = append(problems, install.Problem{
+			What: "The plugin is turned off in version 2.",
+			Mend: `Remove "-agenthue" from "plugins" in ` + p.Path(settings.Name) + ".",
+		})
 	}
-	// The backgrounds of its prompt, where a name has the least contrast.
-	own, other := colormath.RGB{R: 0x1e, G: 0x1e, B: 0x1e}, colormath.RGB{R: 0xf5, G: 0xf5, B: 0xf5}
-	if !th.IsDark() {
-		own, other = other, own
-	}
-	for _, aim := range []struct {
-		floor    palette.Floor
-		contrast float64
-	}{
-		{palette.Floor{Separation: 25, WorstView: 11}, legible},
-		{palette.Floor{Separation: 16, WorstView: 8}, legible},
-		{palette.Floor{Separation: 16, WorstView: 8}, 1},
-	} {
-		task.Renderings = []nudge.Rendering{{Floor: aim.floor}}
-		task.Admits = func(i int, c colormath.RGB, _ nudge.Rendering) bool {
-			return nudge.HueGap(c, task.Targets[i]) <= maxHueGap && nudge.Chroma(c) >= minChroma &&
-				min(colormath.Contrast(c, own), colormath.Contrast(c, th.Background)) >= colormath.Readable && colormath.Contrast(c, other) >= aim.contrast
-		}
-		if colors := task.Solve(); colors != nil {
-			return colors
-		}
-	}
-	return task.Targets
+	return problems
 }

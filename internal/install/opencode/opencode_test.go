@@ -1,36 +1,58 @@
 package opencode
 
 import (
+	"strings"
 	"testing"
 
-	"github.com/agenthue/agenthue/colormath"
-	"github.com/agenthue/agenthue/internal/host/claudetheme"
 	"github.com/agenthue/agenthue/internal/install/installtest"
-	"github.com/agenthue/agenthue/palette"
 )
 
-func TestOpencodeColorsSuitBothModes(t *testing.T) {
-	for _, dark := range []bool{true, false} {
-		var swatches []palette.Swatch
-		for _, c := range opencodeColors(4, nil, claudetheme.UsualTerminal(dark)) {
-			swatches = append(swatches, palette.Swatch{Fill: claudetheme.Direct(c)})
-			if colormath.Contrast(c, claudetheme.UsualTerminal(dark).Background) < colormath.Readable || colormath.Contrast(c, claudetheme.UsualTerminal(!dark).Background) < 3 {
-				t.Errorf("dark %v: %s has too little contrast", dark, c)
-			}
-		}
-		if got := palette.Measure(swatches); len(swatches) != 4 || !got.Meets(palette.Floor{Separation: 25, WorstView: 11}) {
-			t.Errorf("dark %v: %.1f / %.1f", dark, got.Separation, got.WorstView)
+const config = ".config/opencode/"
+
+func TestConformance(t *testing.T) {
+	installtest.Conformance(t, Installer{}, map[string]string{config + "tui.json": `{"plugin": ["./mine.tsx"]}`})
+}
+
+func TestVersion1IsToldOfThePlugin(t *testing.T) {
+	for _, name := range []string{"tui.json", "tui.jsonc"} {
+		h := installtest.New(t, map[string]string{config + name: `{"plugin": ["mine"]}`}, Installer{})
+		h.Install()
+		h.Expect(config+name, "plugin.0", "mine")
+		files := h.Tree()
+		if plugin := strings.TrimPrefix(h.Value(config+name, "plugin.1"), "./"); plugin == "" || files[config+plugin] == "" || files[config+"plugins/agenthue.js"] == "" {
+			t.Errorf("%s names %q, among %q", name, plugin, files)
 		}
 	}
 }
 
-func TestThePersonsColorsStay(t *testing.T) {
-	const settings = ".config/opencode/opencode.json"
-	h := installtest.New(t, map[string]string{
-		".config/opencode/config.json":       `{"agent": {"build": {"color": "accent"}}}`,
-		".config/opencode/agents/general.md": "---\ndescription: Mine\ncolor: '#3380ff'\n---\nWork.\n",
-		settings:                             `{"mode": {"plan": {"color": "#ff0000"}}}`,
-	}, Installer{})
+func TestVersion2sCopyOfTheSettingGoesWithThePlugin(t *testing.T) {
+	h := installtest.New(t, nil, Installer{})
 	h.Install()
-	h.Expect(settings, "agent|@keys", `["explore"]`)
+	h.Write(config+"cli.json", `{"plugins": ["mine", `+h.Value(config+"tui.json", "plugin.0|@tostr")+`]}`)
+	if changes := h.Install(); changes != 0 {
+		t.Errorf("a second install makes %d changes", changes)
+	}
+	h.Uninstall()
+	h.Expect(config+"cli.json", "plugins", `["mine"]`)
+}
+
+func TestConfigDirIsFollowed(t *testing.T) {
+	h := installtest.New(t, nil, Installer{})
+	empty := h.Tree()
+	h.Install()
+	h.Vars["OPENCODE_CONFIG_DIR"] = h.Path("mine")
+	h.Install()
+	h.Expect("mine/tui.json", "plugin.0", screenPlugin)
+	h.Uninstall()
+	h.ExpectTree(empty)
+}
+
+func TestCheck(t *testing.T) {
+	h := installtest.New(t, nil, Installer{})
+	h.Install()
+	h.ExpectProblems()
+	h.Vars["OPENCODE_PURE"] = "1"
+	h.Replace(config+"tui.json", `"plugin"`, `"plugin_enabled": {"agenthue": false}, "plugin"`)
+	h.Write(config+"cli.json", `{"plugins": ["-agenthue"]}`)
+	h.ExpectProblems("OPENCODE_PURE", "The plugin is turned off.", "turned off in version 2")
 }

@@ -17,8 +17,11 @@ type Row struct {
 }
 
 // Rows returns the screen's lines with their colours.
-func (s *Screen) Rows() (rows []Row) {
-	styled := uv.NewStyledString(s.Capture())
+func (s *Screen) Rows() []Row { return RowsOf(s.Capture()) }
+
+// RowsOf returns the lines of a program's output with their colours.
+func RowsOf(output string) (rows []Row) {
+	styled := uv.NewStyledString(output)
 	buffer := uv.NewScreenBuffer(styled.UnicodeWidth(), styled.Height())
 	buffer.Method = ansi.GraphemeWidth
 	styled.Draw(buffer, buffer.Bounds())

@@ -36,16 +36,17 @@ func opencodeColors(w *hosttest.World) (colors [2]string) {
 	return colors
 }
 
-func TestOpencodeScreen(t *testing.T) {
+func TestOpencodeBuiltInColors(t *testing.T) {
 	t.Parallel()
 	const settings = "home/.config/opencode/opencode.json"
 	w := hosttest.New(t, hosttest.Opencode)
 	before := w.Read(settings)
 	w.Output("agenthue", "install")
-	want := [2]string{gjson.Get(w.Read(settings), "agent.build.color").Str, gjson.Get(w.Read(settings), "agent.plan.color").Str}
+	_, chosen, _ := strings.Cut(w.Read("home/.config/opencode/plugins/agenthue/colors.js"), "=")
+	want := [2]string{gjson.Get(chosen, "build").Str, gjson.Get(chosen, "plan").Str}
 	// Without a colour of its own, this agent would take plan's.
 	w.Write("project/.opencode/agents/critic.md", "---\ndescription: Finds fault.\nmode: primary\n---\nFind fault.\n")
-	if got := opencodeColors(w); got != want || got[0] == got[1] {
+	if got := opencodeColors(w); got != want || got[0] == got[1] || w.Read(settings) != before {
 		t.Errorf("drawn in %q, want %q", got, want)
 	}
 	if listed := w.Output("opencode", "agent", "list"); !strings.Contains(listed, "explore (subagent)") || !strings.Contains(listed, "general (subagent)") {
@@ -58,18 +59,19 @@ func TestOpencodeScreen(t *testing.T) {
 	}
 }
 
-// The line is the one in docs/install.md. A second tmux is the terminal on which the first draws its status line.
+// The line is the one in docs/here.md. A second tmux is the terminal on which the first draws its status line.
 func TestHereInTmux(t *testing.T) {
 	t.Parallel()
 	const name = "it's #{x} #[y] 5%d"
 	w := hosttest.New(t, hosttest.Pi)
 	w.Write(name+"/.git/HEAD", "")
-	w.Write("inner.conf", "set -g status-left-length 40\nset -g status-left '#(agenthue here --format tmux --profile 256 #{q:pane_current_path}) '\n")
+	w.Write("inner.conf", "set -g status-left-length 40\nset -g status-left '#(agenthue here --format tmux --profile 256 --pane #{pane_id}) '\n")
 	screen := w.Screen(80, 5, "env", "-C", w.Path(name), "TMUX=", "tmux", "-u", "-S", w.Path("inner"), "-f", w.Path("inner.conf"), "new", "cat")
 	t.Cleanup(func() { w.Run("tmux", "-S", w.Path("inner"), "kill-server") })
 	want := gjson.Get(w.Output("agenthue", "here", w.Path(name), "--profile", "256", "--format", "json"), "badge_bg").Str
 	w.Eventually(func() error {
-		if _, got := screen.Rows()[4].Colors(name); got != want {
+		row := screen.Rows()[4]
+		if _, got := row.Colors("⌂"); got != want || !strings.Contains(row.Text, "⌂  "+name) {
 			return fmt.Errorf("the badge is %q, want %s, in\n%s", got, want, screen.Text())
 		}
 		return nil

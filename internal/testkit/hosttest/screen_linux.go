@@ -19,6 +19,12 @@ type Screen struct {
 // Screen starts a command in the project, on a terminal of that size.
 func (w *World) Screen(columns, rows int, command ...string) *Screen {
 	w.t.Helper()
+	return w.StyledScreen("default", columns, rows, command...)
+}
+
+// StyledScreen is [World.Screen] on a terminal that answers with the colours of a tmux style, such as "bg=#ffffff".
+func (w *World) StyledScreen(style string, columns, rows int, command ...string) *Screen {
+	w.t.Helper()
 	folder, err := os.MkdirTemp(w.Dir, "tmux-")
 	w.check(err)
 	s := &Screen{world: w, socket: filepath.Join(folder, "socket")}
@@ -31,6 +37,7 @@ func (w *World) Screen(columns, rows int, command ...string) *Screen {
 		}
 		return nil
 	})
+	s.Tmux("set", "-g", "window-style", style)
 	s.Tmux(append([]string{"new-session", "-d", "-x", strconv.Itoa(columns), "-y", strconv.Itoa(rows), "--", "env"}, command...)...)
 	return s
 }
@@ -61,6 +68,19 @@ func (s *Screen) Submit(line string) {
 	s.Press("-l", line)
 	s.WaitFor(line)
 	s.Press("Enter")
+}
+
+// Answer takes a dialog's first choice. It presses Enter until the text has gone, since a dialog may ignore keys at first.
+func (s *Screen) Answer(text string) {
+	s.world.t.Helper()
+	s.WaitFor(text)
+	s.world.Eventually(func() error {
+		if shown := s.Text(); strings.Contains(shown, text) {
+			s.Press("Enter")
+			return fmt.Errorf("the screen still has %q:\n%s", text, shown)
+		}
+		return nil
+	})
 }
 
 // WaitFor waits until the screen shows all the texts.

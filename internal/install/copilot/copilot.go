@@ -1,0 +1,75 @@
+// Package copilot installs a status line that shows Copilot CLI's agents.
+package copilot
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/install"
+	"github.com/agenthue/agenthue/internal/install/hook"
+	"github.com/agenthue/agenthue/internal/install/statusline"
+	"github.com/agenthue/agenthue/internal/project"
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/shim"
+)
+
+const settingsFile = "settings.json"
+
+// Installer sets up Copilot CLI.
+type Installer struct{}
+
+func statusLine() statusline.Setting {
+	return statusline.Setting{File: settingsFile, Path: []string{"statusLine"}}
+}
+
+// Target implements [install.Installer].
+func (Installer) Target() install.Target {
+	return install.Target{Host: host.Copilot, Tried: []string{"1.0.102"}}
+}
+
+// Recognize implements [install.Installer].
+func (Installer) Recognize(p *install.Plan) error { return statusLine().Recognize(p) }
+
+// Add implements [install.Installer].
+func (Installer) Add(p *install.Plan) error {
+	var fields []string
+	if padding := statusLine().Own(p).Get("padding"); padding.Exists() {
+		fields = append(fields, fmt.Sprint(`"padding": `, padding.Raw))
+	}
+	p.Note("Its status line shows the agents at work, below what it showed before.")
+	return statusLine().Add(p, fields...)
+}
+
+// Check implements [install.Installer].
+func (Installer) Check(p *install.Plan) []install.Problem {
+	if settings, err := p.Open(settingsFile); err != nil || settings.Raw("footer", "showCustom") != "false" {
+		return nil
+	}
+	return []install.Problem{{
+		What: "The custom status line is turned off.",
+		Mend: `Remove "showCustom" from "footer" in ` + p.Path(settingsFile) + ".",
+	}}
+}
+
+// Adapt implements [shim.Adapter].
+func (Installer) Adapt(input []byte, env project.Env, ask func(shim.Question) (shim.Answer, error)) ([]byte, error) {
+	e, err := hook.Parse(host.Copilot.Name, input, env, ask)
+	if err != nil || statusline.IsNested(env) {
+		return nil, err
+	}
+	e.Question.Path = filepath.Join(e.Question.Path, "events.jsonl") // The input has the session's folder.
+	var t team
+	answer := statusline.Ask(e, func(atWork []shim.Badge) []shim.Agent {
+		t = readTeam(e.Question.Path, atWork)
+		return t.news(atWork)
+	})
+	for i, badge := range answer.Agents {
+		if t.waiting[badge.ID] {
+			answer.Agents[i].Status = string(run.Waiting)
+		}
+	}
+	own := statusline.Previous(statusLine().Read(host.Copilot.ConfigDir(env)).Get("statusLine"))
+	return []byte(strings.Join(append(statusline.RunCommand(statusline.CommandOf(own), input), statusline.Draw(answer)), "\n")), nil
+}

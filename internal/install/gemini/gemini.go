@@ -1,0 +1,71 @@
+// Package gemini installs hooks by which Gemini CLI tells that it waits for permission.
+// They draw nothing, since Gemini CLI prints a hook's escape sequences as text.
+package gemini
+
+import (
+	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/install"
+	"github.com/agenthue/agenthue/internal/install/hook"
+	"github.com/agenthue/agenthue/internal/project"
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/shim"
+)
+
+const settingsFile = "settings.json"
+
+// Installer sets up Gemini CLI.
+type Installer struct{}
+
+func hooks() hook.Set {
+	const milliseconds = 2000
+	return hook.Set{
+		File: settingsFile, Timeout: milliseconds,
+		Events: []string{"SessionStart", "BeforeAgent", "Notification", "AfterTool", "AfterAgent", "SessionEnd"},
+	}
+}
+
+// Target implements [install.Installer].
+func (Installer) Target() install.Target {
+	return install.Target{Host: host.Gemini, Tried: []string{"0.72.0"}}
+}
+
+// Recognize implements [install.Installer].
+func (Installer) Recognize(p *install.Plan) error { return hooks().Recognize(p) }
+
+// Add implements [install.Installer].
+func (Installer) Add(p *install.Plan) error {
+	p.Note(`It has no place for colours, but "agenthue status" now tells when it waits for permission.`)
+	return hooks().Add(p)
+}
+
+// Check implements [install.Installer].
+func (Installer) Check(p *install.Plan) []install.Problem {
+	if settings, err := p.Open(settingsFile); err != nil || settings.Raw("hooksConfig", "enabled") != "false" {
+		return nil
+	}
+	return []install.Problem{{
+		What: "Hooks are turned off, so it cannot tell when it waits for permission.",
+		Mend: `Remove "enabled" from "hooksConfig" in ` + p.Path(settingsFile) + ".",
+	}}
+}
+
+// Adapt implements [shim.Adapter]. Gemini CLI does not say which agent asks, so it is always the lead that waits.
+func (Installer) Adapt(input []byte, env project.Env, ask func(shim.Question) (shim.Answer, error)) ([]byte, error) {
+	e, err := hook.Parse(host.Gemini.Name, input, env, ask)
+	if err != nil {
+		return nil, err
+	}
+	switch e.Name {
+	case "SessionStart", "AfterAgent":
+		err = e.Report(run.Idle)
+	case "BeforeAgent", "AfterTool":
+		err = e.Report(run.Running)
+	case "Notification":
+		if e.Get("notification_type").Str == "ToolPermission" {
+			err = e.Report(run.Waiting)
+		}
+	case "SessionEnd":
+		err = e.End()
+	}
+	return nil, err
+}

@@ -1,0 +1,42 @@
+package gemini
+
+import (
+	"testing"
+
+	"github.com/agenthue/agenthue/internal/install/hook/hooktest"
+	"github.com/agenthue/agenthue/internal/install/installtest"
+	"github.com/agenthue/agenthue/internal/testkit/ostest"
+)
+
+const settings = ".gemini/settings.json"
+
+func TestConformance(t *testing.T) {
+	installtest.Conformance(t, Installer{}, map[string]string{settings: `{"hooks": {"AfterTool": [{"hooks": [{"command": "mine"}]}]}}`})
+}
+
+func TestInstall(t *testing.T) {
+	h := installtest.New(t, nil, Installer{})
+	h.Install()
+	h.Expect(settings, "hooks|@keys", `["SessionStart","BeforeAgent","Notification","AfterTool","AfterAgent","SessionEnd"]`)
+	h.Expect(settings, "hooks.AfterTool.0.hooks.0.timeout", "2000")
+	h.ExpectProblems()
+	h.Replace(settings, `"hooks"`, `"hooksConfig": {"enabled": false}, "hooks"`)
+	h.ExpectProblems("Hooks are turned off")
+}
+
+func TestHooksTellWhoWaits(t *testing.T) {
+	for fields, want := range map[string]string{
+		`"SessionStart"`: "lead idle", `"BeforeAgent"`: "lead running", `"AfterTool"`: "lead running", `"AfterAgent"`: "lead idle", `"SessionEnd"`: "ended",
+		`"Notification", "notification_type": "ToolPermission"`: "lead waiting",
+		`"Notification", "notification_type": "Other"`:          "",
+	} {
+		run := hooktest.With()
+		output, err := Installer{}.Adapt([]byte(`{"hook_event_name": `+fields+`}`), ostest.Env(""), run.Ask)
+		if run.Told() != want || output != nil || err != nil {
+			t.Errorf("%s: told %q and printed %q, %v; want %q", fields, run.Told(), output, err, want)
+		}
+	}
+	if _, err := (Installer{}).Adapt([]byte("?"), ostest.Env(""), nil); err == nil {
+		t.Error("bad input is taken")
+	}
+}

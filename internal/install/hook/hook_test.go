@@ -1,0 +1,101 @@
+package hook
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"reflect"
+	"strconv"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/install"
+	"github.com/agenthue/agenthue/internal/install/hook/hooktest"
+	"github.com/agenthue/agenthue/internal/install/installtest"
+	"github.com/agenthue/agenthue/internal/shim"
+	"github.com/agenthue/agenthue/internal/testkit/ostest"
+)
+
+func TestAHookStartsFromAnOddPathAndNeverFails(t *testing.T) {
+	ostest.SkipOnWindows(t, "the program is a shell script")
+	const program = "it's a $folder/agenthue"
+	h := installtest.New(t, map[string]string{program: "#!/bin/sh\necho \"$* $" + pidVariable + " $(cat)\"; echo no >&2; exit 2\n"})
+	h.Check(os.Chmod(h.Path(program), 0o700))
+	h.Program = h.Path(program)
+	entry := Set{}.entry("linux", &install.Plan{Host: host.Codex, Options: h.Options})
+	for _, want := range []string{"shim codex " + strconv.Itoa(os.Getpid()) + " \n", ""} {
+		shell := exec.Command("/bin/sh", "-c", gjson.Get(entry, "hooks.0.command").Str)
+		shell.Env = []string{"HOME=" + h.Dir, "PATH=" + os.Getenv("PATH")}
+		if got, err := shell.CombinedOutput(); string(got) != want || err != nil {
+			t.Errorf("got %q, %v; want %q", got, err, want)
+		}
+		h.Check(os.RemoveAll(h.Program))
+	}
+}
+
+func TestAHookOnWindows(t *testing.T) {
+	p := &install.Plan{Host: host.Qwen, Options: installtest.New(t, nil).Options}
+	p.Program = `C:\Users\Jo O'Neil’s $PC\agenthue.exe`
+	const command = `try { & 'C:\Users\Jo O''Neil’’s $PC\agenthue.exe' shim qwen } catch {}; exit 0`
+	for shell, set := range map[string]Set{"": {Timeout: 7}, "powershell": {Timeout: 7, ChoosesShell: true}} {
+		entry := set.entry("windows", p)
+		got := gjson.Get(entry, "hooks.0")
+		if !gjson.Valid(entry) || got.Get("command").Str != command || got.Get("shell").Str != shell || got.Get("timeout").Int() != 7 || !IsOurs(entry) {
+			t.Errorf("for the shell %q: %s", shell, entry)
+		}
+	}
+	if entry := (Set{ChoosesShell: true}).entry("darwin", p); gjson.Get(entry, "hooks.0.shell").Exists() || !IsOurs(entry) {
+		t.Errorf("on macOS: %s", entry)
+	}
+}
+
+func TestThePersonsHooksAreNotOurs(t *testing.T) {
+	const ours = `{"command": "AGENTHUE_HOST_PID=$PPID agenthue shim codex"}`
+	for _, hooks := range []string{"", `{"command": "my shim codex"}`, `{"command": "try { & 'mine' }"}`, ours + `, {"command": "mine"}`} {
+		if IsOurs(`{"hooks": [` + hooks + `]}`) {
+			t.Errorf("%s passes for ours", hooks)
+		}
+	}
+}
+
+func TestParse(t *testing.T) {
+	env := ostest.Env("", pidVariable, "42", "COLORFGBG", "0;15")
+	e, err := Parse("qwen", []byte("\ufeff"+`{"hook_event_name": "Stop", "session_id": "s1", "cwd": "/app", "transcript_path": "s1.jsonl"}`+"\r\n"), env, nil)
+	if want := (shim.Question{Host: "qwen", Folder: "/app", Run: "s1", Path: "s1.jsonl", PID: 42, Background: "light"}); err != nil || e.Name != "Stop" || e.AgentID != "lead" || !reflect.DeepEqual(e.Question, want) {
+		t.Errorf("got %+v, %v", e, err)
+	}
+	// A child's hook has the child's own transcript.
+	e, _ = Parse("codex", []byte(`{"agent_id": "a1", "transcript_path": "a1.jsonl"}`), ostest.Env("", "COLORFGBG", "15;0"), nil)
+	if want := (shim.Question{Host: "codex", Background: "dark"}); e.AgentID != "a1" || !reflect.DeepEqual(e.Question, want) {
+		t.Errorf("got %+v", e)
+	}
+	for _, input := range []string{"", "[]", `{"cwd": `} {
+		if _, err := Parse("qwen", []byte(input), env, nil); err == nil {
+			t.Errorf("%q is taken", input)
+		}
+	}
+}
+
+func TestStopWaitingAddsNoAgent(t *testing.T) {
+	for agent, want := range map[string]string{"": "lead running", "a1": "a1 running", "a2": "", "chore": ""} {
+		run := hooktest.With("a1:waiting", "a2:done")
+		e, _ := Parse("qwen", []byte(`{"agent_id": "`+agent+`"}`), ostest.Env(""), run.Ask)
+		if err := e.StopWaiting(); err != nil || run.Told() != want {
+			t.Errorf("for %q: told %q, %v; want %q", agent, run.Told(), err, want)
+		}
+		if run.Err = errors.New("no home"); !errors.Is(e.StopWaiting(), run.Err) {
+			t.Errorf("for %q: the error is lost", agent)
+		}
+	}
+}
+
+func TestFindByAlias(t *testing.T) {
+	answer := shim.Answer{Agents: []shim.Badge{{ID: "a1"}, {ID: "c2", Aliases: []string{"a2"}}}}
+	for id, want := range map[string]string{"a1": "a1", "a2": "c2", "a3": ""} {
+		if got, ok := Find(answer, id); got.ID != want || ok != (want != "") {
+			t.Errorf("%s finds %q, %v", id, got.ID, ok)
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package qwen
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/tidwall/gjson"
+
+	"github.com/agenthue/agenthue/internal/fileio"
+	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/install/hook"
+	"github.com/agenthue/agenthue/internal/install/statusline"
+	"github.com/agenthue/agenthue/internal/project"
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/merge"
+	"github.com/agenthue/agenthue/internal/shim"
+)
+
+// Adapt implements [shim.Adapter], for the hooks and for the status line. A hook prints nothing, as that would reach the model.
+func (Installer) Adapt(input []byte, env project.Env, ask func(shim.Question) (shim.Answer, error)) ([]byte, error) {
+	e, err := hook.Parse(host.Qwen.Name, input, env, ask)
+	if err != nil || statusline.IsNested(env) {
+		return nil, err
+	}
+	settings := statusLine().Read(host.Qwen.ConfigDir(env))
+	e.Question.Background = cmp.Or(themeOf(settings).background, e.Question.Background)
+	switch e.Name {
+	case "":
+		return []byte(drawStatusLine(e, settings, env)), nil
+	case "SessionStart": // The status line does not know the process.
+		_, err = e.Ask()
+	case "SubagentStart":
+		// The id is the agent's type, a dash, and the id of the call that started it.
+		agentType := e.Get("agent_type").Str
+		_, err = e.Ask(shim.Agent{ID: e.AgentID, Type: agentType, Aliases: []string{strings.TrimPrefix(e.AgentID, agentType+"-")}})
+	case "PermissionRequest":
+		err = e.Report(run.Waiting)
+	case "PreToolUse", "PostToolBatch": // after a yes, and after a no
+		err = e.StopWaiting()
+	case "SubagentStop":
+		err = e.Report(run.Done)
+	case "Stop":
+		err = e.Report(run.Idle)
+	case "SessionEnd":
+		err = e.End()
+	}
+	return nil, err
+}
+
+// drawStatusLine puts the badges on the last of the two lines that Qwen Code shows.
+func drawStatusLine(e hook.Event, settings gjson.Result, env project.Env) string {
+	e.Question.Folder = e.Get("workspace.current_dir").Str
+	badges := statusline.Draw(statusline.Ask(e, func(atWork []shim.Badge) []shim.Agent { return ended(atWork, e.Question.Run, env) }))
+	lines := append(previousLines(e, settings), "", "")
+	return strings.Trim(lines[0]+"\n"+strings.Trim(lines[1]+"  "+badges, " "), "\n")
+}
+
+// previousLines is what the status line would show without us. Qwen Code would dim it, or else give it the theme's accent.
+func previousLines(e hook.Event, settings gjson.Result) []string {
+	own, dim := statusline.Previous(settings.Get("ui.statusLine")), ansi.Style{}.Faint().Styled
+	if line := presetLine(presetItems(own), e.Result, settings.Get("model.reasoningEffort").Str); line != "" {
+		if own.Get("useThemeColors").Type == gjson.False {
+			return []string{dim(line)}
+		}
+		return []string{themeOf(settings).paint(line)}
+	}
+	lines := statusline.RunCommand(statusline.CommandOf(own), []byte(e.Raw))
+	if !own.Get("respectUserColors").Bool() {
+		for i, line := range lines {
+			lines[i] = dim(line)
+		}
+	}
+	return lines
+}
+
+// ended returns the agents whose meta files say that they are over. No hook fires when one is cancelled or fails.
+func ended(atWork []shim.Badge, session string, env project.Env) (agents []shim.Agent) {
+	if len(atWork) == 0 {
+		return nil
+	}
+	projects := filepath.Join(host.Qwen.DataDir(env), "projects")
+	folders, _ := fs.Glob(os.DirFS(projects), "*/subagents/"+session)
+	for _, folder := range folders {
+		for _, badge := range atWork {
+			for _, id := range append([]string{badge.ID}, badge.Aliases...) {
+				meta, _ := fileio.Read(filepath.Join(projects, folder, "agent-"+id+".meta.json"), nil)
+				if status := merge.StatusOf(gjson.GetBytes(meta, "status").Str); status.IsFinal() {
+					agents = append(agents, shim.Agent{ID: id, Status: string(status)})
+				}
+			}
+		}
+	}
+	return agents
+}

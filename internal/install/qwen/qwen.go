@@ -1,0 +1,74 @@
+// Package qwen installs a status line that shows Qwen Code's agents, and hooks that tell it of them.
+package qwen
+
+import (
+	"strings"
+
+	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/install"
+	"github.com/agenthue/agenthue/internal/install/hook"
+	"github.com/agenthue/agenthue/internal/install/statusline"
+)
+
+const settingsFile = "settings.json"
+
+// Installer sets up Qwen Code.
+type Installer struct{}
+
+func hooks() hook.Set {
+	const seconds = 2
+	return hook.Set{File: settingsFile, Timeout: seconds, ChoosesShell: true, Events: []string{
+		"SessionStart", "SubagentStart", "PermissionRequest", "PreToolUse", "PostToolBatch", "SubagentStop", "Stop", "SessionEnd",
+	}}
+}
+
+func statusLine() statusline.Setting {
+	return statusline.Setting{File: settingsFile, Path: []string{"ui", "statusLine"}}
+}
+
+// Target implements [install.Installer].
+func (Installer) Target() install.Target {
+	return install.Target{Host: host.Qwen, Tried: []string{"0.24.4"}}
+}
+
+// Recognize implements [install.Installer].
+func (Installer) Recognize(p *install.Plan) error {
+	if err := statusLine().Recognize(p); err != nil {
+		return err
+	}
+	return hooks().Recognize(p)
+}
+
+// Add implements [install.Installer].
+func (Installer) Add(p *install.Plan) error {
+	if err := hooks().Add(p); err != nil {
+		return err
+	}
+	own := statusLine().Own(p)
+	if hostOnlyItems(own) != nil {
+		return nil // Check says why.
+	}
+	fields := []string{`"respectUserColors": true`}
+	if hidesContext(own) {
+		fields = append(fields, `"hideContextIndicator": true`)
+	}
+	p.Note("Its status line shows the agents at work, below what it showed before.")
+	return statusLine().Add(p, fields...)
+}
+
+// Check implements [install.Installer].
+func (Installer) Check(p *install.Plan) (problems []install.Problem) {
+	if settings, err := p.Open(settingsFile); err == nil && settings.Raw("disableAllHooks") == "true" {
+		problems = append(problems, install.Problem{
+			What: "Hooks are turned off, so the status line does not learn of agents.",
+			Mend: `Remove "disableAllHooks" from ` + p.Path(settingsFile) + ".",
+		})
+	}
+	if items := hostOnlyItems(statusLine().Own(p)); items != nil {
+		problems = append(problems, install.Problem{
+			What: "Your status line stays as it is, with no agents, since only Qwen Code itself can show " + strings.Join(items, " and ") + ".",
+			Mend: `Turn that off with /statusline, then run "agenthue install qwen".`,
+		})
+	}
+	return problems
+}

@@ -1,0 +1,19 @@
+//go:build !windows
+
+package statusline
+
+import (
+	"context"
+	"os/exec"
+	"strings"
+)
+
+// shell runs a line as the hosts run a status line.
+func shell(ctx context.Context, line string) *exec.Cmd {
+	return exec.CommandContext(ctx, "/bin/sh", "-c", line)
+}
+
+// subshell makes one command of a line, which may be a list or end in a comment.
+func subshell(line string) string { return "eval " + quote(line) }
+
+func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

@@ -1,0 +1,113 @@
+package statusline
+
+import (
+	"context"
+	"errors"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/install"
+	"github.com/agenthue/agenthue/internal/install/hook"
+	"github.com/agenthue/agenthue/internal/install/hook/hooktest"
+	"github.com/agenthue/agenthue/internal/install/installtest"
+	"github.com/agenthue/agenthue/internal/jsonedit"
+	"github.com/agenthue/agenthue/internal/shim"
+	"github.com/agenthue/agenthue/internal/testkit/ostest"
+)
+
+const settings = ".copilot/settings.json"
+
+type installer struct{ Setting }
+
+func newHome(t *testing.T, own string) *installtest.Home {
+	return installtest.New(t, map[string]string{settings: own}, installer{Setting{File: "settings.json", Path: []string{"line"}}})
+}
+
+func (installer) Target() install.Target                { return install.Target{Host: host.Copilot} }
+func (installer) Check(*install.Plan) []install.Problem { return nil }
+func (in installer) Add(p *install.Plan) error          { return in.Setting.Add(p, `"padding": 1`) }
+
+func TestTheSetting(t *testing.T) {
+	for own, want := range map[string]string{
+		`{}`:             `[2,1,{}]`,
+		`{"line": null}`: `[2,1,{"previous":null}]`,
+		`{"line": {"command": "date", /* mine */ "refreshInterval": 1,}}`: `[1,1,{"previous":{"command":"date","refreshInterval":1}}]`,
+		`{"line": {"command": "a shim b", "refreshInterval": 60}}`:        `[2,1,{"previous":{"command":"a shim b","refreshInterval":60}}]`,
+	} {
+		h := newHome(t, own)
+		h.Install()
+		h.Expect(settings, "line.[refreshInterval,padding,agenthue]|@ugly", want)
+		h.Expect(settings, "line.type", "command")
+	}
+}
+
+// The person may tune our setting, and the record may be on another machine.
+func TestTheirSettingComesBackFromOurs(t *testing.T) {
+	const own = `{"line": {"command":"date"}}`
+	h := newHome(t, own)
+	h.Install()
+	h.Replace(settings, `"refreshInterval": 2`, `"refreshInterval": 9`)
+	h.Install()
+	h.Expect(settings, "line.agenthue.previous.command", "date")
+	h.Check(os.Remove(h.Path(".copilot/agenthue-install.json")))
+	h.Uninstall()
+	if got := h.Tree()[settings]; got != own {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestTheirLineShowsIfTheProgramIsGone(t *testing.T) {
+	cases := map[string]string{"": "", "echo one&& echo two": "one two"}
+	if runtime.GOOS != "windows" {
+		cases[`echo "it's"; cat # mine`] = "it's input"
+	}
+	for own, want := range cases {
+		h := newHome(t, `{"line": {"command": `+jsonedit.Quote(own)+`}}`)
+		h.Program = h.Path("my programs/agenthue")
+		h.Install()
+		command := shell(context.Background(), h.Value(settings, "line.command"))
+		command.Stdin, command.Env = strings.NewReader("input"), append(os.Environ(), "HOME="+h.Dir)
+		if got, err := command.Output(); strings.Join(strings.Fields(string(got)), " ") != want || err != nil {
+			t.Errorf("for %q: got %q, %v", own, got, err)
+		}
+	}
+}
+
+func TestRunCommand(t *testing.T) {
+	cases := map[string][]string{"": nil, "echo one&& exit 1": nil, "echo one&& echo two": {"one", "two"}}
+	if runtime.GOOS != "windows" {
+		h := installtest.New(t, map[string]string{"my line": "#!/bin/sh\ncat; printf '\\r\\n%s' $" + nestedVariable})
+		h.Check(os.Chmod(h.Path("my line"), 0o700))
+		cases[h.Path("my line")] = []string{"input", "1"}
+	}
+	for command, want := range cases {
+		if got := RunCommand(CommandOf(parse(`{"command": `+jsonedit.Quote(command)+`}`)), []byte("input")); !slices.Equal(got, want) {
+			t.Errorf("%q prints %q, want %q", command, got, want)
+		}
+	}
+	if got := CommandOf(parse(`{"type": "preset", "command": "date"}`)); got != "" {
+		t.Errorf("a preset runs %q", got)
+	}
+}
+
+func TestBadges(t *testing.T) {
+	run := hooktest.With("lead:running", "a:running", "b:running", "c:done")
+	e, _ := hook.Parse("qwen", []byte(`{"cwd": "app"}`), ostest.Env(""), run.Ask)
+	got := Draw(Ask(e, func(atWork []shim.Badge) []shim.Agent {
+		return []shim.Agent{{ID: atWork[0].ID, Status: "waiting"}, {ID: atWork[1].ID, Status: "failed"}, {ID: "d"}}
+	}))
+	if want := "{app}  [a] needs you  [d]"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	got = Draw(Ask(e, func([]shim.Badge) []shim.Agent {
+		run.Err = errors.New("no home")
+		return []shim.Agent{{ID: "e"}}
+	}))
+	if got += Draw(Ask(e, nil)); got != "" {
+		t.Errorf("with no answer, got %q", got)
+	}
+}
