@@ -1,64 +1,49 @@
 package page
 
 import (
-	"bytes"
 	"io"
 	"strings"
 	"unicode"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/extension"
-	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/renderer"
 	"github.com/yuin/goldmark/v2/renderer/html"
-	"github.com/yuin/goldmark/v2/util"
+	"github.com/yuin/goldmark/v2/text"
 
-	"github.com/agenthue/agenthue/internal/view/render"
+	"github.com/agenthue/agenthue/internal/view/markdown"
 )
 
-// markdown turns a message into HTML that refers to nothing. It has no parser for
-// HTML, so a tag in a message is text like any other, and is not dropped.
-type markdown struct {
-	parser   parser.Parser
+// A formatter turns an agent's Markdown into HTML that refers to nothing. It has no
+// parser for HTML, so a tag in a message is text like any other, and is not dropped.
+type formatter struct {
+	parser   *markdown.Parser
 	renderer html.Renderer
 }
 
-func newMarkdown() markdown {
-	return markdown{
-		parser.New(
-			parser.WithDefaultParsers(false),
-			parser.WithBlockParsers(
-				util.Prioritized(parser.NewThematicBreakParser(), 200),
-				util.Prioritized(parser.NewListParser(), 300),
-				util.Prioritized(parser.NewListItemParser(), 400),
-				util.Prioritized(parser.NewCodeBlockParser(), 500),
-				util.Prioritized(parser.NewATXHeadingParser(), 600),
-				util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
-				util.Prioritized(parser.NewBlockquoteParser(), 800),
-				util.Prioritized(parser.NewParagraphParser(), 1000)),
-			parser.WithInlineParsers(
-				util.Prioritized(parser.NewCodeSpanParser(), 100),
-				util.Prioritized(parser.NewLinkParser(), 200),
-				util.Prioritized(parser.NewEmphasisParser(), 500)),
-			parser.WithExtensions(extension.NewTableParser())),
+func newFormatter() formatter {
+	return formatter{
+		markdown.NewParser(),
 		html.New(
 			html.WithHardWraps(),
 			html.WithExtensions(extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
 			html.WithNodeRendererDecorator(ast.KindLink, asText),
 			html.WithNodeRendererDecorator(ast.KindImage, asText),
+			html.WithNodeRendererDecorator(ast.KindCodeBlock, withInfo),
+			html.WithNodeRendererDecorator(ast.KindListItem, withTypedNumber),
 			html.WithNodeRendererDecorator(ast.KindHeading, belowOurHeadings)),
 	}
 }
 
-func (m markdown) write(w *bytes.Buffer, message string) {
-	if render.IsTooCostly(message) {
-		writef(w, `<p class="plain">%s</p>`, message)
-		return
+// format returns "" for a message that is better shown as typed.
+func (f formatter) format(message string) markup {
+	document, source := f.parser.Parse(message)
+	if document == nil {
+		return ""
 	}
-	var drawn bytes.Buffer
-	source := []byte(message)
-	_ = m.renderer.Render(&drawn, source, m.parser.Parse(source)) // a buffer takes every write
-	w.WriteString(strings.Map(withoutControls, drawn.String()))   // an entity may have named a control character
+	var drawn strings.Builder
+	_ = f.renderer.Render(&drawn, source, document)             // a builder takes every write
+	return markup(strings.Map(withoutControls, drawn.String())) // an entity may have named a control character
 }
 
 // withoutControls is for strings.Map. To remove a whole escape sequence could remove markup.
@@ -72,18 +57,29 @@ func withoutControls(r rune) rune {
 // asText draws a link or an image as its words, and then its address.
 func asText(html.NodeRenderer) html.NodeRenderer {
 	return html.NodeRendererFunc(func(w io.Writer, source []byte, node ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
-		if entering {
-			return ast.WalkContinue, nil
+		if !entering {
+			writef(w, ` <span class="address">(%s)</span>`, markdown.Address(node, source))
 		}
-		address := ""
-		switch node := node.(type) {
-		case *ast.Link:
-			address = node.Destination.Value(source)
-		case *ast.Image:
-			address = node.Destination.Value(source)
-		}
-		writef(w, ` <span class="address">(%s)</span>`, address)
 		return ast.WalkContinue, nil
+	})
+}
+
+// withInfo shows what follows a code fence, such as the language.
+func withInfo(next html.NodeRenderer) html.NodeRenderer {
+	return html.NodeRendererFunc(func(w io.Writer, source []byte, node ast.Node, entering bool, rc renderer.Context) (ast.WalkStatus, error) {
+		if info := node.(*ast.CodeBlock).Info.Value(source); entering && info != "" {
+			writef(w, `<p class="info">%s</p>`, info)
+		}
+		return next.Render(w, source, node, entering, rc)
+	})
+}
+
+func withTypedNumber(next html.NodeRenderer) html.NodeRenderer {
+	return html.NodeRendererFunc(func(w io.Writer, source []byte, node ast.Node, entering bool, rc renderer.Context) (ast.WalkStatus, error) {
+		if number := markdown.Number(node, source); entering && number != "" {
+			node.SetAttribute("value", text.NewMultiLineValueFromString(number, text.IdentityDecoder))
+		}
+		return next.Render(w, source, node, entering, rc)
 	})
 }
 

@@ -34,7 +34,7 @@ func (p *page) writeConversation(turns []*turn) {
 // noscript element, which is mere text until the script unpacks it.
 func (p *page) writeParts(turns []*turn) {
 	const turnsInPart, partsAtOnce, undeferredBytes = 40, 64, 1 << 20
-	markdown, written := newMarkdown(), 0
+	markdown, written := newFormatter(), 0
 	bodies := make([]bytes.Buffer, partsAtOnce)
 	for batch := range slices.Chunk(turns, turnsInPart*partsAtOnce) {
 		parts := slices.Collect(slices.Chunk(batch, turnsInPart))
@@ -65,7 +65,7 @@ func (p *page) keysOf(t *turn) (from, to string) {
 	return p.row(t.from).key, p.row(cmp.Or(t.to, t.from)).key
 }
 
-func (p *page) writeTurn(w *bytes.Buffer, markdown markdown, t *turn) {
+func (p *page) writeTurn(w *bytes.Buffer, markdown formatter, t *turn) {
 	from, to := p.keysOf(t)
 	writef(w, "\n"+`<article class="%s" data-agents="%[1]s %s" data-at="%g"><header>`, from, to, p.scale.x(t.at))
 	p.writeBadge(w, t.from)
@@ -92,7 +92,11 @@ func (p *page) writeTurn(w *bytes.Buffer, markdown markdown, t *turn) {
 			writeCall(w, e)
 		case run.Message, run.Transfer:
 			writef(w, `<div class="said" dir="auto">`)
-			markdown.write(w, e.text)
+			if drawn := markdown.format(e.text); drawn != "" {
+				writef(w, "%s", drawn)
+			} else {
+				writef(w, `<p class="plain">%s</p>`, e.text)
+			}
 			writef(w, "</div>")
 		default:
 			writef(w, `<p class="plain %s">%s</p>`, e.kind, e.text)

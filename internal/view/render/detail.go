@@ -55,8 +55,11 @@ func Sections(kind SectionKind, s string) (sections []Section) {
 	return append(sections, Section{Kind: kind, Text: s})
 }
 
-// InputSections is all of a call's input: each field, and an edit as a diff.
-func InputSections(tool, input string) []Section {
+// InputSections is [ArgumentSections].
+func InputSections(_, input string) []Section { return ArgumentSections(input) }
+
+// ArgumentSections is all of a call's input: each field, and an edit as a diff.
+func ArgumentSections(input string) []Section {
 	value := gjson.Parse(input)
 	if patch := run.Patch(input); strings.HasPrefix(strings.TrimSpace(patch), "*** Begin Patch") {
 		return Sections(DiffSection, patch)
@@ -65,7 +68,8 @@ func InputSections(tool, input string) []Section {
 	} else if !value.IsObject() {
 		return Sections(PlainSection, value.String())
 	}
-	return objectSections(value, 0, len(run.EditedFiles(tool, input)) > 0)
+	namesFile := value.Get("file_path").Exists() || value.Get("filePath").Exists() || value.Get("path").Exists()
+	return objectSections(value, 0, namesFile)
 }
 
 // objectSections puts the short fields first, since they say what the long ones are about.
@@ -112,7 +116,7 @@ func valueText(value gjson.Result) string {
 	return value.Raw
 }
 
-// under sets sections in, below the field that they belong to.
+// under indents sections below the field that they belong to.
 func under(field Section, sections []Section) []Section {
 	for i := range sections {
 		sections[i].Indent += "  "

@@ -19,13 +19,14 @@ import (
 type Item struct {
 	Kind     run.Kind
 	From, To string
-	Tool     string // of a result, only if its call is not the item before
+	Tool     string // a result leaves it out if its call is the item before
 	Text     string
 	Status   run.Status
 	MaxLines int // of a text; 0 for all
 }
 
-// Speaker is whose badge stands over whatever comes next, or "".
+// Speaker is the agent whose badge still stands over the next item, or "" if that
+// needs a badge of its own.
 func (item *Item) Speaker() string {
 	if item.To == "" && (item.Kind == run.Message || item.Kind == run.Tool || item.Kind == run.Result || item.Kind == run.Error) {
 		return item.From
@@ -37,7 +38,7 @@ func (item *Item) Speaker() string {
 type Painter struct {
 	Team     *agenthue.Team
 	Width    int
-	Markdown *Markdown // nil leaves what agents say as they wrote it
+	Markdown *Markdown // nil leaves what agents say as they wrote it; the human's words always are
 }
 
 // Append draws an item, with a line feed after each line. speaker is that of the
@@ -102,7 +103,7 @@ func (p *Painter) body(item *Item) (lines []string) {
 	return lines
 }
 
-// result is set in from its call, or names the call's tool where that lies further back.
+// result is indented under its call. If other items lie between them, it names the tool.
 func (p *Painter) result(item *Item, width int) []string {
 	sign, word, tone := "✗ ", " "+string(item.Status), Status(item.Status).Tone(p.tones())
 	if item.Status == run.Done {
@@ -117,7 +118,7 @@ func (p *Painter) result(item *Item, width int) []string {
 	return p.outcome("  "+sign+string(item.Status), tone, item.Text, width)
 }
 
-// outcome is a label in a tone and then a text, whose further lines are set in.
+// outcome is a label in a tone and then a text, whose further lines are indented.
 func (p *Painter) outcome(label string, tone color.Color, said string, width int) []string {
 	if said == "" {
 		return []string{draw.Paint(tone, draw.Fit(strings.TrimRight(label, " "), width))}
@@ -149,7 +150,7 @@ func (p *Painter) end(item *Item) string {
 }
 
 // LogLine draws a line of a plain log beside its agent's name, as such logs are
-// read. label is the name as it is to be shown, in a column so wide.
+// read. label is the name to show, padded to the width column.
 func (p *Painter) LogLine(item *Item, label string, column int) []string {
 	name := strings.Repeat(" ", column)
 	if item.From != "" {
@@ -164,10 +165,23 @@ func (p *Painter) LogLine(item *Item, label string, column int) []string {
 
 // Status is a run's status as widgets take it.
 func Status(s run.Status) widget.Status {
-	for status := widget.Queued; s != "" && status <= widget.Waiting; status++ {
-		if status.String() == string(s) {
-			return status
-		}
+	switch s {
+	case run.Queued:
+		return widget.Queued
+	case run.Running:
+		return widget.Running
+	case run.Waiting:
+		return widget.Waiting
+	case run.Idle:
+		return widget.Idle
+	case run.Done:
+		return widget.Done
+	case run.Failed:
+		return widget.Failed
+	case run.Stopped:
+		return widget.Stopped
+	case run.Silent:
+		return widget.Silent
 	}
-	return widget.Idle
+	return widget.Idle // an event that has no status
 }

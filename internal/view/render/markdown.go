@@ -1,7 +1,7 @@
 package render
 
 import (
-	"strconv"
+	"fmt"
 	"strings"
 
 	"github.com/charmbracelet/colorprofile"
@@ -10,45 +10,38 @@ import (
 	"github.com/yuin/goldmark/v2/extension"
 	extast "github.com/yuin/goldmark/v2/extension/ast"
 	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/util"
 
 	"github.com/agenthue/agenthue/internal/draw"
 	"github.com/agenthue/agenthue/internal/text"
+	"github.com/agenthue/agenthue/internal/view/markdown"
 	"github.com/agenthue/agenthue/palette"
 )
 
 // Markdown draws Markdown for a terminal. It uses no hue, since colour says who
 // is speaking. Line breaks stay where they were typed, HTML is shown as text, and
 // a link shows where it leads. The zero value is ready to use.
-type Markdown struct{ parser parser.Parser }
+type Markdown struct{ parser *markdown.Parser }
 
-// Lines draws clean text in lines of at most width.
-func (m *Markdown) Lines(p *palette.Palette, source string, width int) []string {
-	if IsTooCostly(source) {
-		return draw.Wrap(source, width)
-	}
+// Layout may add this many bytes for each byte of a text, beyond a free allowance.
+const layoutPerByte, freeLayout = 8, 16 << 10
+
+// Lines draws clean text in lines of at most width. A text that would grow too much
+// is shown as typed.
+func (m *Markdown) Lines(p *palette.Palette, said string, width int) []string {
 	if m.parser == nil {
-		m.parser = parser.New(parser.WithExtensions(extension.NewTableParser(), extension.NewStrikethroughParser(), extension.NewTaskListItemParser()))
+		m.parser = markdown.NewParser(
+			parser.WithBlockParsers(util.Prioritized(parser.NewHTMLBlockParser(), 900)),
+			parser.WithInlineParsers(util.Prioritized(parser.NewAutoLinkParser(), 300)),
+			parser.WithExtensions(extension.NewStrikethroughParser(), extension.NewTaskListItemParser()))
 	}
-	d := &markdownText{source: []byte(source), palette: p, tones: p.Tones()}
-	if lines := d.blocks(m.parser.Parse(d.source), width, true); len(lines) > 0 {
-		return lines
-	}
-	return draw.Wrap(source, width)
-}
-
-// IsTooCostly reports whether Markdown could take quadratic time to parse or to
-// lay out: a table's short rows are filled up with cells, and blocks nest without end.
-func IsTooCostly(markdown string) bool {
-	const longest, mostCells, deepest = 64 << 10, 100_000, 200
-	columns, rows := 0, 0
-	for line := range strings.Lines(markdown) {
-		markers := line[:len(line)-len(strings.TrimLeft(line, "> \t-*+.)0123456789"))]
-		if strings.Count(markers, ">")+len(strings.Fields(markers)) > deepest {
-			return true
+	if document, source := m.parser.Parse(said); document != nil {
+		d := &markdownText{source: source, palette: p, tones: p.Tones(), budget: freeLayout + layoutPerByte*len(source)}
+		if lines := d.blocks(document, width, true); len(lines) > 0 && d.budget >= 0 {
+			return lines
 		}
-		columns, rows = max(columns, strings.Count(line, "|")), rows+1
 	}
-	return len(markdown) > longest || columns*rows > mostCells
+	return draw.Wrap(said, width)
 }
 
 // A markdownText is one text that is being drawn.
@@ -56,10 +49,21 @@ type markdownText struct {
 	source  []byte
 	palette *palette.Palette
 	tones   palette.Tones
+	budget  int // how many more bytes of padding, rules and markers may be drawn
+}
+
+// spend takes bytes from the budget, and reports whether it had enough. Once it has
+// not, nothing more needs drawing, since the text will be shown as typed.
+func (d *markdownText) spend(bytes int) bool {
+	d.budget -= bytes
+	return d.budget >= 0
 }
 
 func (d *markdownText) blocks(parent ast.Node, width int, isSpaced bool) (lines []string) {
 	for node := range parent.Children() {
+		if d.budget < 0 {
+			return nil
+		}
 		block := d.block(node, width)
 		if isSpaced && len(lines) > 0 && len(block) > 0 {
 			lines = append(lines, "")
@@ -81,13 +85,13 @@ func (d *markdownText) block(node ast.Node, width int) []string {
 		}
 		return draw.WrapStyled(hashes+d.inlines(n, style), width)
 	case *ast.CodeBlock:
-		return codeBlock(d.palette, n.Value.Str(d.source), width)
+		return d.code(n, width)
 	case *ast.HTMLBlock:
 		return draw.Wrap(strings.TrimRight(n.Value.Str(d.source), "\n"), width)
-	case *ast.LinkReferenceDefinition:
-		return draw.Wrap("["+n.Label.Value(d.source)+"]: "+n.Destination.Value(d.source), width)
 	case *ast.ThematicBreak:
-		return []string{draw.Paint(d.tones.Rule, strings.Repeat("─", max(width, 0)))}
+		rule := draw.Paint(d.tones.Rule, strings.Repeat("─", max(width, 0)))
+		d.spend(len(rule))
+		return []string{rule}
 	case *ast.Blockquote:
 		bar := draw.Paint(d.tones.Muted, "▎ ")
 		return d.indented(n, bar, bar, width, true)
@@ -103,11 +107,11 @@ func (d *markdownText) block(node ast.Node, width int) []string {
 func (d *markdownText) indented(node ast.Node, first, rest string, width int, isSpaced bool) []string {
 	const narrowest = 10
 	inner := width - ansi.StringWidth(first)
-	if inner < narrowest {
-		return d.blocks(node, width, isSpaced)
+	if inner < narrowest { // the marker, which may be a number, takes a line of its own
+		return append(draw.WrapStyled(first, width), d.blocks(node, width, isSpaced)...)
 	}
 	lines := d.blocks(node, inner, isSpaced)
-	if len(lines) == 0 {
+	if len(lines) == 0 || !d.spend(len(lines)*len(rest)) {
 		return []string{first}
 	}
 	for i := range lines {
@@ -116,13 +120,37 @@ func (d *markdownText) indented(node ast.Node, first, rest string, width int, is
 	return lines
 }
 
+// code sets code on a tint, or else indents it. A fence's info, such as the language, stands above.
+func (d *markdownText) code(block *ast.CodeBlock, width int) (lines []string) {
+	if info := block.Info.Value(d.source); info != "" {
+		lines = draw.WrapStyled(draw.Paint(d.tones.Muted, text.Line(info)), width)
+	}
+	style, code := tint(d.palette), draw.Wrap(strings.TrimRight(block.Value.Str(d.source), "\n"), width-2)
+	widest := 0
+	for _, line := range code {
+		widest = max(widest, ansi.StringWidth(line))
+	}
+	for _, line := range code {
+		drawn := "  " + line
+		if style != nil {
+			drawn = style.Styled(" " + draw.Pad(line, widest+1))
+		}
+		if lines = append(lines, drawn); !d.spend(len(drawn) - len(line)) {
+			return nil
+		}
+	}
+	return lines
+}
+
 func (d *markdownText) list(list *ast.List, width int) (lines []string) {
-	number, digits := list.Start, len(strconv.Itoa(list.Start+list.ChildCount()-1))
+	digits := 0
+	for item := range list.Children() {
+		digits = max(digits, len(markdown.Number(item, d.source)))
+	}
 	for item := range list.Children() {
 		marker := "• "
 		if list.IsOrdered() {
-			marker = strconv.Itoa(number) + ". "
-			marker, number = strings.Repeat(" ", digits+2-len(marker))+marker, number+1
+			marker = fmt.Sprintf("%*s. ", digits, markdown.Number(item, d.source))
 		}
 		if status, isTask := extension.TaskStatusOf(item); isTask && status == extension.TaskStatusActive {
 			marker = strings.TrimPrefix(marker, "• ") + "[ ] "
@@ -138,9 +166,14 @@ func (d *markdownText) list(list *ast.List, width int) (lines []string) {
 }
 
 func (d *markdownText) inlines(parent ast.Node, style ansi.Style) string {
+	var out strings.Builder
+	d.writeInlines(&out, parent, style)
+	return out.String()
+}
+
+func (d *markdownText) writeInlines(out *strings.Builder, parent ast.Node, style ansi.Style) {
 	const mostAttributes = 8 // emphasis can nest without end
 	style = style[:min(len(style), mostAttributes):min(len(style), mostAttributes)]
-	var out strings.Builder
 	for node := range parent.Children() {
 		switch n := node.(type) {
 		case *ast.Text:
@@ -155,42 +188,42 @@ func (d *markdownText) inlines(parent ast.Node, style ansi.Style) string {
 				out.WriteString(d.styled(style, "`"+code+"`"))
 			}
 		case *ast.Emphasis:
-			out.WriteString(d.inlines(n, style.Italic(true)))
+			d.writeInlines(out, n, style.Italic(true))
 		case *ast.Strong:
-			out.WriteString(d.inlines(n, style.Bold()))
+			d.writeInlines(out, n, style.Bold())
 		case *extast.Strikethrough:
-			out.WriteString(d.struck(n, style))
-		case *ast.Link:
-			out.WriteString(d.link(n, n.Destination.Value(d.source), style))
-		case *ast.Image:
-			out.WriteString(d.link(n, n.Destination.Value(d.source), style))
+			d.writeStruck(out, n, style)
+		case *ast.Link, *ast.Image:
+			d.writeLink(out, n, style)
 		case *ast.AutoLink:
 			out.WriteString(d.styled(style.Underline(true), n.Label.Value(d.source)))
-		case *ast.RawHTML:
-			out.WriteString(d.styled(style, n.Value.Value(d.source)))
 		}
 	}
-	return out.String()
 }
 
-// struck keeps its tildes where it cannot be drawn, or the text would say the opposite.
-func (d *markdownText) struck(node ast.Node, style ansi.Style) string {
+// writeStruck keeps the tildes where a line cannot be drawn, or the text would say the opposite.
+func (d *markdownText) writeStruck(out *strings.Builder, node ast.Node, style ansi.Style) {
+	tildes := ""
 	if d.palette.Profile() == colorprofile.NoTTY {
-		return "~~" + d.inlines(node, style) + "~~"
+		tildes = "~~"
 	}
-	return d.inlines(node, style.Strikethrough(true))
+	out.WriteString(tildes)
+	d.writeInlines(out, node, style.Strikethrough(true))
+	out.WriteString(tildes)
 }
 
-func (d *markdownText) link(node ast.Node, target string, style ansi.Style) string {
-	label := d.inlines(node, style.Underline(true))
-	target = text.Line(target)
-	if target == "" || target == ansi.Strip(label) {
-		return label
+// writeLink writes a link's words, and then its address unless the words are the address.
+func (d *markdownText) writeLink(out *strings.Builder, node ast.Node, style ansi.Style) {
+	start, address := out.Len(), text.Line(markdown.Address(node, d.source))
+	d.writeInlines(out, node, style.Underline(true))
+	if address != "" && out.String()[start:] != d.styled(style.Underline(true), address) {
+		out.WriteString(draw.Paint(d.tones.Muted, " ("+address+")"))
 	}
-	return label + draw.Paint(d.tones.Muted, " ("+target+")")
 }
 
 // styled cleans s again, since an entity such as &#27; has been decoded by now.
 func (d *markdownText) styled(style ansi.Style, s string) string {
-	return Styled(d.palette, style, text.Clean(s))
+	drawn := Styled(d.palette, style, text.Clean(s))
+	d.spend(len(drawn) - len(s))
+	return drawn
 }

@@ -44,10 +44,10 @@ func (d *markdownText) cells(parent ast.Node) (rows [][]tableCell) {
 func (d *markdownText) table(table *extast.Table, width int) (lines []string) {
 	const narrowestColumn = 8
 	rows := d.cells(table)
-	if typed, isWhole := d.typedRows(table, rows); !isWhole {
-		return draw.Wrap(typed, width)
-	}
 	widths, room := make([]int, len(rows[0])), width-ansi.StringWidth(columnRule)*(len(rows[0])-1)
+	if room < len(widths) {
+		return d.records(rows, width)
+	}
 	for column := range widths {
 		for _, row := range rows {
 			widths[column] = max(widths[column], min(ansi.StringWidth(row[column].text), width), 1)
@@ -59,31 +59,25 @@ func (d *markdownText) table(table *extast.Table, width int) (lines []string) {
 		widest := slices.Index(widths, slices.Max(widths))
 		widths[widest]--
 		if widths[widest] < narrowestColumn {
-			return records(rows, width)
+			return d.records(rows, width)
 		}
 	}
 	dashes := make([]string, len(widths))
 	for column := range dashes {
 		dashes[column] = strings.Repeat("─", widths[column])
 	}
+	rule := draw.Paint(d.tones.Rule, strings.Join(dashes, "─┼─"))
 	for i, row := range rows {
+		if d.budget < 0 {
+			return nil
+		}
 		if i == 1 || i > 1 && isWrapped {
-			lines = append(lines, draw.Paint(d.tones.Rule, strings.Join(dashes, "─┼─")))
+			lines = append(lines, rule)
+			d.spend(len(rule))
 		}
 		lines = append(lines, d.tableRow(row, widths)...)
 	}
 	return lines
-}
-
-// typedRows is a table's source. It is not whole if a row has more cells than the
-// header, as after a | in code: the parser has then dropped the last of them.
-func (d *markdownText) typedRows(table *extast.Table, rows [][]tableCell) (typed string, isWhole bool) {
-	lines := strings.SplitN(string(d.source[max(table.FirstChild().Pos(), 0):]), "\n", len(rows)+2)
-	lines = lines[:min(len(lines), len(rows)+1)]
-	return strings.Join(lines, "\n"), !slices.ContainsFunc(lines, func(line string) bool {
-		inner := strings.TrimSuffix(strings.TrimPrefix(strings.Trim(line, "> \t"), "|"), "|")
-		return strings.Count(inner, "|")-strings.Count(inner, `\|`) >= len(rows[0])
-	})
 }
 
 func (d *markdownText) tableRow(row []tableCell, widths []int) []string {
@@ -109,17 +103,23 @@ func (d *markdownText) tableRow(row []tableCell, widths []int) []string {
 			parts[column] = draw.Pad(part, widths[column])
 		}
 		lines[i] = strings.TrimRight(strings.Join(parts, draw.Paint(d.tones.Rule, columnRule)), " ")
+		if !d.spend(len(lines[i])) {
+			return nil
+		}
 	}
 	return lines
 }
 
-// records is a table that has too many columns for the room, a line for each cell.
-func records(rows [][]tableCell, width int) (lines []string) {
+// records draws a table that has too many columns to fit, with a line for each cell.
+func (d *markdownText) records(rows [][]tableCell, width int) (lines []string) {
 	for i, row := range rows[min(1, len(rows)-1):] {
 		if i > 0 {
 			lines = append(lines, "")
 		}
 		for column, header := range rows[0] {
+			if !d.spend(len(header.text)) {
+				return nil
+			}
 			lines = append(lines, draw.WrapStyled(header.text+": "+row[column].text, width)...)
 		}
 	}

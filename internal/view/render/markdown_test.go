@@ -10,6 +10,9 @@ import (
 	"github.com/charmbracelet/x/exp/golden"
 	"pgregory.net/rapid"
 
+	"github.com/agenthue/agenthue"
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/testkit/markdowntest"
 	"github.com/agenthue/agenthue/internal/testkit/property"
 	"github.com/agenthue/agenthue/palette"
 	"github.com/agenthue/agenthue/theme"
@@ -32,22 +35,35 @@ func TestMarkdownGolden(t *testing.T) {
 }
 
 func TestMarkdownFitsKeepsEveryWordAndStaysText(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{
-		"Z", "Z ", "代理", "\n", "\n\n", "# ", "> ", "- ", "1. ", "    ", "**", "_", "`", "\n```\n", "~~", "|", "\n|a|b|\n|-|-|\n", "[", "](", ")", "![", "<", ">", "&#27;[2J", "&#10;", "[x] ", ": ",
-	})
 	p, markdown := palette.New(theme.Default(), colorprofile.TrueColor), &Markdown{}
 	property.Check(t, func(t *rapid.T) {
-		source, width := strings.Join(rapid.SliceOfN(pieces, 1, 40).Draw(t, "pieces"), ""), rapid.IntRange(10, 80).Draw(t, "width")
+		source, width := markdowntest.Text().Draw(t, "source"), rapid.IntRange(10, 80).Draw(t, "width")
 		lines := markdown.Lines(p, source, width)
 		for _, line := range lines {
 			if ansi.StringWidth(line) > width || strings.Contains(line, "\x1b[2J") || strings.Contains(line, "\n") {
 				t.Fatalf("drew %q", line)
 			}
 		}
-		if all := strings.Join(lines, "\n"); strings.Count(all, "Z") < strings.Count(source, "Z") && !strings.Contains(source, "](") {
+		if all := ansi.Strip(strings.Join(lines, "\n")); markdowntest.LosesAWord(source, all) {
 			t.Fatalf("lost a word of %q:\n%s", source, all)
 		}
 	})
+}
+
+func TestMarkdownCostsASmallMultipleOfItsText(t *testing.T) {
+	p, markdown := palette.New(theme.Default(), colorprofile.TrueColor), &Markdown{}
+	for _, width := range []int{200, 1 << 16} {
+		markdowntest.CheckCosts(t, func(source string) int { return len(strings.Join(markdown.Lines(p, source, width), "\n")) })
+	}
+}
+
+func TestTheHumansWordsAreAsTyped(t *testing.T) {
+	const typed = "    if x:\n        rm *.log* and __init__.py\n# not a heading"
+	painter := Painter{Team: agenthue.NewTeam(agenthue.WithProfile(colorprofile.NoTTY)), Width: 80, Markdown: &Markdown{}}
+	drawn := string(painter.Append(nil, &Item{Kind: run.Message, Text: typed}, "lead"))
+	if !strings.Contains(strings.ReplaceAll(drawn, "│ ", ""), typed) {
+		t.Errorf("drew\n%s", drawn)
+	}
 }
 
 func TestMarkdownDropsNoCell(t *testing.T) {
@@ -57,25 +73,25 @@ func TestMarkdownDropsNoCell(t *testing.T) {
 	}
 }
 
-func TestInputSections(t *testing.T) {
+func TestArgumentSections(t *testing.T) {
 	p := palette.New(theme.Default(), colorprofile.NoTTY)
-	for _, c := range [][3]string{
-		{"Edit", `{"old_string":"a\nb\nc","new_string":"a\nB\nc","file_path":"f","replace_all":true}`, "file_path: f|replace_all: true||  a|- b|+ B|  c"},
-		{"edit", `{"path":"f","edits":[{"oldText":"a","newText":""},{"oldText":"","newText":"b"}]}`, "path: f||edits:|  - a||  + b"},
-		{"edit", `{"oldString":"a","newString":"a"}`, "  a"},
-		{"Write", `{"file_path":"f","content":"one\ntwo\n"}`, "file_path: f||+ one|+ two"},
-		{"apply_patch", `"*** Begin Patch\n@@\n-a\n+b\n*** End Patch"`, "  *** Begin Patch|  @@|- a|+ b|  *** End Patch"},
-		{"Bash", `{"command":"a\u001b[2J\nb","args":[1,2],"env":{"K":"v"}}`, "args: [1,2]||command:|  a|  b||env:|  K: v"},
-		{"odd", `{"cut":"sho`, `{"cut":"sho`},
+	for _, c := range [][2]string{
+		{`{"old_string":"a\nb\nc","new_string":"a\nB\nc","file_path":"f","replace_all":true}`, "file_path: f|replace_all: true||  a|- b|+ B|  c"},
+		{`{"path":"f","edits":[{"oldText":"a","newText":""},{"oldText":"","newText":"b"}]}`, "path: f||edits:|  - a||  + b"},
+		{`{"oldString":"a","newString":"a"}`, "  a"},
+		{`{"file_path":"f","content":"one\ntwo\n"}`, "file_path: f||+ one|+ two"},
+		{`"*** Begin Patch\n@@\n-a\n+b\n*** End Patch"`, "  *** Begin Patch|  @@|- a|+ b|  *** End Patch"},
+		{`{"command":"a\u001b[2J\nb","args":[1,2],"env":{"K":"v"}}`, "args: [1,2]||command:|  a|  b||env:|  K: v"},
+		{`{"cut":"sho`, `{"cut":"sho`},
 	} {
 		var lines []string
-		for _, section := range InputSections(c[0], c[1]) {
+		for _, section := range ArgumentSections(c[0]) {
 			for _, line := range section.Lines(p, &Markdown{}, 60) {
 				lines = append(lines, strings.TrimRight(line, " "))
 			}
 		}
-		if got := strings.Join(lines, "|"); got != c[2] {
-			t.Errorf("%s:\n got %q\nwant %q", c[1], got, c[2])
+		if got := strings.Join(lines, "|"); got != c[1] {
+			t.Errorf("%s:\n got %q\nwant %q", c[0], got, c[1])
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/runteam"
+	"github.com/agenthue/agenthue/palette"
 )
 
 // A Printer prints a run as its events come.
@@ -78,15 +79,17 @@ func (p *Printer) speaker(agent string) *speaker {
 		p.found = map[string]bool{}
 	}
 	s, label, accent, mark, agentType := &speaker{id: strings.Clone(agent)}, "you", "", "", ""
+	var swatch palette.Swatch
 	if agent != "" {
 		id := p.Run.Team.Identity(agent)
-		label, accent, mark = id.Label(), id.Swatch().Accent.String(), id.Mark()
+		swatch = id.Swatch()
+		label, accent, mark = id.Label(), swatch.Accent.String(), id.Mark()
 		s.before, s.after, _ = strings.Cut(id.Render("\x00"), "\x00")
 	}
 	if a := p.Run.Agent(agent); a != nil {
 		agentType = a.Type
 	}
-	s.isWanted, s.json = p.isWanted(agent, label, agentType), agentJSON(agent, label, accent, mark)
+	s.isWanted, s.json = p.isWanted(agent, label, agentType), appendBadge(agentJSON(agent, label, accent, mark), swatch)
 	p.speakers[s.id], p.last = s, s
 	return s
 }

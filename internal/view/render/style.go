@@ -1,8 +1,6 @@
 package render
 
 import (
-	"strings"
-
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
@@ -45,20 +43,4 @@ func Selected(p *palette.Palette, row string, width int) string {
 		style = ansi.Style{}.Reverse(true)
 	}
 	return Styled(p, style, draw.Pad(ansi.Strip(row), width))
-}
-
-// codeBlock sets code on a tint, or else indents it.
-func codeBlock(p *palette.Palette, code string, width int) []string {
-	style, lines := tint(p), draw.Wrap(strings.TrimRight(code, "\n"), width-2)
-	widest := 0
-	for _, line := range lines {
-		widest = max(widest, ansi.StringWidth(line))
-	}
-	for i, line := range lines {
-		lines[i] = "  " + line
-		if style != nil {
-			lines[i] = style.Styled(" " + draw.Pad(line, widest+1))
-		}
-	}
-	return lines
 }
