@@ -1,0 +1,74 @@
+package mask
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// knownToken matches the keys that services mark with a prefix, a JSON Web Token, and
+// a webhook's address. The group that matches is the credential.
+var knownToken = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|[^A-Za-z0-9])(` + strings.Join([]string{
+		`(?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|gl(?:pat|rt|dt)-|xox[a-z]-|xapp-|AIza|GOCSPX-|pypi-Ag|dckr_pat_|AGE-SECRET-KEY-)[\w-]{12,}`,
+		`(?:npm|hf|gsk|r8|sbp|ntn|shpat|shpss|lin_api|dop_v1|secret)_[A-Za-z0-9]{24,}`,
+		`(?:xai|pplx|tvly|key)-[A-Za-z0-9]{24,}`,
+		`(?:AKIA|ASIA)[A-Z0-9]{12,}`,
+		`(?:eyJ|SG\.|ya29\.|hvs\.)[\w-]{12,}(?:\.[\w-]+)*`,
+	}, "|") + `)|(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]+)`)
+})
+
+// tokens finds the credentials that can be told by their own form.
+func tokens(s string) (found []span) {
+	const shortestKnown, shortestRandom = 15, 32
+	for r := range runs(s, func(c byte) bool { return isNameByte(c) || c == '.' || c == '/' || c == '+' }) {
+		word := s[r.start:r.end]
+		if len(word) < shortestKnown {
+			continue
+		}
+		for _, match := range knownToken().FindAllStringSubmatchIndex(word, -1) {
+			found = append(found, span{r.start + max(match[2], match[4]), r.start + match[1]})
+		}
+		for piece := range runs(word, func(c byte) bool { return c != '.' }) {
+			if piece.end-piece.start >= shortestRandom && isRandom(word[piece.start:piece.end]) {
+				found = append(found, span{r.start + piece.start, r.start + piece.end})
+			}
+		}
+	}
+	return found
+}
+
+// isRandom reports whether a word mixes cases and digits as Base64 does, and as names,
+// paths and hexadecimal hashes do not.
+func isRandom(word string) bool {
+	lower, upper, digits, changes := 0, 0, 0, 0
+	for i := range len(word) {
+		switch c := word[i]; {
+		case isLower(c):
+			lower++
+		case isUpper(c):
+			upper++
+		case isDigit(c):
+			digits++
+		}
+		if i > 0 && isLower(word[i]) != isLower(word[i-1]) {
+			changes++
+		}
+	}
+	return digits > 0 && 4*upper >= len(word) && 5*lower >= len(word) && 4*changes >= len(word)
+}
+
+var privateKey = sync.OnceValue(func() *regexp.Regexp {
+	// A key that was cut short has no last line, and is masked to the end of the text.
+	return regexp.MustCompile(`(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----\s*(?:.*?-----END [A-Z0-9 ]*-----|\S.*)`)
+})
+
+// privateKeys finds PEM blocks.
+func privateKeys(s string) (found []span) {
+	if strings.Contains(s, "PRIVATE KEY") {
+		for _, match := range privateKey().FindAllStringIndex(s, -1) {
+			found = append(found, span{match[0], match[1]})
+		}
+	}
+	return found
+}
