@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
 )
 
 const repository = "../.."
@@ -63,7 +65,7 @@ func TestDocsShowRealOutput(t *testing.T) {
 		if *update {
 			_ = os.WriteFile(path, []byte(actual), 0o644)
 		} else if actual != page {
-			t.Error("an example is stale: run go test ./cmd/agenthue -update")
+			t.Errorf("an example is stale: run go test ./cmd/agenthue -update\n%s", udiff.Unified("page", "actual", page, actual))
 		}
 	})
 }

@@ -29,6 +29,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
 			env.Setenv("USERPROFILE", filepath.Join(env.WorkDir, ".home"))
 			env.Setenv("CLAUDE_CONFIG_DIR", filepath.Join(env.WorkDir, ".home", ".claude"))
+			env.Setenv("BIN", filepath.SplitList(env.Getenv("PATH"))[0]) // holds only agenthue
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},
