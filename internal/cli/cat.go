@@ -8,7 +8,8 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"github.com/agenthue/agenthue/internal/run/find"
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/live"
 	"github.com/agenthue/agenthue/internal/run/runteam"
 	"github.com/agenthue/agenthue/internal/text"
 	"github.com/agenthue/agenthue/internal/view/render"
@@ -43,7 +44,7 @@ with a name. With no argument it reads a pipe, or else this project's latest run
 }
 
 func (a *app) cat(ctx context.Context, flags *catFlags, args []string) error {
-	request, _, err := flags.request(&a.Process, args)
+	request, recording, err := flags.request(&a.Process, args)
 	if err != nil {
 		return err
 	}
@@ -76,7 +77,11 @@ func (a *app) cat(ctx context.Context, flags *catFlags, args []string) error {
 		go onceUnread(a.Stdout, stop)
 	}
 	request.Warn = func(warning string) { a.warn("%s", warning) }
-	err = find.Read(ctx, request, p)
+	target, sink := live.TargetOf(request, recording), run.Sink(p)
+	if flags.follow || target.IsPipe {
+		sink = live.Sharing(p, p.Run, target, a.env)
+	}
+	err = target.Read(ctx, sink)
 	damage.finish()
 	if ctx.Err() != nil {
 		return nil
@@ -93,8 +98,8 @@ func (a *app) checkWanted(p *render.Printer) error {
 		return nil
 	}
 	var labels []string
-	for _, id := range p.Run.Team.Members() {
-		labels = append(labels, id.Label())
+	for _, agent := range p.Run.Agents {
+		labels = append(labels, p.Run.Team.Identity(agent.ID).Label())
 	}
 	err := text.Unknown("agent", unmet[0], labels)
 	if len(unmet) < len(p.Wanted) {

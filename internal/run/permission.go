@@ -18,15 +18,14 @@ const unknownCall = "Allow a tool call?"
 // prompts is those that are still open, by the agent that each is for.
 func (t *Tracker) prompts(s *State, host HostSigns) map[string]prompt {
 	open := map[string]prompt{}
-	for _, id := range slices.Sorted(maps.Keys(host.Waiting)) {
-		since, p := host.Waiting[id], t.progressOf(id)
-		switch a := s.Agent(id); {
-		case p.unblocked.After(since), host.hasMovedOnSince(since):
-			// Not every host has a hook that fires at the answer.
-		case a != nil:
-			open[id] = prompt{p.permission(), since}
-		case s.Agent(LeadID) != nil: // the agent is not in the run yet
-			open[LeadID] = prompt{unknownCall, since}
+	for id, since := range askers(s, host.Waiting) {
+		// Not every host has a hook that fires at the answer, so any later sign counts as one.
+		if p := t.progressOf(cmp.Or(id, LeadID)); !p.unblocked.After(since) && !host.hasMovedOnSince(since) {
+			if id != "" {
+				open[id] = prompt{p.permission(), since}
+			} else if _, isAsking := open[LeadID]; !isAsking {
+				open[LeadID] = prompt{unknownCall, since}
+			}
 		}
 	}
 	if p := host.Process; p != nil && p.Status == Waiting && len(open) == 0 && !s.Has(Waiting) && len(s.Agents) > 0 {
@@ -34,6 +33,27 @@ func (t *Tracker) prompts(s *State, host HostSigns) map[string]prompt {
 		open[cmp.Or(s.Agent(id), s.Agents[0]).ID] = prompt{question, p.Since}
 	}
 	return open
+}
+
+// askers is who waits, by the run's own ids. A hook may know an agent by several ids, which
+// then have one time. The id "" stands for agents that are not in the run yet.
+func askers(s *State, waiting map[string]time.Time) map[string]time.Time {
+	if len(waiting) == 0 {
+		return nil
+	}
+	byID := map[string]time.Time{}
+	for _, a := range s.Agents {
+		if since := cmp.Or(waiting[a.ID], waiting[a.Call]); !since.IsZero() {
+			byID[a.ID] = since
+		}
+	}
+	known := slices.Collect(maps.Values(byID))
+	for _, since := range waiting {
+		if !slices.ContainsFunc(known, since.Equal) && since.After(byID[""]) {
+			byID[""] = since
+		}
+	}
+	return byID
 }
 
 // hasMovedOnSince reports whether the host has said, after that time, that it does not wait.

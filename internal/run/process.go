@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"path/filepath"
 	"strings"
 	"time"
@@ -34,10 +33,16 @@ type ProcessLister interface {
 	ProcessFolder(project.Env) string
 }
 
+// PartialLister is a [ProcessLister] whose host records only some of its processes.
+type PartialLister interface {
+	// KeepsProcessRecord reports whether the run would have a Process while it is open.
+	KeepsProcessRecord(Recording) bool
+}
+
 // RunID is the recording's ID or, until that is known, its file's name, which most hosts make from it.
 func (r Recording) RunID() string {
-	if r.Path == "" {
+	if r.ID != "" || r.Path == "" {
 		return r.ID
 	}
-	return cmp.Or(r.ID, strings.TrimSuffix(filepath.Base(r.Path), ".jsonl"))
+	return strings.TrimSuffix(filepath.Base(r.Path), ".jsonl")
 }

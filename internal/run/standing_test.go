@@ -150,6 +150,7 @@ func TestAWaitForPermissionLastsUntilTheNextSign(t *testing.T) {
 		"its turn is aborted":               {then(event(sec, TurnEnd, "a")), asked, "live; lead running; b running Read x; a idle"},
 		"the host says that it works again": {then(), hook(in(Process{Status: Running, Since: ago(sec)}), "a"), "live; lead running; b running Read x; a running Bash x"},
 		"the host is gone":                  {then(), hook(Signs{HostSigns: HostSigns{Gone: ago(0)}}, "a"), "over; lead idle; b stopped no end was recorded; a stopped no end was recorded"},
+		"under an alias too":                {then(), Signs{HostSigns: HostSigns{Waiting: map[string]time.Time{"a": ago(20 * sec), "alias": ago(20 * sec)}}}, waits},
 		"the agent is not in the run yet":   {then(), hook(in(Process{}), "c"), "live; lead waiting Allow a tool call?; b running Read x; a running Bash x"},
 	})
 }

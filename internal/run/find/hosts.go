@@ -1,36 +1,40 @@
 package find
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/ledger"
 )
 
 // Hosts is what the hosts on this machine said of themselves at one moment.
 type Hosts struct {
 	env       project.Env
 	at        time.Time
-	processes map[hostRun]run.Process
+	processes map[ledger.Key]run.Process
 
 	// homes has, by host, the folder in which each open run has a process.
 	homes map[string]string
-}
 
-type hostRun struct{ host, id string }
+	ledgers func() map[ledger.Key]bool
+}
 
 // RunningHosts reads each host's own record of its processes.
 func RunningHosts(env project.Env) *Hosts {
-	h := &Hosts{env: env, at: time.Now(), processes: map[hostRun]run.Process{}, homes: map[string]string{}}
+	h := &Hosts{env: env, at: time.Now(), processes: map[ledger.Key]run.Process{}, homes: map[string]string{}}
+	h.ledgers = sync.OnceValue(func() map[ledger.Key]bool { return ledger.Keys(env) })
 	for _, format := range formats() {
 		lister, ok := format.(run.ProcessLister)
 		if !ok {
 			continue
 		}
 		for _, process := range lister.Processes(env) {
-			h.processes[hostRun{format.Host(), process.RunID}] = process
+			h.processes[ledger.Key{Host: format.Host(), Run: process.RunID}] = process
 		}
 		if folder := lister.ProcessFolder(env); filepath.IsAbs(folder) {
 			if _, err := os.Stat(folder); err == nil { // older versions keep no record
@@ -41,19 +45,34 @@ func RunningHosts(env project.Env) *Hosts {
 	return h
 }
 
-// Signs is what a run's host says of it.
-func (h *Hosts) Signs(r run.Recording) (signs run.HostSigns) {
+// Signs is what a run's host says of it, in its own records and through its shim.
+func (h *Hosts) Signs(r run.Recording) run.HostSigns {
 	if r.Format == nil || r.RunID() == "" {
-		return signs
+		return run.HostSigns{}
 	}
-	key := hostRun{r.Format.Host(), r.RunID()}
-	if process, ok := h.processes[key]; ok {
-		signs.Process, signs.Pane, signs.Socket = &process, process.Pane, process.Socket
-	} else if h.isAtHome(r) {
-		signs.Gone = h.at
+	key := keyOf(r)
+	shim := ledger.Read(h.env, key).Presence
+	hasShimLeft := !shim.Ended.IsZero() || shim.PID != 0 && !project.IsRunning(shim.PID, shim.Started)
+	var signs run.HostSigns
+	if !hasShimLeft {
+		signs = run.HostSigns{Pane: shim.Pane, Socket: shim.Socket, Waiting: shim.Waiting}
+	}
+	switch process, isListed := h.processes[key]; {
+	case isListed:
+		if signs.Process = &process; process.Pane != "" && process.Pane != signs.Pane {
+			signs.Pane, signs.Socket = process.Pane, process.Socket
+		}
+	case h.isAtHome(r): // the shim's process may have gone on to another run
+		return run.HostSigns{Gone: h.at}
+	case hasShimLeft:
+		signs.Gone = cmp.Or(shim.Ended, h.at)
+	case shim.PID != 0:
+		signs.Process = &run.Process{RunID: key.Run, PID: shim.PID}
 	}
 	return signs
 }
+
+func keyOf(r run.Recording) ledger.Key { return ledger.Key{Host: r.Format.Host(), Run: r.RunID()} }
 
 // isAtHome reports whether the run is not a copy, and its host records its processes.
 func (h *Hosts) isAtHome(r run.Recording) bool {
@@ -62,20 +81,25 @@ func (h *Hosts) isAtHome(r run.Recording) bool {
 		return false
 	}
 	_, isInside := project.Inside(home, r.Path)
-	return isInside
+	partial, isPartial := r.Format.(run.PartialLister)
+	return isInside && (!isPartial || partial.KeepsProcessRecord(r))
 }
 
-// IsRunning reports whether the host's own record has the run. It reads no file.
-func (h *Hosts) IsRunning(r run.Recording) bool {
-	_, ok := h.processes[hostRun{r.Format.Host(), r.ID}]
-	return ok
+// MayBeOpen reports whether a listed run's Signs may have a Process. It is cheap enough
+// to ask of thousands of runs, and so passes over ledgers that have been idle for long.
+func (h *Hosts) MayBeOpen(r run.Recording) bool {
+	const longestIdle = 7 * 24 * time.Hour
+	if _, isListed := h.processes[keyOf(r)]; isListed {
+		return true
+	}
+	return h.at.Sub(r.Updated) < longestIdle && h.ledgers()[keyOf(r)] && !h.isAtHome(r)
 }
 
 // RunOf is the id of the run that a process has open, or "".
 func (h *Hosts) RunOf(pid int) string {
 	for key, process := range h.processes {
 		if process.PID == pid && pid != 0 {
-			return key.id
+			return key.Run
 		}
 	}
 	return ""

@@ -51,7 +51,7 @@ func Locate(name string, env project.Env) (run.Recording, error) {
 // latestIn passes over sub-agents' files, unless the folder has nothing else.
 func latestIn(folder string) (run.Recording, bool) {
 	files := newestFirst(run.RunsIn(nil, []string{folder}, func(name string) string {
-		if stem, ok := strings.CutSuffix(name, ".jsonl"); ok && !strings.HasPrefix(stem, "agent-") {
+		if stem, ok := strings.CutSuffix(strings.TrimSuffix(name, ".zst"), ".jsonl"); ok && !strings.HasPrefix(stem, "agent-") {
 			return stem
 		}
 		return ""

@@ -103,7 +103,7 @@ func (m *Machine) isDue(key runKey, recording run.Recording, hosts *find.Hosts) 
 	case monitor != nil:
 		return len(m.followed) < mostFollowed || monitor.hasSubagentAtWork()
 	case wasSeen:
-		return hosts.IsRunning(recording)
+		return hosts.MayBeOpen(recording) && hosts.Signs(recording).Process != nil
 	case mayBeLive(recording, hosts):
 		return true
 	case time.Since(recording.Updated) < run.LiveFor:

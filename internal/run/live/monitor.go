@@ -85,7 +85,7 @@ func (m *Monitor) Close() {
 // Known is the run's recording, with all that is known of it by now.
 func (m *Monitor) Known() run.Recording { return m.Target.Known(&m.State) }
 
-// NoteHosts takes in what the run's host says now.
+// NoteHosts takes in what the run's host says now, and shares the colours of a run that goes on.
 func (m *Monitor) NoteHosts(hosts *find.Hosts) {
 	before, now := m.Host, hosts.Signs(m.Known())
 	m.Successor = ""
@@ -99,6 +99,9 @@ func (m *Monitor) NoteHosts(hosts *find.Hosts) {
 	}
 	if m.Host = now; now.Process == nil {
 		m.Successor = hosts.RunOf(m.pid)
+	}
+	if m.IsLoaded && !m.HasEnded {
+		shareIfAtWork(m.Run, m.Target, now)
 	}
 }
 

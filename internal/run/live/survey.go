@@ -83,7 +83,12 @@ func (r Reader) load(ctx context.Context, recording run.Recording, hosts *find.H
 
 // mayBeLive judges a run without opening it. A lead's file may be quiet for hours while its agents write.
 func mayBeLive(recording run.Recording, hosts *find.Hosts) bool {
-	return hosts.IsRunning(recording) || time.Since(recording.Updated) < run.WaitsFor && !hosts.Signs(recording).HasLeftSince(recording.Updated)
+	isRecent := time.Since(recording.Updated) < run.WaitsFor
+	if !isRecent && !hosts.MayBeOpen(recording) {
+		return false
+	}
+	signs := hosts.Signs(recording)
+	return signs.Process != nil || isRecent && !signs.HasLeftSince(recording.Updated)
 }
 
 // isWorthReading spares a run that is over the cost of its colours. Most runs that

@@ -19,6 +19,7 @@ import (
 	"github.com/agenthue/agenthue/internal/run/runteam"
 	"github.com/agenthue/agenthue/internal/testkit/property"
 	"github.com/agenthue/agenthue/internal/view/report"
+	"github.com/agenthue/agenthue/theme"
 )
 
 func TestMain(m *testing.M) {
@@ -29,7 +30,7 @@ func TestMain(m *testing.M) {
 // madeUp is a run of so many agents. Each edits a file of its own, and every
 // fourth a shared one too. The last waits, and the one before it fails.
 func madeUp(count int, name string, profile colorprofile.Profile) *report.Report {
-	r := &report.Report{Run: runteam.New(agenthue.NewTeam(agenthue.WithProfile(profile)), nil)}
+	r := &report.Report{Run: runteam.New(runteam.NewTeam(theme.Default(), profile, agenthue.ByOrder), nil)}
 	now := time.Date(2026, 3, 9, 9, 0, 0, 0, time.UTC)
 	add := func(e run.Event) {
 		now = now.Add(3 * time.Second)

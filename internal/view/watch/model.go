@@ -103,7 +103,9 @@ func newModel(ctx context.Context, options Options) *model {
 	}
 	m.goToPane = func(host run.HostSigns) error { return tmux.Jump(ctx, host.Socket, host.Pane) }
 	if options.Target == nil {
-		m.machine, m.tab = live.Reader{Env: options.Env, NewRun: live.Colorless}.FollowAll(ctx, notify), m.runs
+		like := options.NewTeam(m.theme)
+		reader := live.Reader{Env: options.Env, NewRun: func() *runteam.Run { return runteam.New(runteam.NewTeamLike(like), options.Colors) }}
+		m.machine, m.tab = reader.FollowAll(ctx, notify), m.runs
 	} else {
 		m.open(*options.Target)
 	}

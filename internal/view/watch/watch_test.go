@@ -19,6 +19,7 @@ import (
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/format/claude"
 	"github.com/agenthue/agenthue/internal/run/live"
+	"github.com/agenthue/agenthue/internal/run/runteam"
 	"github.com/agenthue/agenthue/internal/testkit/property"
 	"github.com/agenthue/agenthue/theme"
 )
@@ -34,7 +35,7 @@ func open(t testing.TB, source live.Target, profile colorprofile.Profile, width,
 		Target: &source, Env: func(string) string { return "" }, Theme: theme.Default(), Profile: profile,
 		Adjust: func(th theme.Theme) theme.Theme { return th }, Bell: true,
 		NewTeam: func(th theme.Theme) *agenthue.Team {
-			return agenthue.NewTeam(agenthue.WithTheme(th), agenthue.WithProfile(profile))
+			return runteam.NewTeam(th, profile, agenthue.ByOrder)
 		},
 	})}
 	t.Cleanup(s.close)
