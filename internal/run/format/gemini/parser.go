@@ -26,7 +26,7 @@ type parser struct {
 	parts                           []parts.Part
 
 	prompts     []string // their ids
-	answered    int      // how many of them, from the first, the model has replied after
+	answered    int      // how many of the prompts came before the model's last reply
 	isExplained bool     // the last of them was cancelled, or got an error
 
 	// Compaction writes the header again, then a summary as a user message, then recent
@@ -106,7 +106,7 @@ func (p *parser) addRecord(r *record) {
 		var set record
 		set.scan(jsonscan.New(r.set))
 		if set.messages != "" {
-			// Some versions write the whole history again, under any ids. Only the first is news.
+			// Some versions write the whole history again, under any ids. Only the first such list is read.
 			if len(p.prompts) == 0 {
 				p.addMessages(set.messages)
 			}

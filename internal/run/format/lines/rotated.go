@@ -17,10 +17,10 @@ type rotatedFile struct {
 	tail []byte // its last bytes, which tell it from a later file that gets the same inode
 }
 
-// openNewlyRotated opens the rotated files that were not there at the last look,
+// openNewlyRotated opens the rotated files that were not there at the last check,
 // the oldest first. It leaves out those already open, and current, which may be nil.
 func (f *followed) openNewlyRotated(current *os.File) (places []place) {
-	// A file that is being renamed can be missing from one look, so two are kept.
+	// A file that is being renamed can be missing from one listing, so the last two are kept.
 	before := slices.Concat(f.listedBefore, f.listed)
 	open := slices.Concat(f.renamed, []place{{file: f.file}, {file: current}})
 	f.listedBefore, f.listed = f.listed, nil

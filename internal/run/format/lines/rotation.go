@@ -11,7 +11,7 @@ import (
 type followed struct {
 	path   string
 	file   *os.File
-	isCopy bool // of the file at the path, so nobody writes to it
+	isCopy bool // file is a copy that rotation made, so it will not grow
 
 	// The first and the last bytes read, by which a copy of the file is known.
 	head, tail []byte
@@ -19,10 +19,10 @@ type followed struct {
 	queue   []place // what to read after this file, in order
 	renamed []place // files left behind, which a writer may still have open
 
-	listed, listedBefore []rotatedFile // at the last two looks: these are not new
+	listed, listedBefore []rotatedFile // the rotated files seen at the last two checks
 }
 
-// A place is where to go on in a file.
+// A place is an open file, and the offset to read it from.
 type place struct {
 	file   *os.File
 	offset int64
@@ -71,7 +71,7 @@ func readAt(file *os.File, offset int64, size int) []byte {
 	return found[:n]
 }
 
-// goesOnIn reports whether a file has what was read last, in the same place.
+// goesOnIn reports whether a file has the bytes that were read last, at the same offset.
 func (r *Reader) goesOnIn(file *os.File) bool {
 	tail := r.followed.tail
 	return bytes.Equal(readAt(file, r.offset-int64(len(tail)), len(tail)), tail)

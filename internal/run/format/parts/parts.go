@@ -69,7 +69,7 @@ func (p *Part) scanFunction(s *jsonscan.Scanner) {
 	}
 }
 
-// Text joins a message's texts, up to the files that an @ has brought in.
+// Text joins a message's texts. It leaves out the content of files that were attached with @.
 func Text(parts []Part) string {
 	text := ""
 	for _, part := range parts {

@@ -9,7 +9,7 @@ import (
 // A learner counts the forms of a log's lines, to tell names from words that
 // only look like one.
 type learner struct {
-	leader form // the log's own, once two lines have agreed
+	leader form // the log's main form, set once two lines have had it
 	forms  [kinds][2]formCount
 	seen   map[formName]int // lines, by form and name
 
@@ -37,7 +37,7 @@ func (l *learner) of(f form) *formCount {
 	return &l.forms[f.kind][0]
 }
 
-// parse is parsePrefix, with what the lines before say of this one.
+// parse finds a line's prefix, and uses the earlier lines to settle a doubtful one.
 func (l *learner) parse(line string, at int) prefix {
 	rest := line[at:min(len(line), at+maxPrefix)]
 	p := parsePrefix(rest)
@@ -117,7 +117,7 @@ func (l *learner) countForm(p *prefix, isRepeat bool) {
 	}
 }
 
-// takesLead reports whether a form has shown itself to be the log's.
+// takesLead reports whether a form has been seen often enough to become the log's main form.
 func (l *learner) takesLead(f form) bool {
 	const manyRepeats, longSilence = 10, 100
 	c, leader := l.of(f), l.of(l.leader)
@@ -133,14 +133,14 @@ func (l *learner) takesLead(f form) bool {
 	return c.repeats >= manyRepeats && (wasChance || l.total-leader.last > longSilence && !f.kind.endsInColon())
 }
 
-// isScattered reports whether a form that any logger's messages may have, as in
-// "09:15:02 Started: ", is on too few lines to be more than that.
+// isScattered reports whether a form is too rare in this log to count. An ordinary
+// message such as "09:15:02 Started: " has a form by chance.
 func (l *learner) isScattered(f form) bool {
 	c := l.of(f)
 	return (f.kind.isLikeProse() || f.kind == label && f.hasTime) && !c.hasCertain && (c.lines < 2 || 2*c.lines < l.total)
 }
 
-// accepts reports whether a prefix names an agent. isKnown says that one has the name.
+// accepts reports whether a prefix names an agent. isKnown says that an agent already has that name.
 func (l *learner) accepts(p prefix, isKnown bool) bool {
 	recurs, leader := l.seen[formName{p.form, p.name}] > 1, l.leader.kind
 	switch {

@@ -9,7 +9,7 @@ import (
 	"github.com/agenthue/agenthue/internal/text"
 )
 
-// A Log gives each line to an agent. One without a name continues the line before.
+// A Log gives each line to an agent. A line without a name goes to the previous line's agent.
 type Log struct {
 	options Options
 	out     *run.Emitter
@@ -18,7 +18,7 @@ type Log struct {
 	learner learner
 	hasText bool
 
-	// The prefixes that were accepted, by their text, without and with a time before.
+	// Caches of the accepted prefixes, by their text: for lines with no time first, and with one.
 	accepted map[string]*prefix
 	timed    map[string]*prefix
 
@@ -124,8 +124,8 @@ func (l *Log) findPrefix(line string, at int, accepted map[string]*prefix) *pref
 	return &kept
 }
 
-// noteUnnamed returns a prefix only for a record that package agentlog wrote for
-// no agent, which is nobody's.
+// noteUnnamed takes a line with no name. It returns nil, unless package agentlog wrote the
+// line for no agent: then it returns a nameless prefix, so that the previous agent does not get it.
 func (l *Log) noteUnnamed(line string) *prefix {
 	body := strings.TrimLeft(line, " ")
 	indent := len(line) - len(body)
@@ -136,7 +136,7 @@ func (l *Log) noteUnnamed(line string) *prefix {
 	return nil
 }
 
-// statusLine finds who a tool's own line is about, and the length of that name.
+// statusLine reads a line such as Compose's "web-1 exited". It returns the agent meant, and the length of its name.
 func (l *Log) statusLine(line string) (name string, length int) {
 	word, said, _ := strings.Cut(line[:min(len(line), maxPrefix)], " ")
 	if strings.HasSuffix(word, ":") && strings.Contains(word, "#") { // turbo's "docs#build:  ERROR"
@@ -187,10 +187,10 @@ func (l *Log) attributeByPattern(line string) {
 	}
 }
 
-// names introduces agents whose name is their identity.
+// names has the agents that have joined. In a log, an agent's name is also its id.
 type names map[string]string
 
-// join returns the name's id, which holds on to no other text.
+// join introduces an agent if it is new. It returns a copy of the name that does not keep the line in memory.
 func (n names) join(out *run.Emitter, name string) string {
 	id, known := n[name]
 	if !known && name != "" {

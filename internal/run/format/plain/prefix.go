@@ -32,7 +32,7 @@ func (k kind) rank() int {
 
 func (k kind) endsInColon() bool { return k == label || k == colon || k == task }
 
-// isLikeProse reports whether any few words may look like the kind.
+// isLikeProse reports whether the first words of a sentence could be mistaken for this kind of prefix.
 func (k kind) isLikeProse() bool { return k == script || k == pod || k == namespacedPod }
 
 // A form is how a log writes its prefixes.
@@ -41,7 +41,7 @@ type form struct {
 	hasTime bool
 }
 
-// confidence is how much a prefix proves without the lines around it.
+// confidence is how sure it is that a prefix names an agent, judged by its line alone.
 type confidence uint8
 
 const (

@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -43,9 +42,6 @@ type rotator struct {
 }
 
 func newRotator(t *testing.T) *rotator {
-	if runtime.GOOS == "windows" {
-		t.Skip("an open file cannot be renamed")
-	}
 	r := &rotator{t: t, path: filepath.Join(t.TempDir(), "app.log")}
 	runtest.Append(t, r.path, "")
 	runtest.Append(t, r.path+".1", "old | from before\n")
