@@ -52,7 +52,7 @@ func (c *commands) formats() {
 	if !has("jq") {
 		return
 	}
-	for _, f := range []lineFormat{codexFormat(), geminiFormat(), qwenFormat(), piFormat()} {
+	for _, f := range []lineFormat{codexFormat(), geminiFormat(), qwenFormat(), piFormat(false), piFormat(true), copilotFormat()} {
 		for _, shape := range []string{"one file", "many agents"} {
 			lead, files := c.recording(f, shape)
 			t := c.race(5, append([]string{"jq", "-r", f.agentAndText + " | @tsv"}, files...), c.ours("cat", "--color", "always", lead))
@@ -76,8 +76,12 @@ func (c *commands) recording(f lineFormat, shape string) (lead string, files []s
 				f.use(worker, prose(r.rng, 150, " "), prose(r.rng, 80, " "), prose(r.rng, r.rng.IntN(6000), "\n"))
 			}
 			if f.say(worker, answer); worker != lead {
+				if worker.path == lead.path { // One file holds all agents.
+					lead.lines.WriteString(worker.lines.String())
+				} else {
+					write(worker.path, worker.lines.String())
+				}
 				f.await(lead, id, prompt, answer)
-				write(worker.path, worker.lines.String())
 			}
 		}
 		write(lead.path, lead.lines.String())
@@ -253,7 +257,8 @@ func qwenFormat() lineFormat {
 	}
 }
 
-func piFormat() lineFormat {
+// piFormat writes as @tintinweb/pi-subagents does, or as the unscoped pi-subagents.
+func piFormat(isUnscoped bool) lineFormat {
 	last := map[*thread]string{}
 	add := func(t *thread, message object, blocks ...object) {
 		id := t.newID()
@@ -268,17 +273,21 @@ func piFormat() lineFormat {
 	call := func(id, tool string, input object) object {
 		return object{"type": "toolCall", "id": id, "name": tool, "arguments": input}
 	}
-	return lineFormat{
+	const start = "/2026-01-01T00-00-00-000Z_"
+	f := lineFormat{
 		name:         "pi",
 		agentAndText: `select(.message) | [.message.role, (.message.content | map(.text // empty) | join(" "))]`,
 		open: func(r *recorder, id, prompt string) *thread {
-			const start = "/2026-01-01T00-00-00-000Z_"
 			t := &thread{recorder: r, path: r.dir + start + orLead(id) + ".jsonl"}
 			if id == "" {
 				t.add(object{"type": "session", "id": leadID, "cwd": "/project"})
 			} else {
 				t.add(object{"type": "session", "id": id, "cwd": "/project", "parentSession": r.dir + start + leadID + ".jsonl"})
-				t.add(object{"type": "session_info", "id": r.newID(), "name": "Explore#" + id})
+				name := "Explore#" + id
+				if isUnscoped {
+					t.path, name, prompt = r.dir+start+leadID+"/"+id+"/run-0/session.jsonl", "subagent-scout-"+id+"-1", "Task: "+prompt
+				}
+				t.add(object{"type": "session_info", "id": r.newID(), "name": name})
 			}
 			add(t, object{"role": "user"}, text(prompt))
 			return t
@@ -294,6 +303,70 @@ func piFormat() lineFormat {
 		},
 		await: func(t *thread, id, _, answer string) {
 			add(t, object{"role": "toolResult", "toolCallId": "call-" + id, "toolName": "Agent", "details": object{"agentId": id, "status": "completed"}}, text(answer))
+		},
+	}
+	if isUnscoped {
+		f.name = "pi with the unscoped pi-subagents"
+		f.spawn = func(t *thread, id, prompt string) {
+			add(t, reply("toolUse"), call("call-"+id, "subagent", object{"agent": "scout", "task": prompt, "async": false}))
+		}
+		f.await = func(t *thread, id, _, answer string) {
+			result := object{"exitCode": 0, "finalOutput": answer, "sessionFile": t.dir + start + leadID + "/" + id + "/run-0/session.jsonl"}
+			add(t, object{"role": "toolResult", "toolCallId": "call-" + id, "toolName": "subagent", "details": object{"results": []object{result}}}, text(answer))
+		}
+	}
+	return f
+}
+
+func copilotFormat() lineFormat {
+	add := func(t *thread, agent, kind string, data object) {
+		line := object{"type": kind, "data": data, "id": t.newID(), "parentId": t.newID()}
+		if agent != "" {
+			line["agentId"] = agent
+		}
+		t.add(line)
+	}
+	reply := func(t *thread, words string, requests ...object) {
+		add(t, t.id, "assistant.turn_start", object{"turnId": "0", "interactionId": t.newID()})
+		add(t, t.id, "session.usage_record", object{"usage": object{"model": "a-model", "inputTokens": 9000, "outputTokens": 80, "cacheReadTokens": 0}})
+		add(t, t.id, "assistant.message", object{"messageId": t.newID(), "content": words, "toolRequests": requests})
+	}
+	begin := func(t *thread, id, words, tool string, input object) {
+		reply(t, words, object{"toolCallId": id, "name": tool, "arguments": input})
+		add(t, t.id, "tool.execution_start", object{"toolCallId": id, "toolName": tool, "arguments": input})
+	}
+	finish := func(t *thread, id, output string) {
+		add(t, t.id, "tool.execution_complete", object{"toolCallId": id, "success": true, "result": object{"content": output, "detailedContent": output}})
+		add(t, t.id, "assistant.turn_end", object{"turnId": "0"})
+	}
+	return lineFormat{
+		name:         "Copilot CLI",
+		agentAndText: `select(.data.content) | [.agentId, .data.content]`,
+		open: func(r *recorder, id, prompt string) *thread {
+			t, source := &thread{recorder: r, id: id, path: r.dir + "/" + leadID + ".jsonl"}, "agent-"+leadID
+			if id == "" {
+				source = "user"
+				add(t, "", "session.start", object{"sessionId": leadID, "context": object{"cwd": "/project"}})
+			}
+			add(t, id, "user.message", object{"content": prompt, "transformedContent": prompt, "source": source})
+			return t
+		},
+		say: func(t *thread, words string) {
+			reply(t, words)
+			add(t, t.id, "assistant.turn_end", object{"turnId": "0"})
+		},
+		use: func(t *thread, words, command, output string) {
+			id := t.newID()
+			begin(t, id, words, "bash", object{"command": command})
+			finish(t, id, output)
+		},
+		spawn: func(t *thread, id, prompt string) {
+			begin(t, "call-"+id, "", "task", object{"agent_type": "explore", "prompt": prompt})
+			add(t, id, "subagent.started", object{"toolCallId": "call-" + id, "agentName": "explore"})
+		},
+		await: func(t *thread, id, _, answer string) {
+			add(t, id, "subagent.completed", object{"toolCallId": "call-" + id})
+			finish(t, "call-"+id, answer)
 		},
 	}
 }

@@ -12,6 +12,8 @@ import (
 // binarySample is how many of an input's first bytes tell whether it is binary.
 const binarySample = 8 << 10
 
+var errBinary = errors.New("binary data, not a run or a log")
+
 // refuseBinary returns an error that names the kind of data, unless it is text.
 func refuseBinary(opening string) error {
 	for _, kind := range [...]struct{ signature, refusal string }{
@@ -35,7 +37,7 @@ func refuseBinary(opening string) error {
 	if tail := opening[min(len(opening), tarSignatureAt):]; strings.HasPrefix(tail, "ustar\x00") || strings.HasPrefix(tail, "ustar  \x00") {
 		return errors.New("a tar archive: unpack it first")
 	} else if isBinary(opening) {
-		return errors.New("binary data, not a run or a log")
+		return errBinary
 	}
 	return nil
 }

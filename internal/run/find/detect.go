@@ -15,11 +15,11 @@ import (
 )
 
 const (
-	// An input is told by this many lines, or by those that come within patience.
+	// The format is decided from this many lines, or from those that arrive within patience.
 	openingLines, openingBytes = 200, 4 << 20
 	patience                   = 250 * time.Millisecond
 
-	// Unknown JSON is held for this many lines, in the hope of a known one or of a log.
+	// JSON of no known format is refused only after this many lines, since a run or a log may follow.
 	maxUnknownLines = 1000
 )
 
@@ -49,7 +49,7 @@ func (r *reading) detect(ctx context.Context) (run.Format, error) {
 	return nil, opening.unknownJSON()
 }
 
-// path is the input's, if it is a file.
+// path returns the input's path, or "" for a pipe.
 func (r *reading) path() string {
 	if r.in.IsFile {
 		return r.in.Path
@@ -78,6 +78,8 @@ func (r *reading) lookAhead(ctx context.Context, isWithinLog bool) (*tally, erro
 		if !isWithinLog && t.bytes < binarySample {
 			if err := refuseBinary(from.Start(binarySample)); err != nil {
 				return err
+			} else if whole := from.Buffered(); whole != "" && strings.TrimLeft(whole, "\x00") == "" {
+				return errBinary // Zeros alone, with no line after them.
 			}
 		}
 		t.add(from.Buffered()[t.bytes:])

@@ -92,7 +92,7 @@ func linesOf(file *os.File, size int64, isFollowed bool) (*lines.Reader, error) 
 	return lines.NewReader(file), nil
 }
 
-// A counter counts the events that are shown.
+// A counter notes whether any event has been one that is shown.
 type counter struct {
 	run.Sink
 	shown int

@@ -11,8 +11,8 @@ import (
 	"github.com/agenthue/agenthue/internal/run/format/plain"
 )
 
-// A reading is of an input that may change between a log and a run in its first
-// lines: a run can have a preamble, and a log can quote a run.
+// A reading reads an input as a log or as a run, and can switch within its first
+// lines: a run may follow other output, and a log may quote a line of a run.
 type reading struct {
 	in    *run.Input
 	out   *run.Emitter
@@ -20,8 +20,8 @@ type reading struct {
 	warn  func(string)
 	shown *int
 
-	logLines  int // how many have been searched for a run's
-	quoteLine int // the number among them of the last that was taken for a quotation
+	logLines  int // how many log lines have been searched for the start of a run
+	quoteLine int // the number of the last such line that looked like a run's, but stood alone
 	hadRun    bool
 }
 
@@ -64,7 +64,7 @@ func (r *reading) endLog(err error) error {
 	return err
 }
 
-// readRun returns errIsLog if a log's lines outnumber the run's first ones.
+// readRun reads the input in a format. It returns errIsLog if the opening turns out to be mostly a log's lines.
 func (r *reading) readRun(ctx context.Context, format run.Format) error {
 	opening := tally{format: format}
 	r.in.Lines.Check = func(block string) error {

@@ -20,8 +20,13 @@ func TestRecordingsReadTheSameLive(t *testing.T) {
 		t.Skip("thousands of writes")
 	}
 	t.Setenv("REPLAYS", cmp.Or(os.Getenv("REPLAYS"), "1"))
-	for name, c := range corpus.JSON[map[string]struct{ Folder, Open string }](t, "runs/truth.json") {
-		root := corpus.Path(t, "runs/"+c.Folder)
+	replayAll(t, "runs")
+	replayAll(t, "newer-runs")
+}
+
+func replayAll(t *testing.T, folder string) {
+	for name, c := range corpus.JSON[map[string]struct{ Folder, Open string }](t, folder+"/truth.json") {
+		root := corpus.Path(t, folder+"/"+c.Folder)
 		opened, _ := filepath.Glob(filepath.Join(root, c.Open))
 		if filepath.Ext(c.Open) == ".db" || len(opened) == 0 {
 			continue

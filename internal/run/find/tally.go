@@ -9,7 +9,7 @@ import (
 	"github.com/agenthue/agenthue/internal/text"
 )
 
-// A tally sorts an input's first lines.
+// A tally counts the kinds of line that an input opens with, to tell a run from a log.
 type tally struct {
 	path   string
 	format run.Format // of the first line that has one
@@ -17,8 +17,8 @@ type tally struct {
 	lines, bytes int
 	objects      int // lines that are JSON objects, or damaged ones
 	named        int // lines that begin like a log's
-	others       int // but for blank ones
-	othersAfter  int // those of them that came after an object
+	others       int // all other lines, except blank ones
+	othersAfter  int // the other lines that came after the first object
 	isDocument   bool
 }
 
@@ -73,7 +73,7 @@ func (t *tally) isFull() bool {
 	return t.lines >= openingLines || t.bytes >= openingBytes
 }
 
-// isSurelyRun spares a live run the wait.
+// isSurelyRun reports whether enough lines are a host's that there is no need to wait for more.
 func (t *tally) isSurelyRun() bool {
 	const enough = 3
 	return t.format != nil && t.named+t.others == 0 && (t.isDocument || t.objects >= enough)
@@ -105,7 +105,7 @@ func (t *tally) unknownJSON() error {
 	return nil
 }
 
-// firstLines is the opening alone, however much more happens to have been read.
+// firstLines cuts a block to the lines that a tally counts, so that the size of a read does not change what is learnt.
 func firstLines(block string) string {
 	var t tally
 	t.add(block)

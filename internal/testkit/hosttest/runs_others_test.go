@@ -3,9 +3,19 @@
 package hosttest_test
 
 import (
+	"fmt"
+	"syscall"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/agenthue/agenthue/internal/project"
+	runs "github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/format/codex"
+	"github.com/agenthue/agenthue/internal/run/format/copilot"
+	"github.com/agenthue/agenthue/internal/run/format/qwen"
 	"github.com/agenthue/agenthue/internal/testkit/hosttest"
+	"github.com/agenthue/agenthue/internal/testkit/ostest"
 )
 
 // delegation is a lead that starts two agents of one type at once, then one that starts another, then one that fails.
@@ -54,6 +64,71 @@ func TestPiRun(t *testing.T) {
 	r := newRun(t, w, s)
 	r.headless()
 	r.shows(want)
+}
+
+func TestUnscopedPiSubagentsRun(t *testing.T) {
+	t.Parallel()
+	w := hosttest.New(t, hosttest.Pi2)
+	w.Write("project/.pi/agents/editor.md", "---\nname: editor\ndescription: Edits.\ntools: read, subagent\n---\nEdit.\n")
+	start := func(kind, cue string) hosttest.Call {
+		return hosttest.Call{Tool: "subagent", Input: input{"agent": kind, "task": task(cue), "async": false}}
+	}
+	s, want := delegation(start, "scout", hosttest.Call{Tool: "read", Input: input{"path": "README.md"}})
+	// This extension starts agents together through a workflow.
+	tasks := []input{{"agent": "scout", "task": task("east")}, {"agent": "scout", "task": task("west")}}
+	s["lead"][0].Calls = calls{{Tool: "subagent", Input: input{"workflow": "parallel", "args": input{"tasks": tasks}, "async": false}}}
+	r := newRun(t, w, s)
+	r.headless()
+	r.shows(want)
+}
+
+func TestCopilotRun(t *testing.T) {
+	t.Parallel()
+	w := hosttest.New(t, hosttest.Copilot)
+	w.Write("project/.github/agents/editor.agent.md", "---\nname: editor\ndescription: Edits.\n---\nEdit.\n")
+	start := func(kind, cue string) hosttest.Call {
+		return hosttest.Call{Tool: "task", Input: input{"agent_type": kind, "name": cue, "description": "Do " + cue, "prompt": task(cue), "mode": "sync"}}
+	}
+	s, want := delegation(start, "explore", hosttest.Call{Tool: "view", Input: input{"path": w.Path("project/README.md")}})
+	r := newRun(t, w, s)
+	r.headless()
+	r.shows(want)
+}
+
+// A host that shows that it is alive must do so while it works, and no longer once it is killed.
+func TestSignsOfLife(t *testing.T) {
+	t.Parallel()
+	for host, lister := range map[hosttest.Host]interface {
+		Processes(project.Env) []runs.Process
+	}{hosttest.Codex: codex.Format{}, hosttest.Copilot: copilot.Format{}, hosttest.Qwen: qwen.Format{}} {
+		t.Run(string(host), func(t *testing.T) {
+			t.Parallel()
+			w := hosttest.New(t, host)
+			w.Model.Play(script{"lead": {{Until: hosttest.Never}}})
+			if host == hosttest.Qwen { // Only its terminal interface keeps a record.
+				w.Screen(120, 40, "qwen", "-i", prompt)
+			} else {
+				w.Start(w.Prompt(prompt)...)
+			}
+			var alive []runs.Process
+			w.Eventually(func() error {
+				listed := gjson.Get(w.Run("agenthue", "runs", "--format", "json").Stdout, "runs.0.id").Str
+				if alive = lister.Processes(ostest.Env(w.Home)); len(alive) != 1 || alive[0].RunID != listed {
+					return fmt.Errorf("the run %q has the processes %+v", listed, alive)
+				}
+				return nil
+			})
+			if err := syscall.Kill(alive[0].PID, syscall.SIGKILL); err != nil {
+				t.Fatal(err)
+			}
+			w.Eventually(func() error {
+				if alive = lister.Processes(ostest.Env(w.Home)); len(alive) > 0 {
+					return fmt.Errorf("once the host is killed, there are the processes %+v", alive)
+				}
+				return nil
+			})
+		})
+	}
 }
 
 func TestQwenRun(t *testing.T) {

@@ -11,15 +11,15 @@ import (
 	"github.com/agenthue/agenthue/internal/run/merge"
 )
 
-// Codex has two shapes of team. In the first, agents go by id and have nicknames.
-// In the second they go by path, and what they write to each other is encrypted.
+// Under Codex's multi_agent_v1, agents go by id and have nicknames. Under multi_agent_v2
+// they go by path, and what they write to each other is encrypted.
 
 const encryptedMessage = "(an encrypted message)"
 
-// readable is text, or instead if that is a Fernet token.
-func readable(text, instead string) string {
+// readable returns text, or the substitute if text is encrypted (a Fernet token).
+func readable(text, substitute string) string {
 	if strings.HasPrefix(text, "gAAAAA") && !strings.Contains(text, " ") {
-		return instead
+		return substitute
 	}
 	return text
 }
@@ -72,7 +72,7 @@ func (p *parser) noteSubagent() {
 	}
 }
 
-// addActivity reads an item of the second shape.
+// addActivity reads a SubAgentActivity item, which multi_agent_v2 writes.
 func (p *parser) addActivity(item gjson.Result) {
 	switch id := item.Get("agent_thread_id").Str; item.Get("kind").Str {
 	case "started":
@@ -83,7 +83,7 @@ func (p *parser) addActivity(item gjson.Result) {
 	}
 }
 
-// addCollaboration reads an item of the first shape.
+// addCollaboration reads a CollabAgentToolCall item, which multi_agent_v1 writes.
 func (p *parser) addCollaboration(item gjson.Result, isScripted bool) {
 	call, tool, prompt := item.Get("id").Str, item.Get("tool").Str, item.Get("prompt").Str
 	switch agent := item.Get("receiver_agents.0"); {
@@ -96,7 +96,7 @@ func (p *parser) addCollaboration(item gjson.Result, isScripted bool) {
 	}
 }
 
-// addAgentMessage reads what another agent wrote to this one, in the second shape.
+// addAgentMessage reads what another agent wrote to this one under multi_agent_v2.
 func (p *parser) addAgentMessage(author, content string) {
 	heading, body, ok := strings.Cut(run.Content(content).Decode(), "\nPayload:\n")
 	if !ok {

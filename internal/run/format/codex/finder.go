@@ -63,7 +63,7 @@ type finder struct {
 	lead               segments
 
 	firstDay, lastDay string // of the lead's files; empty if unknown
-	liveDay           string // from which a followed run may go on
+	liveDay           string // when following began; the run may add files on any later day
 
 	buffers    lines.Buffers
 	subfolders map[string][]string
@@ -139,7 +139,7 @@ func (f *finder) scan() {
 		lastDay = f.lastDay
 		f.scanFolder(f.leadFolder)
 		if f.home != "" {
-			// Waiting for the archive to appear would mean watching Codex's busy databases.
+			// Scanning a missing folder would watch its parent, where Codex's databases change all the time.
 			if _, err := os.Stat(filepath.Join(f.home, archiveFolder)); err == nil {
 				f.scanFolder(filepath.Join(f.home, archiveFolder))
 			}

@@ -17,7 +17,7 @@ import (
 // team: Codex also starts threads of its own, to judge approvals or keep memories.
 type header struct {
 	run.AgentInfo
-	folder, path string // path is as in /root/name, in the second multi-agent shape
+	folder, path string // path is as in /root/name, under multi_agent_v2
 	firstOrdinal int    // the lines before are copied from its parent
 
 	began   time.Time

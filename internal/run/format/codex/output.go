@@ -74,7 +74,7 @@ func cutHeading(escaped string) (rest string, status run.Status, found bool) {
 	}
 }
 
-// isRefusal takes an output with no heading.
+// isRefusal reports whether an output that has no heading is an error message.
 func isRefusal(tool, escaped string) bool {
 	switch tool {
 	case "exec_command", "write_stdin", "shell_command", "exec":

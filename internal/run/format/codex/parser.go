@@ -16,7 +16,7 @@ import (
 // twice: as the model saw them (response_item), and as the human did (event_msg).
 type parser struct {
 	isChild bool
-	isAlone bool // its agents' own files are not at hand, so what it is told of them counts
+	isAlone bool // its sub-agents' files are missing, so their ends are read from this thread
 
 	out    *merge.Steps
 	header header
@@ -26,12 +26,12 @@ type parser struct {
 
 	isInherited bool // the lines at hand are copied from its parent
 	hasGap      bool
-	hasRecords  bool // of usage, which outrank the counts
+	hasRecords  bool // it has token_usage_record lines, so token_count events are ignored
 	counted     run.Tokens
 	failure     string // the last error, if nothing has been said since
 
 	hasBegun     bool
-	isHumansTurn bool // of a sub-agent: no other agent's turn began this one
+	isHumansTurn bool // the human, and not another agent, began this sub-agent's turn
 	isReviewing  bool
 
 	user, assistant speech

@@ -99,7 +99,7 @@ type child struct {
 	meta         meta
 	isLive       bool
 
-	last               time.Time // of its last step since it ended
+	last               time.Time // the time of its latest step; zero once it has ended
 	spokeLast, hasTask bool
 }
 
