@@ -12,7 +12,7 @@ import (
 type Emitter struct {
 	Sink  Sink
 	Err   error
-	tools *Tools
+	tools Tools
 	event Event
 }
 
@@ -24,11 +24,7 @@ func (e *Emitter) Open(recording Recording) { e.Emit(Event{Kind: Open, Recording
 // Emit sends an event, unless it is a message with nothing in it.
 func (e *Emitter) Emit(event Event) {
 	if event.Kind == Open && event.Recording.Format != nil {
-		tools := event.Recording.Format.Tools()
-		e.tools = &tools
-	}
-	if e.tools == nil {
-		e.tools = sharedTools()
+		e.tools = event.Recording.Format.Tools()
 	}
 	if event.Kind == Tool {
 		e.tools.explain(&event)

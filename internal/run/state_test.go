@@ -49,7 +49,7 @@ func TestStatuses(t *testing.T) {
 
 func stateOf(events ...Event) *State {
 	s := &State{}
-	out := Emitter{Sink: stateSink{s}, tools: &Tools{Edits: []string{"Edit", "Write", "write"}, Patches: []string{"apply_patch"}, Questions: []string{"AskUserQuestion"}, Plans: []string{"plan"}}}
+	out := Emitter{Sink: stateSink{s}, tools: Tools{Edits: []string{"Edit", "Write", "write"}, Patches: []string{"apply_patch"}, Questions: []string{"AskUserQuestion"}, Plans: []string{"plan"}}}
 	for _, e := range append([]Event{{Kind: Join, Info: &AgentInfo{ID: LeadID}}, {Kind: Join, Info: &AgentInfo{ID: "a", Parent: LeadID}}}, events...) {
 		e.Text = cmp.Or(e.Text, map[Kind]string{Message: "x"}[e.Kind])
 		out.Emit(e)

@@ -39,7 +39,8 @@ type Search struct {
 	Env project.Env
 	Dir string // a folder of the project whose runs are wanted; empty for every project
 
-	// Filter, if set, passes over runs by what their format's List gives, before they are opened.
+	// Filter, if set, passes over runs by what their format's List gives, before they are
+	// described. It is called on several goroutines.
 	Filter func(run.Recording) bool
 
 	// OnUnreadable, if set, is given each store that cannot be read, once. Such a store may hold runs of any project.
@@ -55,8 +56,13 @@ func (s Search) Runs() iter.Seq[run.Recording] {
 		}
 		for i, area := range searched {
 			hasAny := false
-			for _, r := range s.readable(area, i == 0) {
-				isWanted := s.Filter == nil || s.Filter(r)
+			candidates := s.readable(area, i == 0)
+			wanted := make([]bool, len(candidates))
+			if s.Filter != nil {
+				parallel.For(len(candidates), func(n int, _ *struct{}) { wanted[n] = s.Filter(candidates[n]) })
+			}
+			for n, r := range candidates {
+				isWanted := s.Filter == nil || wanted[n]
 				if !isWanted && (hasAny || i == len(searched)-1) || !r.Format.Describe(&r) || !area.has(r) {
 					continue
 				} else if hasAny = true; isWanted && !yield(r) {

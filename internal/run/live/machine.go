@@ -67,7 +67,7 @@ func (m *Machine) admit(ctx context.Context, candidates []run.Recording, hosts *
 	hasRead := false
 	for _, recording := range candidates {
 		key := runKey{recording.Path, recording.ID}
-		if ctx.Err() != nil || recording.Err != nil || !m.isDue(key, recording, hosts) {
+		if ctx.Err() != nil || recording.Err != nil || !m.isDue(ctx, key, recording, hosts) {
 			continue
 		}
 		hasRead, m.seen[key] = true, recording.Updated
@@ -93,7 +93,7 @@ func (m *Machine) admit(ctx context.Context, candidates []run.Recording, hosts *
 }
 
 // isDue reports whether a run is to be read now.
-func (m *Machine) isDue(key runKey, recording run.Recording, hosts *find.Hosts) bool {
+func (m *Machine) isDue(ctx context.Context, key runKey, recording run.Recording, hosts *find.Hosts) bool {
 	seen, wasSeen := m.seen[key]
 	switch monitor := m.monitors[key]; {
 	case m.followed[key]:
@@ -104,10 +104,10 @@ func (m *Machine) isDue(key runKey, recording run.Recording, hosts *find.Hosts) 
 		return len(m.followed) < mostFollowed || monitor.hasSubagentAtWork()
 	case wasSeen:
 		return hosts.MayBeOpen(recording) && hosts.Signs(recording).Process != nil
-	case mayBeLive(recording, hosts):
+	case mayBeLive(ctx, recording, hosts):
 		return true
-	case time.Since(recording.Updated) < run.LiveFor:
-		m.seen[key] = recording.Updated // if it is written again, its host is one that we cannot see
+	case time.Since(recording.Updated) < run.WaitsFor:
+		m.seen[key] = recording.Updated // so that it is read once it is written again, and not before
 	}
 	return false
 }

@@ -42,7 +42,9 @@ type Summary struct {
 func (r Reader) Survey(ctx context.Context, dir string) (live []Summary, faults []error) {
 	hosts := find.RunningHosts(r.Env)
 	search := find.Search{
-		Env: r.Env, Dir: dir, Filter: func(recording run.Recording) bool { return mayBeLive(recording, hosts) },
+		Env: r.Env, Dir: dir, Filter: func(recording run.Recording) bool {
+			return mayBeLive(ctx, recording, hosts) && r.isWorthColoring(ctx, recording, hosts)
+		},
 		OnUnreadable: func(store run.Recording) {
 			if time.Since(store.Updated) < run.WaitsFor {
 				faults = append(faults, find.Unreadable(store))
@@ -52,9 +54,7 @@ func (r Reader) Survey(ctx context.Context, dir string) (live []Summary, faults 
 	recordings := slices.Collect(search.Runs())
 	summaries, errs := make([]Summary, len(recordings)), make([]error, len(recordings))
 	parallel.For(len(recordings), func(i int, _ *struct{}) {
-		if r.isWorthReading(ctx, recordings[i], hosts) {
-			summaries[i], errs[i] = r.summarize(ctx, recordings[i], hosts)
-		}
+		summaries[i], errs[i] = r.summarize(ctx, recordings[i], hosts)
 	})
 	live = slices.DeleteFunc(summaries, func(s Summary) bool { return !s.IsLive || len(s.Agents) == 0 })
 	slices.SortFunc(live, compareSummaries)
@@ -79,25 +79,6 @@ func (r Reader) load(ctx context.Context, recording run.Recording, hosts *find.H
 	m := Load(ctx, TargetOf(find.Request{Path: recording.Path, ID: recording.ID, Env: r.Env}, recording), into)
 	m.NoteHosts(hosts)
 	return m
-}
-
-// mayBeLive judges a run without opening it. A lead's file may be quiet for hours while its agents write.
-func mayBeLive(recording run.Recording, hosts *find.Hosts) bool {
-	isRecent := time.Since(recording.Updated) < run.WaitsFor
-	if !isRecent && !hosts.MayBeOpen(recording) {
-		return false
-	}
-	signs := hosts.Signs(recording)
-	return signs.Process != nil || isRecent && !signs.HasLeftSince(recording.Updated)
-}
-
-// isWorthReading spares a run that is over the cost of its colours. Most runs that
-// have been quiet for a while, and whose host gives no sign, are over.
-func (r Reader) isWorthReading(ctx context.Context, recording run.Recording, hosts *find.Hosts) bool {
-	if time.Since(recording.Updated) < run.LiveFor || hosts.Signs(recording).Process != nil {
-		return true
-	}
-	return r.load(ctx, recording, hosts, Colorless()).Snapshot().IsLive
 }
 
 // summary keeps the most urgent agent, and any others that are wanted.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"path/filepath"
 	"time"
 
 	"github.com/agenthue/agenthue/internal/run"
@@ -59,7 +60,10 @@ func (r *Report) JSON() any {
 			ID: a.ID, Label: id.Label(), Type: a.Type, Description: a.Description, Model: a.Model, Parent: a.Parent,
 			Accent: id.Swatch().Accent.String(), Mark: id.Mark(), Status: a.Status, Question: a.Question,
 			Started: known(a.Started), Ended: known(a.Ended), Tools: a.Tools, FailedTools: a.FailedTools,
-			Tokens: tokensJSON(a.Tokens), Edited: append([]string{}, a.Edited...),
+			Tokens: tokensJSON(a.Tokens), Edited: make([]string, len(a.Edited)),
+		}
+		for n, path := range a.Edited {
+			out.Agents[i].Edited[n] = filepath.ToSlash(path)
 		}
 		if a.Status == run.Failed {
 			out.Agents[i].Error = a.Activity

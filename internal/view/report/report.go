@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/agenthue/agenthue/internal/draw"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/runteam"
 )
@@ -197,6 +198,7 @@ func (r *Report) Files() (overlaps, others []File) {
 	editors := map[string][]string{}
 	for _, a := range r.Agents {
 		for _, path := range a.Edited {
+			path = filepath.ToSlash(path)
 			editors[path] = append(editors[path], a.ID)
 		}
 	}
@@ -210,10 +212,10 @@ func (r *Report) Files() (overlaps, others []File) {
 	return overlaps, others
 }
 
-// ShortPath leaves the run's folder off a path that lies in it.
+// ShortPath leaves the run's folder off a path that lies in it. It has slashes on every system.
 func (r *Report) ShortPath(path string) string {
-	if short, err := filepath.Rel(r.Folder, path); err == nil && filepath.IsLocal(short) {
-		return short
+	if short, isInside := project.Inside(r.Folder, path); isInside && r.Folder != "" {
+		path = short
 	}
-	return path
+	return filepath.ToSlash(path)
 }

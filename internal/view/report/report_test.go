@@ -3,7 +3,6 @@ package report_test
 import (
 	"fmt"
 	"os"
-	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -67,9 +66,6 @@ func madeUp(count int, name string, profile colorprofile.Profile) *report.Report
 }
 
 func TestScreens(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("the golden file has paths with slashes")
-	}
 	var out strings.Builder
 	for _, c := range []struct{ agents, width, height int }{{1, 80, 23}, {5, 80, 23}, {7, 80, 0}, {14, 80, 23}, {500, 80, 23}, {500, 160, 49}, {5, 40, 23}} {
 		lines := madeUp(c.agents, "coder", colorprofile.ASCII).Lines(c.width, c.height)

@@ -78,7 +78,7 @@ func (d *detail) load() {
 		return
 	}
 	d.body = d.read(e.Input)
-	d.sections = render.InputSections(e.Tool, d.body)
+	d.sections = render.ArgumentSections(d.body)
 	if d.body == "" || len(d.sections) == 0 {
 		d.sections = render.Sections(render.PlainSection, e.Text)
 	}
