@@ -28,8 +28,7 @@ func TestTmuxBarShowsAnyFolderAndRunsNothing(t *testing.T) {
 		t.Errorf("the help lacks %s", format)
 	}
 
-	// A socket's path must be short.
-	home, err := os.MkdirTemp("", "tmux")
+	home, err := os.MkdirTemp("", "tmux") //nolint:usetesting // a socket's path must be short
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,7 +67,7 @@ func TestTmuxBarShowsAnyFolderAndRunsNothing(t *testing.T) {
 	}
 
 	lost := command(t, home, "here", "--pane", "%99")
-	lost.Env = append(tmux(home).Env, "TMUX="+home+"/socket,0,0")
+	lost.Env = append(lost.Env, "PATH="+os.Getenv("PATH"), "TMUX="+home+"/socket,0,0")
 	if output, err := lost.CombinedOutput(); err == nil || !strings.Contains(string(output), "%99") {
 		t.Errorf("for a pane that is not there: %v, %s", err, output)
 	}

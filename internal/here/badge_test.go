@@ -2,6 +2,8 @@ package here
 
 import (
 	"fmt"
+	"image/color"
+	"math"
 	"strings"
 	"testing"
 
@@ -9,6 +11,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/agenthue/agenthue"
+	"github.com/agenthue/agenthue/colormath"
+	"github.com/agenthue/agenthue/theme"
 )
 
 func TestFoldersHaveATeamsFirstColours(t *testing.T) {
@@ -22,9 +26,11 @@ func TestFoldersHaveATeamsFirstColours(t *testing.T) {
 }
 
 func TestBadgeNeverPassesForAnAgents(t *testing.T) {
-	for profile, want := range map[colorprofile.Profile]string{
-		colorprofile.TrueColor: " ⌂  a#b", colorprofile.ANSI256: " ⌂  a#b", colorprofile.ANSI: " ⌂●  a#b",
-	} {
+	for _, profile := range []colorprofile.Profile{colorprofile.TrueColor, colorprofile.ANSI256, colorprofile.ANSI} {
+		want := " ⌂  a#b"
+		if profile == colorprofile.ANSI {
+			want = " ⌂●  a#b"
+		}
 		id := Identity(Folder{Path: "/src/a#b"}, 0, agenthue.NewTeam(agenthue.WithProfile(profile)))
 		onFill, _, _ := strings.Cut(id.Badge(), " ")
 		if got := Badge(id); ansi.Strip(got) != want || !strings.HasPrefix(got, onFill) || !strings.HasSuffix(got, ansi.ResetStyle+" a#b") {
@@ -52,6 +58,22 @@ func TestPassesPathToShell(t *testing.T) {
 	} {
 		if PassesPathToShell(line) != want {
 			t.Errorf("%s: want %v", line, want)
+		}
+	}
+}
+
+// tmux's bar takes true colour, while Claude Code inside it draws with 256.
+func TestHueIsTheSameAt256Colours(t *testing.T) {
+	for _, th := range []theme.Theme{theme.Default(), {Background: color.White}} {
+		for slot := range slotCount {
+			hue := func(profile colorprofile.Profile) float64 {
+				team := agenthue.NewTeam(agenthue.WithTheme(th), agenthue.WithProfile(profile))
+				_, a, b := colormath.Lab(Identity(Folder{}, slot, team).BadgeFill())
+				return math.Atan2(b, a) * 180 / math.Pi
+			}
+			if apart := math.Abs(math.Remainder(hue(colorprofile.TrueColor)-hue(colorprofile.ANSI256), 360)); apart > 30 {
+				t.Errorf("on %v, slot %d is %.0f° apart", th.Background, slot, apart)
+			}
 		}
 	}
 }

@@ -31,7 +31,7 @@ func TestPaneFolder(t *testing.T) {
 		t.Skip(err)
 	}
 	dir := filepath.Join(ostest.TempDir(t), "café $HOME ")
-	sockets, err := os.MkdirTemp("", "tmux") // a socket's path must be short
+	sockets, err := os.MkdirTemp("", "tmux") //nolint:usetesting // a socket's path must be short
 	if err != nil || os.Mkdir(dir, 0o700) != nil {
 		t.Fatal("cannot make folders: ", err)
 	}
