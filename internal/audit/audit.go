@@ -74,6 +74,11 @@ func profileName(profile colorprofile.Profile) string {
 
 // NewSheet lists swatches with their contrasts. names may be nil, for slot numbers.
 func NewSheet(th theme.Theme, profile colorprofile.Profile, swatches []palette.Swatch, names []string) *Sheet {
+	return newSheet(th, profile, swatches, names, colormath.Readable)
+}
+
+// newSheet is [NewSheet], given the least contrast of a name on the background.
+func newSheet(th theme.Theme, profile colorprofile.Profile, swatches []palette.Swatch, names []string, least float64) *Sheet {
 	s := &Sheet{
 		Theme: text.Line(th.Name), Profile: profileName(profile), Tiers: []Tier{}, Misses: []string{},
 		Background: colormath.ToRGB(th.Background), Foreground: colormath.ToRGB(th.Foreground),
@@ -90,8 +95,8 @@ func NewSheet(th theme.Theme, profile colorprofile.Profile, swatches []palette.S
 		for _, vision := range colormath.Visions() {
 			c.Seen[vision] = vision.See(c.Fill)
 		}
-		if c.Contrast < colormath.Readable && !swatch.AsBadge {
-			s.miss("colour %s has contrast %.2f, under %v", c.Name, c.Contrast, colormath.Readable)
+		if c.Contrast < least && !swatch.AsBadge {
+			s.miss("colour %s has contrast %.2f, under %v", c.Name, c.Contrast, least)
 		}
 		if c.BadgeContrast < colormath.Readable {
 			s.miss("the badge text of colour %s has contrast %.2f, under %v", c.Name, c.BadgeContrast, colormath.Readable)

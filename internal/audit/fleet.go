@@ -50,12 +50,12 @@ func (s *Subject) AddFleet(fleet *policy.Result, isUnnamed bool, warn func(strin
 			last.agents = append(last.agents, v.Name)
 		}
 		d := declaration{agent: v.Name, host: h, color: v.Color.Value}
-		if len(h.Colors.Themes) == 0 || v.Guessed && !h.Colors.Accepts(d.color) {
+		if len(h.Colors.Themes) == 0 || v.Guessed && !v.HasValidColor() {
 			d.host = nil
 			d.color, _ = v.Preference()
 		}
 		switch {
-		case d.host != nil && h.Colors.Accepts(d.color), d.host == nil && d.color != "":
+		case d.host != nil && v.HasValidColor(), d.host == nil && d.color != "":
 			s.declarations = append(s.declarations, d)
 		case v.Color.Value != "":
 			warn("%s: left out %q, which is no colour to %s", text.Line(v.Path), text.Clip(v.Color.Value, 40), h.Title)
@@ -136,7 +136,7 @@ func (sc screen) audit(declarations []declaration) (*Sheet, error) {
 	if len(swatches) > MaxDeclared {
 		return nil, fmt.Errorf("the fleet declares %d different colours, past the limit of %d", len(swatches), MaxDeclared)
 	}
-	s := NewSheet(sc.terminal, sc.profile, swatches, names)
+	s := newSheet(sc.terminal, sc.profile, swatches, names, sc.contrast())
 	for i := range s.Colors {
 		s.Colors[i].Agents = agents[i]
 	}

@@ -88,3 +88,13 @@ func exactly(c colormath.RGB, profile colorprofile.Profile) palette.Swatch {
 	fill := claudetheme.Direct(colormath.ToRGB(profile.Convert(c)))
 	return palette.Swatch{Accent: fill, Fill: fill, Text: claudetheme.Direct(colormath.TextOn(fill)), Mark: palette.Mark(0)}
 }
+
+// contrast is the least that a name may have. A host draws the same hex on dark and on light,
+// and no colour is readable on both, so on light it need only be legible.
+func (sc screen) contrast() float64 {
+	const legible = 3
+	if sc.host != nil && sc.host.Colors.TakesHex && !sc.terminal.IsDark() {
+		return legible
+	}
+	return colormath.Readable
+}

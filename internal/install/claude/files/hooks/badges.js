@@ -4,7 +4,7 @@ import { program } from "./command.js";
 /** @typedef {import("claude-code").EngineInterface} Engine */
 /** @typedef {import("claude-code").AgentInfo} AgentInfo */
 /** @typedef {{ hex: string, index: number }} Ink */
-/** @typedef {{ id?: string, aliases?: string[], label: string, mark: string, fill: Ink, text: Ink }} Badge */
+/** @typedef {{ id: string, aliases?: string[], label: string, mark: string, fill: Ink, text: Ink }} Badge */
 /** @typedef {{ id: string, aliases?: string[], type?: string, name?: string, color?: string, status?: string }} Agent */
 
 /** The host's words for how an agent stands, where agenthue's is not "running". */
@@ -14,6 +14,9 @@ const statuses = new Map([
   ["failed", "failed"],
   ["killed", "stopped"],
 ]);
+
+/** Stands for the process that runs agenthue, since the host does not tell a plugin its own id. */
+const parentProcess = -1;
 
 /** What the hooks have learnt, and the host's list of agents lacks. */
 export const heard = {
@@ -25,6 +28,8 @@ export const heard = {
   past: new Map(),
   /** How many agents are starting. Their calls are not known yet. */
   starting: 0,
+  /** A run with no screen needs no badges. */
+  isInteractive: false,
   /** What /color has set, or "". */
   leadColor: "",
   /** The session that /clear has ended, or "". */
@@ -42,8 +47,8 @@ export const answered = {
 /** @type {Map<string, Agent>} what agenthue was last told of each agent */
 const told = new Map();
 
-/** The rest of the last question, as JSON. */
-let toldOfSession = "";
+/** The rest of the last question. */
+let toldOfSession = { run: "" };
 
 /** Questions go one at a time. */
 let queue = Promise.resolve();
@@ -58,10 +63,21 @@ let isQueued = false;
 export function refresh($, delay = 0) {
   // Under a timer the question outlives the event that caused it, which the host may abort.
   $.clock.after(delay, () => {
-    if (isQueued) return;
+    if (isQueued || !heard.isInteractive) return;
     isQueued = true;
     queue = queue.then(() => ask($)).catch(() => {});
   });
+}
+
+/**
+ * Forgets a session that the host has left. Agents that work on are still in the host's list.
+ * @param {string} cleared the session's id, if /clear has ended it
+ * @returns {void}
+ */
+export function leaveSession(cleared) {
+  Object.assign(heard, { cleared, leadColor: "" });
+  heard.past.clear();
+  told.clear();
 }
 
 /**
@@ -88,26 +104,39 @@ function statusOf(agent) {
 async function ask($) {
   isQueued = false;
   const { transcriptPath, isScreenReader } = await $.session.info();
-  const session = { host: "claude", run: await $.session.id(), path: transcriptPath, folder: await $.session.root(), ...(await look($)) };
-  const isNew = JSON.stringify(session) !== toldOfSession;
+  const session = { host: "claude", pid: parentProcess, run: await $.session.id(), path: transcriptPath, folder: await $.session.root(), ...(await look($)) };
+  const isNew = JSON.stringify(session) !== JSON.stringify(toldOfSession);
   const agents = (await listAgents($)).filter((agent) => isNew || JSON.stringify(agent) !== JSON.stringify(told.get(agent.id)));
   if (!isNew && agents.length === 0) return;
 
   // A failure is not tried again, so that a missing program costs one attempt for each change.
-  toldOfSession = JSON.stringify(session);
+  const left = toldOfSession.run;
+  toldOfSession = session;
   for (const agent of agents) told.set(agent.id, agent);
   const continues = heard.cleared === session.run ? "" : heard.cleared;
-  const stdin = JSON.stringify({ ...session, continues, agents });
-  const { stdout } = await $.process.run([await expand($, program), "shim"], { stdin, timeoutMs: 10_000 });
+  const output = await run($, { ...session, continues, agents });
+  if (left && left !== session.run) await run($, { host: session.host, run: left, ended: true });
   if (isScreenReader) return;
 
   /** @type {{ folder?: Badge, agents: Badge[] }} */
-  const answer = JSON.parse(stdout);
+  const answer = JSON.parse(output);
   answered.folder = answer.folder;
   for (const badge of answer.agents) {
-    for (const id of [badge.id ?? "", ...(badge.aliases ?? [])]) answered.agents.set(id, badge);
+    // agenthue stores no names, so only the label of an agent in the question is whole.
+    if (!agents.some(({ id }) => id === badge.id)) badge.label = answered.agents.get(badge.id)?.label ?? badge.label;
+    for (const id of [badge.id, ...(badge.aliases ?? [])]) answered.agents.set(id, badge);
   }
   $.ui.invalidate("ui.render");
+}
+
+/**
+ * @param {Engine} $
+ * @param {object} question
+ * @returns {Promise<string>}
+ */
+async function run($, question) {
+  const { stdout } = await $.process.run([await expand($, program), "shim"], { stdin: JSON.stringify(question), timeoutMs: 10_000 });
+  return stdout;
 }
 
 /**

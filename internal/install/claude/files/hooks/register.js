@@ -1,5 +1,5 @@
 // Written by "agenthue install". The program chooses the colours, and this only paints them.
-import { answered, heard, isTold, refresh } from "./badges.js";
+import { answered, heard, isTold, leaveSession, refresh } from "./badges.js";
 
 /** @typedef {import("claude-code").EngineInterface} Engine */
 /** @typedef {import("claude-code").On} On */
@@ -10,8 +10,16 @@ import { answered, heard, isTold, refresh } from "./badges.js";
 /** @type {Map<string, string>} the agent that made a call which needs permission, by the call's id */
 const askers = new Map();
 
-/** The agent whose permission prompt is on the screen, or "". */
-let asking = "";
+/** The call whose permission prompt was drawn last. */
+let shownAsk = "";
+let wasWaiting = false;
+
+/** @type {Set<string>} the outputs of /color that have been drawn */
+const colorOutputs = new Set();
+let awaitsColor = false;
+
+/** The widest that a badge in the panel may be. The host cuts a name at 28 columns, and the badge has one on each side. */
+const nameColumn = 30;
 
 /** How long the host may take to list an agent as ended, in milliseconds. */
 const endDelay = 250;
@@ -33,7 +41,15 @@ function colorOf(ink) {
  */
 function highlight($, site, badge, words) {
   const { Text } = $.ui.resolve(site);
-  return Text({ color: colorOf(badge.text), backgroundColor: colorOf(badge.fill), children: words });
+  return Text({ color: colorOf(badge.text), backgroundColor: colorOf(badge.fill), wrap: "truncate-end", children: words });
+}
+
+/**
+ * @param {Badge} badge
+ * @returns {string}
+ */
+function wordsOn(badge) {
+  return `${badge.mark || " "}${badge.label} `;
 }
 
 /**
@@ -46,7 +62,7 @@ function highlight($, site, badge, words) {
  */
 function tag($, site, badge, words) {
   const { Box, Text } = $.ui.resolve(site);
-  const label = Box({ flexShrink: 0, children: highlight($, site, badge, `${badge.mark || " "}${badge.label} `) });
+  const label = Box({ flexShrink: 0, children: highlight($, site, badge, wordsOn(badge)) });
   return words ? Box({ columnGap: 1, children: [label, Text({ dimColor: true, wrap: "truncate-end", children: words })] }) : label;
 }
 
@@ -56,13 +72,13 @@ function tag($, site, badge, words) {
  * @param {Site} site
  * @param {Element} drawing
  * @param {Badge | undefined} badge
- * @param {{ word: string, top: number, left: number, indent?: number }} place
+ * @param {{ word: string, top: number, left: number, indent?: number, width?: number }} place
  * @returns {Element}
  */
-function paint($, site, drawing, badge, { word, top, left, indent }) {
+function paint($, site, drawing, badge, { word, top, left, indent, width }) {
   if (!badge) return drawing;
   const { Box } = $.ui.resolve(site);
-  const overlay = Box({ position: "absolute", top, left, children: highlight($, site, badge, word) });
+  const overlay = Box({ position: "absolute", top, left, width, children: highlight($, site, badge, word) });
   return Box({ flexDirection: "column", flexGrow: 1, paddingLeft: indent ?? 0, children: [drawing, overlay] });
 }
 
@@ -87,7 +103,8 @@ function recall($, agent) {
 export function register(on) {
   // These hooks only listen: each passes its event on unchanged.
   on("session.start", ($, e, next) => {
-    if (e.isInteractive) refresh($);
+    heard.isInteractive = e.isInteractive;
+    refresh($);
     return next(e);
   });
 
@@ -119,15 +136,22 @@ export function register(on) {
     return verdict;
   });
 
+  on("classic.PermissionRequest", async ($, e, next) => {
+    const result = await next(e);
+    if (e.agent_id && !result.decision) heard.waiting.add(e.agent_id);
+    refresh($);
+    return result;
+  });
+
   on("session.state", ($, e, next) => {
-    if (e.status !== "waiting") heard.waiting.clear();
+    if (e.status !== "waiting" && wasWaiting) heard.waiting.clear();
+    wasWaiting = e.status === "waiting";
     refresh($);
     return next(e);
   });
 
   on("session.end", ($, e, next) => {
-    heard.cleared = e.reason === "clear" ? e.sessionId : "";
-    heard.leadColor = "";
+    leaveSession(e.reason === "clear" ? e.sessionId : "");
     return next(e);
   });
 
@@ -138,10 +162,21 @@ export function register(on) {
   });
 
   on("command.run", { command: /^(color|theme|config)$/ }, async ($, e, next) => {
+    if (e.command === "color") awaitsColor = true;
     const result = await next(e);
-    if (e.command === "color") heard.leadColor = /(?:set to:|reset to) (\w+)/.exec(result.text ?? "")?.[1] ?? heard.leadColor;
     refresh($);
     return result;
+  });
+
+  // /color may choose at random, and only its output says what it chose.
+  on("ui.render", { component: "CommandOutput", props: { command: "color" } }, ($, e, next) => {
+    if (awaitsColor && !colorOutputs.has(e.requestId)) {
+      awaitsColor = false;
+      heard.leadColor = /set to:? (\w+)/.exec(e.props.text)?.[1] ?? heard.leadColor;
+      refresh($);
+    }
+    colorOutputs.add(e.requestId);
+    return next(e);
   });
 
   on("ui.render", { surface: "terminal", component: "AgentRow" }, async ($, e, next) => {
@@ -150,7 +185,7 @@ export function register(on) {
     const badge = answered.agents.get(e.props.id);
     // A body from the person's own settings may not begin with the name.
     const name = e.props.body === undefined ? `${e.props.name ?? e.props.type} ` : "";
-    return paint($, e, await next(e), badge, { word: (badge?.mark || " ") + name, top: 0, left: 0, indent: name ? 1 : 2 });
+    return paint($, e, await next(e), badge, { word: (badge?.mark || " ") + name, top: 0, left: 0, indent: name ? 1 : 2, width: nameColumn });
   });
 
   on("ui.render", { surface: "terminal", component: "ToolUse", props: { tool: "Agent" } }, async ($, e, next) => {
@@ -171,8 +206,9 @@ export function register(on) {
     const sender = (await $.agent.list()).findLast((agent) => agent.name === e.props.from?.name);
     const badge = answered.agents.get(sender?.id ?? "");
     if (!badge) return next(e);
+    // The host names the sender in several ways, so the badge goes on the blank line above them.
     const { Box } = $.ui.resolve(e);
-    return Box({ flexDirection: "column", children: [await next(e), tag($, e, badge)] });
+    return Box({ marginTop: 1, children: paint($, e, await next(e), badge, { word: wordsOn(badge), top: 0, left: 2 }) });
   });
 
   on("ui.render", { surface: "terminal", component: "TurnDuration" }, async ($, e, next) => {
@@ -185,10 +221,12 @@ export function register(on) {
 
   on("ui.render", { surface: "terminal", component: "Ask" }, async ($, e, next) => {
     const id = askers.get(e.props.tool_use_id) ?? "";
-    if (id !== asking || !heard.waiting.has(id)) {
+    if (e.props.tool_use_id !== shownAsk) {
       // Prompts show one at a time, so the one before has been answered.
-      heard.waiting.delete(asking);
-      heard.waiting.add((asking = id));
+      heard.waiting.delete(askers.get(shownAsk) ?? "");
+      heard.waiting.add(id);
+      askers.delete(shownAsk);
+      shownAsk = e.props.tool_use_id;
       refresh($);
     }
     const badge = answered.agents.get(id);
@@ -200,7 +238,9 @@ export function register(on) {
 
   on("ui.render", { surface: "terminal", component: "AbovePrompt" }, async ($, e, next) => {
     const badge = answered.agents.get(e.props.view.agentId ?? "");
-    return badge && !e.props.hasSurvey ? tag($, e, badge) : next(e);
+    if (!badge || e.props.hasSurvey) return next(e);
+    const { Box } = $.ui.resolve(e);
+    return Box({ paddingLeft: 2, children: tag($, e, badge) });
   });
 
   on("ui.render", { surface: "terminal", component: "StatusLine" }, async ($, e, next) => {
