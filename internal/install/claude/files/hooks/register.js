@@ -83,6 +83,22 @@ function paint($, site, drawing, badge, { word, top, left, indent, width }) {
 }
 
 /**
+ * Draws the agent that asks for permission for a call, for as long as it waits.
+ * @param {Engine} $
+ * @param {Site} site
+ * @param {string} call
+ * @returns {Promise<Element | undefined>}
+ */
+async function drawAsker($, site, call) {
+  const id = askers.get(call) ?? "";
+  const badge = answered.agents.get(id);
+  if (!badge || !heard.waiting.has(id)) return undefined;
+  const task = (await $.agent.list()).find((agent) => agent.id === id)?.description;
+  const { Box } = $.ui.resolve(site);
+  return Box({ marginTop: 1, paddingLeft: 1, children: tag($, site, badge, `asks for permission${task ? ` · ${task}` : ""}`) });
+}
+
+/**
  * Returns the badge of an agent in the conversation, and asks for it if the agent is from before a resume.
  * @param {Engine} $
  * @param {import("./badges.js").Agent} agent
@@ -220,21 +236,24 @@ export function register(on) {
   });
 
   on("ui.render", { surface: "terminal", component: "Ask" }, async ($, e, next) => {
-    const id = askers.get(e.props.tool_use_id) ?? "";
-    if (e.props.tool_use_id !== shownAsk) {
+    const call = e.props.tool_use_id;
+    const isFullscreen = e.viewport?.isFullscreen;
+    if (call !== shownAsk) {
       // Prompts show one at a time, so the one before has been answered.
       heard.waiting.delete(askers.get(shownAsk) ?? "");
-      heard.waiting.add(id);
+      heard.waiting.add(askers.get(call) ?? "");
       askers.delete(shownAsk);
-      shownAsk = e.props.tool_use_id;
+      shownAsk = call;
       refresh($);
+      // Full screen, the prompt has no room for a badge once the conversation fills the view. The conversation's last row has.
+      if (isFullscreen && askers.has(call)) $.clock.after(0, () => $.ui.place({ id: call }).catch(() => {}));
     }
-    const badge = answered.agents.get(id);
-    if (!badge) return next(e);
+    const asker = isFullscreen ? undefined : await drawAsker($, e, call);
     const { Box } = $.ui.resolve(e);
-    const task = (await $.agent.list()).find((agent) => agent.id === id)?.description;
-    return Box({ flexDirection: "column", children: [Box({ marginTop: 1, paddingLeft: 1, children: tag($, e, badge, task) }), await next(e)] });
+    return asker ? Box({ flexDirection: "column", children: [asker, await next(e)] }) : next(e);
   });
+
+  on("ui.render", { surface: "terminal", component: "Placed" }, async ($, e, next) => (await drawAsker($, e, e.props.id)) ?? next(e));
 
   on("ui.render", { surface: "terminal", component: "AbovePrompt" }, async ($, e, next) => {
     const badge = answered.agents.get(e.props.view.agentId ?? "");
