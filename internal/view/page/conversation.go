@@ -1,15 +1,11 @@
 package page
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/agenthue/agenthue/internal/run"
-	"github.com/agenthue/agenthue/internal/text"
 )
 
 // mostBytes is about how large a page may be. Browsers give up not far above it.
@@ -17,18 +13,24 @@ const mostBytes = 256 << 20
 
 // Conversation collects what a page shows of a run's events.
 type Conversation struct {
-	// HasResults keeps tools' results and their whole inputs, such as the text of a
-	// file. Without it, they are dropped as they arrive.
+	// HasResults keeps tools' results and their whole inputs, such as a command or the
+	// text of a file. Without it, they are dropped as they arrive.
 	HasResults bool
 
-	turns []*turn
-	calls map[callKey]*entry // those that await a result
+	// Homes are the home folder's paths, which the page shows as ~.
+	Homes []string
 
-	hasShownError map[string]bool // by agent, as the last thing that it did
-	bytes         int
+	turns  []*turn
+	calls  map[callKey]*entry // those that lack either their call or their result
+	latest map[string]place   // by agent: its last entry
+	bytes  int
+	masked int
+
+	prompts    []int           // where in turns the human's prompts to the lead are
+	tasked     map[string]bool // the agents that have been given a task
+	abandoned  map[string]bool // the agents that were started in a rewound turn
+	hasRewound bool
 }
-
-type callKey struct{ agent, id string }
 
 // A turn is what one agent says and does, to one listener, before another does anything.
 type turn struct {
@@ -38,44 +40,55 @@ type turn struct {
 	time     time.Time  // zero if the run has none
 	at       time.Time  // on the timeline
 	entries  []*entry
+
+	isFirstTask bool // it starts the agent that it is to
+
+	// If the turn's last entry answers a task, caller is who gave that task.
+	isAnswered bool
+	caller     string
 }
 
 // An entry is a message, a tool call, an error or a line of a log.
 type entry struct {
-	kind       run.Kind
-	tool, text string
-	status     run.Status // of a call's result
-	input      []argument
-	result     string
+	kind run.Kind
+	text string
+	at   time.Time
+	call *call
+}
+
+type place struct {
+	turn  *turn
+	entry *entry
 }
 
 // logLine is the kind of an entry that is shown just as it was written.
 const logLine run.Kind = "log"
 
-type argument struct{ name, value string }
+// Masked is how many different credentials [Write] masked.
+func (c *Conversation) Masked() int { return c.masked }
 
 // Add takes in an event, which lies at a time on the timeline.
 func (c *Conversation) Add(e *run.Event, at time.Time) error {
+	if c.calls == nil {
+		c.calls, c.latest = map[callKey]*entry{}, map[string]place{}
+		c.tasked, c.abandoned = map[string]bool{}, map[string]bool{}
+	}
 	switch {
+	case e.Kind == run.TurnEnd && e.Agent == run.LeadID:
+		c.markAnswer(e.Agent, "")
 	case !e.Kind.IsShown(), e.Kind == run.Start:
 	case e.Kind == run.Result:
 		c.addResult(e, at)
 	case e.Kind == run.Tool:
 		c.addCall(e, at)
-	case e.Kind == run.End && c.hasShownError[e.Agent]:
-		c.add(e, at, &entry{}) // its text would say the same again
+	case e.Kind == run.End:
+		c.addEnd(e, at)
+	case e.Kind == run.Rewind:
+		c.rewind(e, at)
 	case e.Raw != "":
-		c.add(e, at, &entry{kind: logLine, text: c.keep(e.Text)})
+		c.add(e, &entry{kind: logLine, text: c.keep(e.Text), at: at})
 	default:
-		c.add(e, at, &entry{kind: e.Kind, text: c.keep(e.Text)})
-	}
-	if e.Kind == run.Error {
-		if c.hasShownError == nil {
-			c.hasShownError = map[string]bool{}
-		}
-		c.hasShownError[strings.Clone(e.Agent)] = true
-	} else if e.Kind.IsShown() {
-		delete(c.hasShownError, e.Agent)
+		c.add(e, &entry{kind: e.Kind, text: c.keep(e.Text), at: at})
 	}
 	if c.bytes > mostBytes {
 		return fmt.Errorf("its page would be over %d MiB, which a browser cannot open", mostBytes>>20)
@@ -88,58 +101,57 @@ func (c *Conversation) keep(s string) string {
 	return strings.Clone(s)
 }
 
-func (c *Conversation) add(e *run.Event, at time.Time, item *entry) {
-	const markupBytes, mostEntries, longestPause = 100, 50, 5 * time.Minute
+// add puts an entry in the last turn if it goes on from that, or else in a new turn.
+func (c *Conversation) add(e *run.Event, item *entry) {
+	const markupBytes = 100
 	c.bytes += markupBytes
 	kind := e.Kind
 	if kind == run.Tool || kind == run.Result || kind == run.Error {
 		kind = run.Message
 	}
-	if len(c.turns) > 0 && kind == run.Message && e.To == "" {
-		last := c.turns[len(c.turns)-1]
-		if last.kind == kind && last.from == e.Agent && last.to == "" && len(last.entries) < mostEntries && at.Sub(last.at) < longestPause {
-			last.entries = append(last.entries, item)
-			return
-		}
+	isPrompt := item.kind == run.Message && e.Agent == "" && e.To == ""
+	if isPrompt {
+		c.prompts = append(c.prompts, len(c.turns))
 	}
-	next := &turn{kind: kind, from: strings.Clone(e.Agent), to: strings.Clone(e.To), status: e.Status, time: e.Time, at: at}
-	if item.text != "" || item.tool != "" {
-		next.entries = []*entry{item}
+	if isPrompt || kind != run.Message || e.To != "" || !c.goesOn(e.Agent, item.at) {
+		c.turns = append(c.turns, &turn{kind: kind, from: strings.Clone(e.Agent), to: strings.Clone(e.To), status: e.Status, time: e.Time, at: item.at})
 	}
-	c.turns = append(c.turns, next)
+	last := c.turns[len(c.turns)-1]
+	if kind == run.Transfer && !c.tasked[last.to] {
+		last.isFirstTask, c.tasked[last.to] = true, true
+	}
+	if item.text != "" || item.call != nil {
+		last.entries = append(last.entries, item)
+	}
+	c.latest[last.from] = place{last, item}
 }
 
-func (c *Conversation) addCall(e *run.Event, at time.Time) {
-	call := &entry{kind: run.Tool, tool: c.keep(e.Tool), text: c.keep(e.Text), status: e.Status}
-	if input := gjson.Parse(e.Input); c.HasResults && input.Exists() {
-		input.ForEach(func(name, value gjson.Result) bool {
-			if value := text.Clean(value.String()); value != e.Text {
-				call.input = append(call.input, argument{c.keep(text.Line(name.Str)), c.keep(value)})
-			}
-			return true
-		})
+// goesOn reports whether what an agent does at a time belongs in the last turn.
+func (c *Conversation) goesOn(agent string, at time.Time) bool {
+	const mostEntries, longestPause = 50, 5 * time.Minute
+	if len(c.turns) == 0 {
+		return false
 	}
-	if c.calls == nil {
-		c.calls = map[callKey]*entry{}
-	}
-	c.calls[callKey{strings.Clone(e.Agent), strings.Clone(e.Call)}] = call
-	c.add(e, at, call)
+	last := c.turns[len(c.turns)-1]
+	isOpen := last.kind == run.Message && last.to == "" && !last.isAnswered && len(last.entries) < mostEntries
+	return isOpen && last.from == agent && at.Sub(last.at).Abs() < longestPause
 }
 
-func (c *Conversation) addResult(e *run.Event, at time.Time) {
-	key := callKey{e.Agent, e.Call}
-	call := c.calls[key]
-	delete(c.calls, key)
-	if call == nil {
-		if e.Status == run.Done && !c.HasResults {
-			return
-		}
-		// The call is shown as a message or a task, or the run does not have it.
-		call = &entry{kind: run.Tool, tool: c.keep(cmp.Or(e.Tool, "tool"))}
-		c.add(e, at, call)
+func (c *Conversation) addEnd(e *run.Event, at time.Time) {
+	end := &entry{kind: run.End, at: at}
+	if last := c.latest[e.Agent].entry; last == nil || last.kind != run.Error { // an error has given the cause already
+		end.text = c.keep(e.Text)
 	}
-	call.status = e.Status
-	if c.HasResults {
-		call.result = c.keep(cmp.Or(e.Output.Text(), e.Text))
+	if e.To != "" {
+		c.markAnswer(e.Agent, e.To)
+	}
+	c.add(e, end)
+}
+
+// markAnswer makes an agent's last words, or its last error, an answer to its caller.
+func (c *Conversation) markAnswer(agent, caller string) {
+	last := c.latest[agent]
+	if last.entry != nil && last.turn.to == "" && (last.entry.kind == run.Message || last.entry.kind == run.Error) {
+		last.turn.isAnswered, last.turn.caller = true, strings.Clone(caller)
 	}
 }

@@ -28,9 +28,19 @@ func writef(w io.Writer, format markup, args ...any) {
 	_, _ = fmt.Fprintf(w, string(format), args...)
 }
 
+// write is writef for all that comes from a run: it masks each string first.
+func (p *page) write(w io.Writer, format markup, args ...any) {
+	for i, arg := range args {
+		if text, ok := arg.(string); ok {
+			args[i] = p.masker.Text(text)
+		}
+	}
+	writef(w, format, args...)
+}
+
 // writeIf writes a value, unless it is empty.
-func writeIf(w io.Writer, format markup, value string) {
+func (p *page) writeIf(w io.Writer, format markup, value string) {
 	if value != "" {
-		writef(w, format, value)
+		p.write(w, format, value)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	_ "embed"
 	"encoding/base64"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/agenthue/agenthue/internal/draw"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/text"
+	"github.com/agenthue/agenthue/internal/view/mask"
 	"github.com/agenthue/agenthue/internal/view/report"
 )
 
@@ -28,10 +30,13 @@ var (
 // A page is a report with what its parts share.
 type page struct {
 	*report.Report
-	out   *bufio.Writer
-	scale scale
-	rows  []*row
-	byID  map[string]*row
+	conversation *Conversation
+	masker       *mask.Masker
+	formatter    formatter
+	out          *bufio.Writer
+	scale        scale
+	rows         []*row
+	byID         map[string]*row
 }
 
 // A row is an agent in the page's table.
@@ -43,7 +48,10 @@ type row struct {
 
 // Write writes the page. An error in writing stays in out.
 func Write(out *bufio.Writer, r *report.Report, c *Conversation) error {
-	p := &page{Report: r, out: out, scale: newScale(&r.Timeline), byID: map[string]*row{"": {key: "you", label: "you"}}}
+	p := &page{
+		Report: r, conversation: c, masker: mask.New(append([]string{mask.HomeOf(r.Folder)}, c.Homes...)...), formatter: newFormatter(),
+		out: out, scale: newScale(&r.Timeline), byID: map[string]*row{"": {key: "you", label: "you"}},
+	}
 	const longestLabel = 40
 	for i, lane := range r.Timeline.Lanes() {
 		p.rows = append(p.rows, &row{lane, i, "a" + strconv.Itoa(i), draw.Label(r.Team.Identity(lane.Agent.ID), longestLabel)})
@@ -53,7 +61,7 @@ func Write(out *bufio.Writer, r *report.Report, c *Conversation) error {
 	if err != nil {
 		return err
 	}
-	writef(out, `<!doctype html>
+	p.write(out, `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -67,31 +75,59 @@ func Write(out *bufio.Writer, r *report.Report, c *Conversation) error {
 <a class="skip" href="#conversation">Skip to the conversation</a>
 `, digest(style+colors), digest(script), p.title(), markup(style+colors))
 	p.writeHeader()
-	writef(out, "<main>\n")
+	p.write(out, "<main>\n")
 	overlaps, others := r.Files()
 	p.writeAlerts()
 	p.writeOverlaps(overlaps)
 	p.writeAgents()
 	p.writeEdits(others, len(overlaps) > 0)
-	p.writeConversation(c.turns)
-	note := markup("Tools’ results are left out: <code>--results</code> adds them.")
-	if c.HasResults {
-		note = "This page holds tools’ whole inputs and results."
-	}
-	writef(out, "</main>\n<footer>Written by agenthue. %s</footer>\n<script>%s</script>\n</body>\n</html>\n", note, markup(script))
+	p.writeConversation()
+	p.write(out, "</main>\n")
+	p.writeFooter()
+	p.write(out, "<script>%s</script>\n</body>\n</html>\n", markup(script))
 	return nil
+}
+
+// writeFooter comes last, when all that is to be masked has been.
+func (p *page) writeFooter() {
+	holds := markup("Tools’ inputs and results are left out: <code>--results</code> adds them.")
+	if p.conversation.HasResults {
+		holds = "This page holds tools’ whole inputs and results."
+	}
+	masked := "Nothing had the form of a credential."
+	if p.conversation.masked = p.masker.Count(); p.conversation.masked > 0 {
+		masked = text.Count(p.conversation.masked, "credential") + " masked."
+	}
+	p.write(p.out, "<footer>Written by agenthue. %s %s</footer>\n", holds, masked)
 }
 
 // digest names a style or a script in a Content Security Policy. A checkout on
 // Windows may give it CRLF, which a browser reads as LF.
-func digest(source string) string {
+func digest(source string) markup {
 	sum := sha256.Sum256([]byte(strings.ReplaceAll(source, "\r\n", "\n")))
-	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
+	return markup("sha256-" + base64.StdEncoding.EncodeToString(sum[:]))
 }
 
-func (p *page) title() string { return cmp.Or(p.Title, "A run of "+text.Count(len(p.Agents), "agent")) }
+// title takes a prompt from the conversation, since the report's may have been rewound,
+// or cut in the middle of a credential.
+func (p *page) title() string {
+	title, asked := p.Title, p.conversation.firstRequest()
+	if !p.IsNamed && (p.conversation.hasRewound || title == run.Brief(asked)) {
+		title = run.Brief(p.masker.Text(asked))
+	}
+	return cmp.Or(title, "A run of "+text.Count(len(p.Agents), "agent"))
+}
 
-// row is an agent's, or the human's. A message may be addressed to a name that has none.
+// task is an agent's description, unless it was given in a rewound turn.
+func (p *page) task(a *run.Agent) string {
+	if p.conversation.abandoned[a.ID] {
+		return "(rewound)"
+	}
+	return a.Description
+}
+
+// row is an agent's row, or the human's. It makes one up for a name that a message is
+// addressed to but that never joined.
 func (p *page) row(id string) *row {
 	if r := p.byID[id]; r != nil {
 		return r
@@ -101,10 +137,10 @@ func (p *page) row(id string) *row {
 
 func (p *page) writeBadge(w io.Writer, id string) {
 	r := p.row(id)
-	writef(w, `<span class="badge %s" data-agent="%[1]s">%s</span> `, r.key, r.label)
+	p.write(w, `<span class="badge %s" data-agent="%[1]s">%s</span> `, r.key, r.label)
 }
 
-// clock tells a time, with its day if that is not the run's first.
+// clock formats a time, with its date if that is not the day on which the run began.
 func (p *page) clock(at time.Time) string {
 	start, _ := p.Period()
 	at = at.Local()
@@ -116,44 +152,55 @@ func (p *page) clock(at time.Time) string {
 
 func (p *page) writeHeader() {
 	start, end := p.Period()
-	writef(p.out, `<header>`+"\n"+`<h1 dir="auto">%s</h1>`+"\n"+`<p class="facts">`, p.title())
-	writeIf(p.out, "<span>%s</span>", p.Folder)
+	p.write(p.out, `<header>`+"\n"+`<h1 dir="auto">%s</h1>`+"\n"+`<p class="facts">`, p.title())
+	p.writeIf(p.out, "<span>%s</span>", p.Folder)
 	if !start.IsZero() {
-		writef(p.out, "<span>%s</span>", start.Local().Format("2 Jan 2006, 15:04 MST"))
+		p.write(p.out, "<span>%s</span>", start.Local().Format("2 Jan 2006, 15:04 MST"))
 	}
-	writef(p.out, "</p>\n"+`<dl class="totals">`+"\n")
+	p.write(p.out, "</p>\n"+`<dl class="totals">`+"\n")
 	writeTotal := func(name, value, detail string) {
 		if value != "" {
-			writef(p.out, "<div><dt>%s</dt><dd>%s</dd><dd>%s</dd></div>\n", name, value, detail)
+			p.write(p.out, "<div><dt>%s</dt><dd>%s</dd><dd>%s</dd></div>\n", name, value, detail)
 		}
 	}
-	total := report.Sum(p.Agents...)
+	total := p.Totals()
 	writeTotal("Agents", strconv.Itoa(len(p.Agents)), report.Statuses(p.Agents))
 	writeTotal("Time", p.Length(), "until "+p.clock(end))
 	writeTotal("Tool calls", report.Number(total.Tools), cmp.Or(report.Number(total.FailedTools), "none")+" failed")
 	writeTotal("Tokens", report.Number(total.Tokens.Total()), total.TokenKinds())
-	writef(p.out, "</dl>\n</header>\n")
+	p.write(p.out, "</dl>\n")
+	p.writeIf(p.out, `<p class="caveat warning">%s</p>`+"\n", p.Caveat())
+	p.write(p.out, "</header>\n")
 }
 
 func (p *page) writeAlerts() {
-	alerts := p.Alerts()
+	alerts := slices.DeleteFunc(p.Alerts(), func(a report.Alert) bool { return p.conversation.abandoned[a.ID] })
 	if len(alerts) == 0 {
 		return
 	}
-	writef(p.out, `<section><h2>Needs you</h2><ul class="alerts">`+"\n")
+	p.write(p.out, `<section><h2>Needs you</h2><ul class="alerts">`+"\n")
 	for _, alert := range alerts {
-		writef(p.out, "<li>")
+		p.write(p.out, "<li>")
 		p.writeBadge(p.out, alert.ID)
-		writef(p.out, `<span class="%s">%s</span> <span class="plain" dir="auto">%s</span></li>`+"\n", alert.Status, alert.Verb(), alert.Text)
+		p.write(p.out, `<span class="%s">%s</span> <span class="plain" dir="auto">%s</span></li>`+"\n", alert.Status, alert.Verb(), p.reason(alert))
 	}
-	writef(p.out, "</ul></section>\n")
+	p.write(p.out, "</ul></section>\n")
+}
+
+// reason is why an agent needs the human. A request for permission quotes the call's
+// input, which only a page with results may hold.
+func (p *page) reason(alert report.Alert) string {
+	if alert.Status == run.Waiting && strings.HasPrefix(alert.Text, "Allow ") && !p.conversation.HasResults {
+		return "Allow a tool call?"
+	}
+	return alert.Text
 }
 
 func (p *page) writeOverlaps(files []report.File) {
 	if len(files) > 0 {
-		writef(p.out, `<section><h2 class="warning">%s</h2>`, report.OverlapsHeading)
+		p.write(p.out, `<section><h2 class="warning">%s</h2>`, report.OverlapsHeading)
 		p.writeFiles(files)
-		writef(p.out, "</section>\n")
+		p.write(p.out, "</section>\n")
 	}
 }
 
@@ -166,23 +213,23 @@ func (p *page) writeEdits(files []report.File, hasOverlaps bool) {
 	if len(files) <= mostUnfolded {
 		details = "<details open>"
 	}
-	writef(p.out, "<section>%s<summary><h2>%s <small>%s</small></h2></summary>", details, report.EditsHeading(hasOverlaps), text.Count(len(files), "file"))
+	p.write(p.out, "<section>%s<summary><h2>%s <small>%s</small></h2></summary>", details, report.EditsHeading(hasOverlaps), text.Count(len(files), "file"))
 	p.writeFiles(files)
-	writef(p.out, "</details></section>\n")
+	p.write(p.out, "</details></section>\n")
 }
 
 func (p *page) writeFiles(files []report.File) {
-	writef(p.out, `<ul class="files">`+"\n")
+	p.write(p.out, `<ul class="files">`+"\n")
 	for _, file := range files {
-		writef(p.out, "<li><code>%s</code><span>", p.ShortPath(file.Path))
+		p.write(p.out, "<li><code>%s</code><span>", p.ShortPath(file.Path))
 		const mostNamed = 12
 		for _, id := range file.Agents[:min(len(file.Agents), mostNamed)] {
 			p.writeBadge(p.out, id)
 		}
 		if len(file.Agents) > mostNamed {
-			writef(p.out, "<small>+%d more</small>", len(file.Agents)-mostNamed)
+			p.write(p.out, "<small>+%d more</small>", len(file.Agents)-mostNamed)
 		}
-		writef(p.out, "</span></li>\n")
+		p.write(p.out, "</span></li>\n")
 	}
-	writef(p.out, "</ul>")
+	p.write(p.out, "</ul>")
 }

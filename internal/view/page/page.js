@@ -1,5 +1,5 @@
-// Filters the conversation by agent, and unpacks its deferred parts. The page can
-// be read without this script.
+// Filters the conversation by agent, and goes to a moment of it. The page can be
+// read without this script.
 "use strict";
 
 /**
@@ -13,26 +13,23 @@ function all(selector, within = document) {
 
 const filter = /** @type {HTMLSelectElement} */ (all("#filter")[0]);
 const [clear, conversation, about] = [all("#clear")[0], all("#conversation")[0], all("#about")[0]];
+const bar = all(".bar")[0];
 const rows = all("#agents tbody tr");
 const buttons = all("#agents button");
 const parts = all(".part");
 
+/** Selects the events that the filter lets through. */
+const SHOWN = "article:not([hidden], .only-answer) > [data-at], .only-answer > :last-child";
+
 /**
- * Hides a part or a turn unless the chosen agent is in it.
+ * Hides a part or a turn unless the chosen agent speaks or is spoken to in it.
  * @param {HTMLElement} element
  */
 function applyFilter(element) {
-  element.hidden = filter.value !== "" && !element.dataset.agents?.split(" ").includes(filter.value);
-}
-
-/**
- * Makes a deferred part's elements. Its text is HTML that agenthue wrote and escaped.
- * @param {Element} part
- */
-function unpack(part) {
-  if (part.firstElementChild?.localName === "noscript") {
-    part.innerHTML = part.firstElementChild.textContent ?? "";
-    all("article", part).forEach(applyFilter);
+  const agents = element.dataset.agents?.split(" ") ?? [];
+  element.hidden = filter.value !== "" && !agents.includes(filter.value);
+  if (element.classList.contains("answers")) {
+    element.classList.toggle("only-answer", filter.value !== agents[0] && filter.value === agents[1]);
   }
 }
 
@@ -55,26 +52,84 @@ function choose(agent) {
   const facts = document.getElementById(`about-${agent}`);
   about.replaceChildren(facts instanceof HTMLTemplateElement ? facts.content.cloneNode(true) : "");
   all(".part, article").forEach(applyFilter);
-  if (conversation.getBoundingClientRect().top < 0) {
+}
+
+/** Counts the calls of holdAt, so that a later one ends an earlier one. */
+let holds = 0;
+
+/**
+ * Scrolls an element to a height in the window. It does so for a few frames, since the
+ * parts around the element change size as the browser first lays them out.
+ * @param {Element} element
+ * @param {number} top
+ */
+function holdAt(element, top) {
+  const hold = ++holds;
+  /** @param {number} frames */
+  function scroll(frames) {
+    if (hold === holds && frames > 0) {
+      scrollBy(0, element.getBoundingClientRect().top - top);
+      requestAnimationFrame(() => scroll(frames - 1));
+    }
+  }
+  scroll(8);
+}
+
+/**
+ * The event that the reader is at: the marked one if it is in the window, or else the
+ * first that is. There is none until the reader has scrolled into the conversation.
+ * @returns {HTMLElement | undefined}
+ */
+function readersPlace() {
+  const top = bar.getBoundingClientRect().bottom;
+  /** @param {HTMLElement} element */
+  const isInWindow = (element) => {
+    const box = element.getBoundingClientRect();
+    return box.bottom > top && box.top < innerHeight;
+  };
+  const events = parts.filter(isInWindow).flatMap((part) => all(SHOWN, part)).filter(isInWindow);
+  const marked = events.find((event) => event.classList.contains("landed"));
+  return marked ?? (conversation.getBoundingClientRect().top < 0 ? events[0] : undefined);
+}
+
+/**
+ * Chooses an agent and goes to its first turn, or goes back to everyone and keeps the reader's place.
+ * @param {string} agent
+ */
+function show(agent) {
+  const place = agent === "" ? readersPlace() : undefined;
+  const top = place?.getBoundingClientRect().top ?? 0;
+  holds++;
+  choose(agent);
+  if (place) {
+    holdAt(place, top);
+  } else if (conversation.getBoundingClientRect().top < 0) {
     conversation.scrollIntoView();
   }
 }
 
 /**
- * Goes to the turn that was under way at a point of the timeline.
+ * Goes to the event that is nearest to a point of the timeline, and marks it. Times
+ * can be out of order, so all the shown events are compared.
  * @param {number} position in percent
  */
 function goTo(position) {
-  const shown = parts.filter((part) => !part.hidden);
-  const next = shown.findIndex((part) => Number(part.dataset.end) >= position);
-  const near = next < 0 ? shown.slice(-1) : shown.slice(Math.max(next - 1, 0), next + 1);
-  near.forEach(unpack);
-  const turns = near.flatMap((part) => all("article:not([hidden])", part));
-  const turn = turns.filter((t) => Number(t.dataset.at) <= position).pop() ?? turns[0];
-  if (turn) {
-    turn.tabIndex = -1;
-    turn.scrollIntoView();
-    turn.focus({ preventScroll: true });
+  /** @type {HTMLElement | undefined} */
+  let nearest;
+  let least = Infinity;
+  for (const event of all(SHOWN)) {
+    const distance = Math.min(...(event.dataset.at ?? "").split(" ").map((at) => Math.abs(Number(at) - position)));
+    // A turn's first event is as near as its header.
+    if (distance < least || (distance === least && nearest === event.previousElementSibling && nearest?.localName === "header")) {
+      [nearest, least] = [event, distance];
+    }
+  }
+  if (nearest) {
+    all(".landed").forEach((event) => event.classList.remove("landed"));
+    nearest.classList.add("landed");
+    nearest.tabIndex = -1;
+    nearest.focus({ preventScroll: true });
+    holdAt(nearest, innerHeight / 3);
   }
 }
 
@@ -86,13 +141,17 @@ function onClick(event) {
     return;
   }
   const lane = target.closest(".lane")?.firstElementChild?.getBoundingClientRect();
-  const turn = target.closest("article");
-  const top = turn?.getBoundingClientRect().top ?? 0;
-  choose(agent === filter.value && !lane ? "" : agent);
+  const header = target.closest("article > header");
+  const chosen = agent === filter.value ? "" : agent;
   if (lane) {
+    choose(agent);
     goTo((100 * (event.clientX - lane.left)) / lane.width);
-  } else if (turn) {
-    scrollBy(0, turn.getBoundingClientRect().top - top); // what was clicked stays where it is
+  } else if (header) {
+    const top = header.getBoundingClientRect().top;
+    choose(chosen);
+    holdAt(header, top);
+  } else {
+    show(chosen);
   }
 }
 
@@ -105,28 +164,16 @@ function onKey(event) {
     setTabStop(to);
     buttons[to].focus();
   } else if (event.key === "Escape" && filter.value !== "") {
-    choose("");
-  } else if (event.key === "f" && (event.ctrlKey || event.metaKey)) {
-    unpackShown(); // for the browser's search
+    show("");
   }
 }
 
-function unpackShown() {
-  parts.filter((part) => !part.hidden).forEach(unpack);
-}
-
-const nearWindow = new IntersectionObserver(
-  (entries) => entries.filter((entry) => entry.isIntersecting).forEach((entry) => unpack(entry.target)),
-  { rootMargin: "200% 0px" },
-);
-parts.forEach((part) => nearWindow.observe(part));
 document.documentElement.classList.add("has-script");
 setTabStop(0);
 document.addEventListener("click", onClick);
 document.addEventListener("keydown", onKey);
-addEventListener("beforeprint", unpackShown);
-filter.addEventListener("change", () => choose(filter.value));
+filter.addEventListener("change", () => show(filter.value));
 clear.addEventListener("click", () => {
-  choose("");
+  show("");
   filter.focus({ preventScroll: true });
 });

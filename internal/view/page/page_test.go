@@ -2,29 +2,34 @@ package page_test
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/tidwall/gjson"
+	"pgregory.net/rapid"
 
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/colormath"
-	run "github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/runteam"
+	"github.com/agenthue/agenthue/internal/testkit/markdowntest"
+	"github.com/agenthue/agenthue/internal/testkit/property"
 	"github.com/agenthue/agenthue/internal/view/page"
 	"github.com/agenthue/agenthue/internal/view/report"
 )
 
-// write makes the page of events that come a second apart.
+// write makes the page of events that come a second apart, unless they have times.
 func write(hasResults bool, events ...run.Event) string {
-	conversation := &page.Conversation{HasResults: hasResults}
+	conversation := &page.Conversation{HasResults: hasResults, Homes: []string{"/srv/ann"}}
 	r := &report.Report{Run: runteam.New(agenthue.NewTeam(agenthue.WithShades()), nil), OnEvent: conversation.Add}
 	for i, e := range events {
-		e.Time = time.Date(2026, 3, 9, 9, 0, i, 0, time.UTC)
+		e.Time = cmp.Or(e.Time, second(i))
 		must(0, r.Event(&e))
 	}
 	var html strings.Builder
@@ -33,6 +38,8 @@ func write(hasResults bool, events ...run.Event) string {
 	must(0, out.Flush())
 	return html.String()
 }
+
+func second(n int) time.Time { return time.Date(2026, 3, 9, 9, 0, n, 0, time.UTC) }
 
 func join(p run.AgentInfo) run.Event { return run.Event{Kind: run.Join, Agent: p.ID, Info: &p} }
 
@@ -70,7 +77,7 @@ func everywhere(text string) []run.Event {
 			run.Event{Kind: run.Error, Agent: id, Text: text},
 			run.Event{Kind: run.End, Agent: id, Status: run.Failed, Text: text})
 	}
-	return append(events, run.Event{Kind: run.Rewind, Text: text}, run.Event{Kind: run.Tool, Agent: "lead", Tool: "ExitPlanMode", Input: `{"plan":` + strconv.Quote(text) + "}"})
+	return append(events, run.Event{Kind: run.Rewind, Text: text, Turns: run.NoTurns}, run.Event{Kind: run.Gap, Text: text}, run.Event{Kind: run.Tool, Agent: "lead", Tool: "ExitPlanMode", Input: `{"plan":` + strconv.Quote(text) + "}"})
 }
 
 func TestMarkdownRefersToNothing(t *testing.T) {
@@ -81,15 +88,35 @@ func TestMarkdownRefersToNothing(t *testing.T) {
 		"[see](notes.md)":           `see <span class="address">(notes.md)</span>`,
 		"![a *plot*](plot.png)":     `a <em>plot</em> <span class="address">(plot.png)</span>`,
 		"[1]: notes.md":             "[1]: notes.md",
+		"2. a\n7. b":                `<li value="7">b`,
+		"|a|\n|-|\n|b|extra|":       "|b|extra|",
 		"# Plan":                    "<h3>Plan</h3>",
-		strings.Repeat("*a", 40000): `<p class="plain">*a*a`,
-		strings.Repeat("- >", 500):  `<p class="plain">- &gt;- &gt;`,
-		strings.Repeat("|a", 500) + "\n" + strings.Repeat("|-", 500) + strings.Repeat("\nb", 500): `<p class="plain">|a|a`,
+		strings.Repeat("*a", 40000): `">*a*a`,
+		strings.Repeat("- >", 500):  `">- &gt;- &gt;`,
+		strings.Repeat("|a", 500) + "\n" + strings.Repeat("|-", 500) + strings.Repeat("\nb", 500): `">|a|a`,
 	} {
-		if html := write(false, say("", "Hello."), say("", message)); !strings.Contains(html, want) {
+		if html := write(false, join(run.AgentInfo{ID: "lead"}), say("lead", message)); !strings.Contains(html, want) {
 			t.Errorf("%.40q did not give %q", message, want)
 		}
 	}
+}
+
+func TestMarkdownKeepsEveryWord(t *testing.T) {
+	tags := regexp.MustCompile(`<li value="(\d+)">|<[^>]*>`)
+	property.Check(t, func(t *rapid.T) {
+		source := markdowntest.Text().Draw(t, "source")
+		_, said, _ := strings.Cut(write(false, join(run.AgentInfo{ID: "lead"}), say("lead", source)), "</time></header>")
+		said, _, _ = strings.Cut(said, "</article>")
+		if markdowntest.LosesAWord(source, tags.ReplaceAllString(said, "$1")) {
+			t.Fatalf("lost a word of %q:\n%s", source, said)
+		}
+	})
+}
+
+func TestAPageCostsASmallMultipleOfItsText(t *testing.T) {
+	markdowntest.CheckCosts(t, func(source string) int {
+		return len(write(false, join(run.AgentInfo{ID: "lead"}), say("lead", source)))
+	})
 }
 
 func TestResultsAreKeptOnlyWhenAskedFor(t *testing.T) {
@@ -112,7 +139,7 @@ func TestResultsAreKeptOnlyWhenAskedFor(t *testing.T) {
 	}
 }
 
-const shownTexts = `[...document.querySelectorAll(".said")].filter(e => !e.closest("[hidden]")).map(e => e.textContent.trim()).join(" ")`
+const shownTexts = `[...document.querySelectorAll(".said")].filter(e => e.checkVisibility()).map(e => e.textContent.trim()).join(" ")`
 
 func TestInABrowser(t *testing.T) {
 	b := startBrowser(t)
@@ -129,7 +156,7 @@ func TestInABrowser(t *testing.T) {
 			b.click("article.a1 .badge", 0.5)
 			b.expect(shownTexts, "To w1. w1 says 1. w1 says 2.")
 			b.click("tr.a2 .lane svg", 0.8)
-			b.expect(`document.activeElement.lastChild.textContent.trim()`, "w2 says 1.")
+			b.expect(`document.activeElement.textContent.trim()`, "w2 says 1.")
 			b.click("#clear", 0.5)
 			b.expect(shownTexts, everyone)
 		})
@@ -147,10 +174,8 @@ func TestInABrowser(t *testing.T) {
 	})
 	t.Run("text stays text", func(t *testing.T) {
 		const text = `"'></title></noscript></template></style><mark id=x><img src=a.png onerror=console.log(1)><script>console.log(2)</script> ![i](b.png) [l](c.html) %s`
-		deferring := team(2, 300, strings.Repeat(" and so on", 200))
-		b.open(t, write(true, append(append(everywhere(text), deferring...), everywhere(text)...)...), "dark", 360, func() {
+		b.open(t, write(true, everywhere(text)...), "dark", 360, func() {
 			b.click("tr.a1 button", 0.1)
-			b.eval(`dispatchEvent(new Event("beforeprint"))`)
 			b.expect(`document.querySelectorAll("mark, img, #x, main script, main a:not([href^='#']), [onerror]").length`, "0")
 			b.expect(`document.querySelector("h1").textContent`, text)
 			b.expect(`[...document.querySelectorAll(".part:last-child .log")].at(-1).textContent`, text)
@@ -159,11 +184,9 @@ func TestInABrowser(t *testing.T) {
 	})
 	t.Run("a long run", func(t *testing.T) {
 		b.open(t, write(false, team(4, 2000, "\n\n"+strings.Repeat("More. ", 100))...), "dark", 1200, func() {
-			b.expect(`document.querySelectorAll("article").length < 2000`, "true")
 			b.click("tr.a3 .lane svg", 0.75)
 			b.expect(`/^w3 says (149|150)\d\.$/.test(document.activeElement.querySelector("p").textContent)`, "true")
-			b.await(`Math.abs(document.activeElement.getBoundingClientRect().top - 64) < 5`)
-			b.await(`(scrollTo(0, 1e9), document.querySelector(".part:last-child article.a3:not([hidden])") != null)`)
+			b.await(`Math.abs(document.activeElement.getBoundingClientRect().top - innerHeight / 3) < 5`)
 			b.expect(`document.querySelectorAll(".part:not([hidden]) article.a1:not([hidden])").length`, "0")
 		})
 	})

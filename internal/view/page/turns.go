@@ -11,122 +11,147 @@ import (
 	"github.com/agenthue/agenthue/internal/run"
 )
 
-func (p *page) writeConversation(turns []*turn) {
-	writef(p.out, `<section id="conversation" tabindex="-1">
+func (p *page) writeConversation() {
+	p.write(p.out, `<section id="conversation" tabindex="-1">
 <div class="bar"><h2>Conversation</h2>
 <label class="scripted">Show <select id="filter" autocomplete="off"><option value="">everyone</option><option value="you">you</option>`)
 	for _, r := range p.rows {
-		writef(p.out, `<option value="%s">%s</option>`, r.key, r.label)
+		p.write(p.out, `<option value="%s">%s</option>`, r.key, r.label)
 	}
-	writef(p.out, `</select></label>
+	p.write(p.out, `</select></label>
 <button id="clear" hidden>Show everyone <kbd>Esc</kbd></button><a href="#top">Top</a></div>
 <div id="about" aria-live="polite"></div>
 `)
 	for _, r := range p.rows {
 		p.writeFacts(r)
 	}
-	p.writeParts(turns)
-	writef(p.out, "</section>\n")
+	p.writeParts(p.conversation.turns)
+	p.write(p.out, "</section>\n")
 }
 
-// writeParts writes the turns in parts. A browser is slow to open a page with very
-// many elements, so the parts after the first few are deferred: each is in a
-// noscript element, which is mere text until the script unpacks it.
+// writeParts writes the turns in parts, of which a browser lays out only those near
+// its window. All are in the document, so that the browser's search finds them.
 func (p *page) writeParts(turns []*turn) {
-	const turnsInPart, partsAtOnce, undeferredBytes = 40, 64, 1 << 20
-	markdown, written := newFormatter(), 0
+	const turnsInPart, partsAtOnce = 40, 64
+	listeners := p.listenersOf(turns)
 	bodies := make([]bytes.Buffer, partsAtOnce)
 	for batch := range slices.Chunk(turns, turnsInPart*partsAtOnce) {
 		parts := slices.Collect(slices.Chunk(batch, turnsInPart))
 		parallel.For(len(parts), func(i int, _ *struct{}) {
-			bodies[i].Reset()
+			keys := map[string]bool{}
+			var articles bytes.Buffer
 			for _, t := range parts[i] {
-				p.writeTurn(&bodies[i], markdown, t)
+				keys[p.row(t.from).key], keys[listeners[t]] = true, true
+				p.writeTurn(&articles, t, listeners[t])
 			}
+			bodies[i].Reset()
+			p.write(&bodies[i], `<div class="part" data-agents="%s">%s</div>`+"\n", markup(strings.Join(slices.Sorted(maps.Keys(keys)), " ")), markup(articles.String()))
 		})
-		for i, part := range parts {
-			keys, end := map[string]bool{}, 0.0
-			for _, t := range part {
-				from, to := p.keysOf(t)
-				keys[from], keys[to], end = true, true, max(end, p.scale.x(t.at))
-			}
-			format := markup(`<div class="part" data-agents="%s" data-end="%g">%s</div>` + "\n")
-			if written > undeferredBytes {
-				format = `<div class="part" data-agents="%s" data-end="%g"><noscript>%s</noscript></div>` + "\n"
-			}
-			writef(p.out, format, strings.Join(slices.Sorted(maps.Keys(keys)), " "), end, markup(bodies[i].String()))
-			written += bodies[i].Len()
+		for i := range parts {
+			_, _ = bodies[i].WriteTo(p.out) // out keeps the error
 		}
 	}
 }
 
-// keysOf is the agents whose filters show a turn.
-func (p *page) keysOf(t *turn) (from, to string) {
-	return p.row(t.from).key, p.row(cmp.Or(t.to, t.from)).key
+// listenersOf is the key of whom each turn is for, or its speaker's if it is for nobody.
+// A prompt that names nobody is for the lead, or in a team with no lead for the next to act.
+func (p *page) listenersOf(turns []*turn) map[*turn]string {
+	listeners, next := make(map[*turn]string, len(turns)), ""
+	for _, t := range slices.Backward(turns) {
+		listener := cmp.Or(t.to, t.from)
+		switch {
+		case t.isAnswered:
+			listener = t.caller
+		case listener == "" && p.byID[run.LeadID] != nil:
+			listener = run.LeadID
+		case listener == "":
+			listener = next
+		}
+		listeners[t], next = p.row(listener).key, cmp.Or(t.from, next)
+	}
+	return listeners
 }
 
-func (p *page) writeTurn(w *bytes.Buffer, markdown formatter, t *turn) {
-	from, to := p.keysOf(t)
-	writef(w, "\n"+`<article class="%s" data-agents="%[1]s %s" data-at="%g"><header>`, from, to, p.scale.x(t.at))
+func (p *page) writeTurn(w *bytes.Buffer, t *turn, listener string) {
+	class := p.row(t.from).key
+	if t.isAnswered {
+		class += " answers"
+	}
+	p.write(w, "\n"+`<article class="%s" data-agents="%s %s"><header data-at="%g">`, class, p.row(t.from).key, listener, p.scale.exactX(t.at))
 	p.writeBadge(w, t.from)
 	switch {
 	case t.kind == run.End:
-		writeIf(w, statusMarkup, string(t.status))
+		p.writeIf(w, statusMarkup, string(t.status))
 	case t.kind == run.Transfer:
-		writef(w, "calls ")
+		p.write(w, "calls ")
 	case t.kind == run.Handoff:
-		writef(w, "hands over to ")
+		p.write(w, "hands over to ")
 	case t.to != "":
-		writef(w, "to ")
+		p.write(w, "to ")
 	}
 	if t.to != "" && t.kind != run.End {
 		p.writeBadge(w, t.to)
 	}
 	if !t.time.IsZero() {
-		writef(w, "<time>%s</time>", p.clock(t.time))
+		p.write(w, "<time>%s</time>", p.clock(t.time))
 	}
-	writef(w, "</header>")
+	p.write(w, "</header>")
 	for _, e := range t.entries {
-		switch e.kind {
-		case run.Tool:
-			writeCall(w, e)
-		case run.Message, run.Transfer:
-			writef(w, `<div class="said" dir="auto">`)
-			if drawn := markdown.format(e.text); drawn != "" {
-				writef(w, "%s", drawn)
-			} else {
-				writef(w, `<p class="plain">%s</p>`, e.text)
-			}
-			writef(w, "</div>")
-		default:
-			writef(w, `<p class="plain %s">%s</p>`, e.kind, e.text)
+		p.writeEntry(w, e, t.from == "")
+	}
+	p.write(w, "</article>")
+}
+
+func (p *page) writeEntry(w *bytes.Buffer, e *entry, isHumans bool) {
+	x := p.scale.exactX(e.at)
+	switch {
+	case e.call != nil:
+		p.writeCall(w, e.call, x)
+	case e.kind != run.Message && e.kind != run.Transfer:
+		p.write(w, `<p class="plain %s" data-at="%g">%s</p>`, e.kind, x, e.text)
+	default:
+		var drawn markup
+		if !isHumans { // whose words are shown as typed
+			drawn = p.formatter.format(p.masker.Text(e.text))
+		}
+		if drawn != "" {
+			p.write(w, `<div class="said" dir="auto" data-at="%g">%s</div>`, x, drawn)
+		} else {
+			p.write(w, `<p class="said plain" dir="auto" data-at="%g">%s</p>`, x, e.text)
 		}
 	}
-	writef(w, "</article>")
 }
 
 const statusMarkup = `<span class="status %s">%[1]s</span> `
 
-func writeCall(w *bytes.Buffer, call *entry) {
-	writeLine := func() {
-		writef(w, "<b>%s</b> ", call.tool)
-		if call.status != run.Done {
-			writeIf(w, statusMarkup, string(call.status))
+func (p *page) writeCall(w *bytes.Buffer, c *call, x float64) {
+	headline := p.headline(c)
+	input := slices.DeleteFunc(slices.Clone(c.input), func(a argument) bool { return a.value == headline })
+	hasDetails := len(input) > 0 || c.result != ""
+	element := markup("p")
+	if hasDetails {
+		element = "details"
+	}
+	p.write(w, `<%s class="tool" data-at="%g`, element, x)
+	if c.status == run.Failed && !c.returned.IsZero() { // the lane marks a failure where the call returned
+		p.write(w, " %g", p.scale.exactX(c.returned))
+	}
+	p.write(w, `">`)
+	if hasDetails {
+		p.write(w, "<summary>")
+	}
+	p.write(w, "<b>%s</b> ", c.tool)
+	if c.status != run.Done {
+		p.writeIf(w, statusMarkup, string(c.status))
+	}
+	p.write(w, "%s", headline)
+	if hasDetails {
+		p.write(w, "</summary><dl>")
+		for _, a := range input {
+			p.write(w, "<dt>%s</dt><dd><pre>%s</pre></dd>", cmp.Or(a.name, "input"), p.masker.Field(a.name, a.value))
 		}
-		writeIf(w, "%s", call.text)
+		p.writeIf(w, `<dt class="result">result</dt><dd><pre>%s</pre></dd>`, c.result)
+		p.write(w, "</dl>")
 	}
-	if len(call.input) == 0 && call.result == "" {
-		writef(w, `<p class="tool">`)
-		writeLine()
-		writef(w, "</p>")
-		return
-	}
-	writef(w, `<details class="tool"><summary>`)
-	writeLine()
-	writef(w, "</summary><dl>")
-	for _, argument := range call.input {
-		writef(w, "<dt>%s</dt><dd><pre>%s</pre></dd>", cmp.Or(argument.name, "input"), argument.value)
-	}
-	writeIf(w, `<dt class="result">result</dt><dd><pre>%s</pre></dd>`, call.result)
-	writef(w, "</dl></details>")
+	p.write(w, "</%s>", element)
 }

@@ -55,9 +55,6 @@ func Sections(kind SectionKind, s string) (sections []Section) {
 	return append(sections, Section{Kind: kind, Text: s})
 }
 
-// InputSections is [ArgumentSections].
-func InputSections(_, input string) []Section { return ArgumentSections(input) }
-
 // ArgumentSections is all of a call's input: each field, and an edit as a diff.
 func ArgumentSections(input string) []Section {
 	value := gjson.Parse(input)
@@ -68,8 +65,17 @@ func ArgumentSections(input string) []Section {
 	} else if !value.IsObject() {
 		return Sections(PlainSection, value.String())
 	}
-	namesFile := value.Get("file_path").Exists() || value.Get("filePath").Exists() || value.Get("path").Exists()
-	return objectSections(value, 0, namesFile)
+	return objectSections(value, 0, NamedFile(value) != "")
+}
+
+// NamedFile is the file or folder that a call's input names, or "".
+func NamedFile(input gjson.Result) string {
+	for _, key := range []string{"file_path", "filePath", "path", "notebook_path"} {
+		if path := input.Get(key).Str; path != "" {
+			return path
+		}
+	}
+	return ""
 }
 
 // objectSections puts the short fields first, since they say what the long ones are about.

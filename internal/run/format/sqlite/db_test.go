@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/agenthue/agenthue/internal/run/format/sqlite"
+	"github.com/agenthue/agenthue/internal/testkit/ostest"
 	"github.com/agenthue/agenthue/internal/testkit/storetest"
 )
 
@@ -162,9 +163,7 @@ func TestLocked(t *testing.T) {
 func TestWALLiesBesideALinksTarget(t *testing.T) {
 	path, link := filepath.Join(t.TempDir(), "s.db"), filepath.Join(t.TempDir(), "link.db")
 	storetest.New(t, path, schema)
-	if os.Symlink(path, link) != nil {
-		t.Skip("no symbolic links")
-	}
+	ostest.Symlink(t, path, link)
 	db := sqlite.Open(link)
 	defer db.Close()
 	if got := words(db); got != "ab" {

@@ -1,0 +1,46 @@
+package page
+
+import (
+	"time"
+
+	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/text"
+)
+
+// rewind drops the turns that the human abandoned, and leaves a note in their place.
+func (c *Conversation) rewind(e *run.Event, at time.Time) {
+	dropped := min(max(e.Turns, 1), len(c.prompts))
+	note := "Rewound: " + text.Count(dropped, "turn") + " left out."
+	switch {
+	case e.Turns == run.NoTurns || dropped == 0:
+		note = "Rewound."
+	case e.Turns == 0:
+		note = "Rewound. The run does not say how far, so only the last turn is left out."
+		c.dropFrom(len(c.prompts) - 1)
+	default:
+		c.dropFrom(len(c.prompts) - dropped)
+	}
+	c.add(e, &entry{kind: run.Rewind, text: note, at: at})
+}
+
+// dropFrom drops a prompt, and all that came after it.
+func (c *Conversation) dropFrom(prompt int) {
+	kept := c.prompts[prompt]
+	for _, t := range c.turns[kept:] {
+		if t.isFirstTask {
+			c.abandoned[t.to] = true
+		}
+	}
+	c.turns, c.prompts, c.hasRewound = c.turns[:kept], c.prompts[:prompt], true
+	clear(c.latest)
+}
+
+// firstRequest is the first prompt that was not rewound and is no command, or "".
+func (c *Conversation) firstRequest() string {
+	for _, at := range c.prompts {
+		if entries := c.turns[at].entries; len(entries) > 0 && !run.IsCommand(entries[0].text) {
+			return entries[0].text
+		}
+	}
+	return ""
+}
