@@ -91,3 +91,13 @@ func TestProjectKeepsItsSlotThroughPlainFolders(t *testing.T) {
 		t.Errorf("slot %d, want 1", got)
 	}
 }
+
+func TestPlainFolderGivesWayAtOnce(t *testing.T) {
+	var h history
+	for _, letter := range "AbcdefghiA" {
+		h = h.use(named(letter))
+	}
+	if h[0] != (visit{0, named('A')}) || h[1] != (visit{1, named('i')}) {
+		t.Errorf("got %v", h)
+	}
+}

@@ -147,3 +147,19 @@ func TestDamageIsDroppedFromTheFile(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestUnsavedFoldersSpreadOverTheSlots(t *testing.T) {
+	slots := map[int]bool{}
+	for n := range 100 {
+		slots[Use(Folder{Path: fmt.Sprint("/src/", n, "/app")}, ostest.Env(""))] = true
+	}
+	if len(slots) != slotCount {
+		t.Errorf("got %v", slots)
+	}
+}
+
+func TestLatestFolderKeepsItsSlotWhenItsKindCannotBeSaved(t *testing.T) {
+	if got := Use(Folder{"/c", true}, lockedHome(t)); got != 2 {
+		t.Errorf("slot %d, want 2", got)
+	}
+}
