@@ -92,26 +92,27 @@ func (f *fetcher) load(t *thread) bool {
 // accept adds a batch that has been read to a thread's buffer.
 func (f *fetcher) accept(t *thread, b batch) {
 	t.mayHaveMore, t.isStale = b.err == nil || t.isStale, false
+	var fatal error
 	switch {
 	case b.err == nil || errors.Is(b.err, io.EOF) || t.isPipe:
 	case t.isLead:
-		b.steps = t.fail(b.steps, b.err)
+		fatal = b.err
 	default: // the run is still worth showing without this agent's lines
 		t.mayHaveMore, t.isClosed = false, true
 		f.sink.Damaged(t.Path, 1, fileio.Wrap(t.Path, b.err).Cause.Error())
 	}
 	for i := range b.steps {
 		step := &b.steps[i]
-		if step.Kind == unreadable {
-			break
-		}
 		if err := step.check(); err != nil {
-			b.steps = t.fail(b.steps[:i], fileio.Wrap(t.Path, err))
+			b.steps, fatal = b.steps[:i], fileio.Wrap(t.Path, err)
 			break
 		}
 		t.lastTime = cmp.Or(step.Time, t.lastTime)
 		step.Time, step.arrived = t.lastTime, f.clock.arrived
 		f.onStep(t, step)
+	}
+	if fatal != nil {
+		b.steps, t.err, t.mayHaveMore, t.isClosed = append(b.steps, Step{Kind: unreadable}), fatal, false, true
 	}
 	if len(b.steps) == 0 {
 		return
@@ -122,12 +123,6 @@ func (f *fetcher) accept(t *thread, b batch) {
 	} else {
 		t.steps = append(t.steps, b.steps...)
 	}
-}
-
-// fail closes a thread, and adds to its last steps the one that ends the run with err.
-func (b *buffer) fail(last []Step, err error) []Step {
-	b.mayHaveMore, b.isClosed, b.err = false, true, err
-	return append(last, Step{Kind: unreadable})
 }
 
 // refresh has a live thread look for more the next time that it is loaded.

@@ -54,7 +54,7 @@ func (l *linker) noteBuffered(t *thread, step *Step) {
 			t.spawns = map[string]*Task{}
 		}
 		t.spawns[step.Call] = step.Task
-		l.fetch.want(l.unlinkedByCall[step.Call])
+		l.fetch.want(l.threadsByCall[step.Call])
 		return
 	}
 	// A pipe must read the same however its input is cut up, so it never looks ahead.
@@ -74,7 +74,7 @@ func (l *linker) agentOf(spawn *Step) string {
 	if spawn.Task.ID != "" { // [codex/stream]
 		return spawn.Task.ID
 	}
-	for _, named := range l.unlinkedByCall[spawn.Call] { // [claude/nested]
+	for _, named := range l.threadsByCall[spawn.Call] { // [claude/nested]
 		if named.agent == nil || named.agent.call == nil {
 			return named.ID
 		}

@@ -19,8 +19,9 @@ func (l *linker) noteThread(found *Thread) (t *thread, isNew bool) {
 	}
 	if t.agent != nil { // its details were written after its lines [claude/folder]
 		l.agents.describe(t.agent, &t.Task)
-	} else if t.Call != "" {
-		l.unlinkedByCall[t.Call] = append(l.unlinkedByCall[t.Call], t)
+	}
+	if t.Call != "" {
+		l.threadsByCall[t.Call] = append(l.threadsByCall[t.Call], t)
 	}
 	return t, isNew
 }
@@ -117,7 +118,6 @@ func (l *linker) attach(t *thread, a *agentState) {
 	a.endsItself = a.endsItself || t.EndsItself
 	l.agents.revise(a, &a.Type, t.recordedType())
 	delete(l.unlinkedByID, t.ID)
-	delete(l.unlinkedByCall, t.Call)
 	if l.agents.byID[t.ID] == nil { // [claude/team-older]
 		l.agents.byID[t.ID] = a
 	}

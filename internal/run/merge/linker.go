@@ -29,9 +29,9 @@ type linker struct {
 	earlyReports map[string][]Step        // by agent: reports of those that are yet to join
 
 	known            map[*Thread]*thread
-	unlinked         []*thread // those that had no agent when last looked at
+	threadsByCall    map[string][]*thread // by the call that each names
+	unlinked         []*thread            // those that had no agent when last looked at
 	unlinkedByID     map[string][]*thread
-	unlinkedByCall   map[string][]*thread
 	unlinkedByPrompt map[string][]*thread // filled only once a call needs it
 	indexed          int                  // how many threads unlinkedByPrompt has considered
 }
@@ -42,7 +42,7 @@ func newLinker(order *scheduler, agents *roster, source Threads) *linker {
 		callsComeFirst: source.CallsComeFirst, findsThreads: source.Find != nil,
 		calls: map[string]*call{}, callsByPrompt: map[string][]*call{}, uncalled: map[string][]*agentState{},
 		interrupted: map[string]time.Time{}, earlyReports: map[string][]Step{}, known: map[*Thread]*thread{},
-		unlinkedByID: map[string][]*thread{}, unlinkedByCall: map[string][]*thread{}, unlinkedByPrompt: map[string][]*thread{},
+		unlinkedByID: map[string][]*thread{}, threadsByCall: map[string][]*thread{}, unlinkedByPrompt: map[string][]*thread{},
 	}
 }
 
@@ -53,14 +53,16 @@ func (l *linker) link(c *call, id string) *agentState {
 	task.ID, task.Call = cmp.Or(id, c.id), c.id
 	a := l.agents.byID[task.ID]
 	if a == l.agents.lead { // [a damaged run: "a result that names the lead"]
-		task.ID, a = c.id, nil
+		task.ID, a = c.id, c.agent
 	}
 	if a == nil {
 		a = l.start(task, c.transfer())
 	} else {
-		if a.call == nil { // it started alone, before its call was written [claude/nested]
+		if a.call == nil { // it started alone, before its call was written [Claude Code: "a thread that starts before its call"]
 			l.agents.revise(a, &a.Parent, c.caller.ID)
 			a.endsItself = len(a.threads) > 0 && a.threads[0].EndsItself
+		} else if a.call.hasTwin { // [Gemini CLI: "a result corrects a guess"]
+			l.agents.revise(a, &a.Call, c.id)
 		}
 		l.agents.describe(a, &task)
 		l.agents.assign(a, c.transfer())

@@ -16,7 +16,8 @@ import (
 	"github.com/agenthue/agenthue/internal/run/find"
 )
 
-var update = flag.Bool("update", false, "rewrite the events that fixtures must give")
+// Update is the flag that rewrites the events which fixtures must give.
+var Update = flag.Bool("update", false, "rewrite the events that fixtures must give")
 
 // Fixtures tests each archive in testdata. An archive holds a run, the file to
 // open first, and last a file "want" with the events that it must give. UID in a
@@ -48,7 +49,7 @@ func fixture(t *testing.T, path string) {
 		return Read(t, In(dir, files[0].Name))
 	}
 	got := readSaved(func(s string) string { return s })
-	if *update {
+	if *Update {
 		*want = []byte(got.String())
 		if os.WriteFile(path, txtar.Format(archive), 0o666) != nil {
 			t.Fatal("cannot write", path)
@@ -112,7 +113,7 @@ func CheckOrigins(t *testing.T, l *Log) {
 			want = e.Output.Text()
 		}
 		if got, err := e.Origin.Body(); got != want || err != nil {
-			t.Errorf("%s: read again, it is %q, %v", describe(&e), got, err)
+			t.Errorf("%s: read again, it is %q, %v", Describe(&e), got, err)
 		}
 	}
 }

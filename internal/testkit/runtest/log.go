@@ -21,9 +21,17 @@ type Log struct {
 func (l *Log) Event(e *run.Event) error {
 	l.Events = append(l.Events, *e)
 	// Busy depends on how far a reader can look ahead, and Open on where the file lies.
-	if e.Kind != run.Busy && e.Kind != run.Open {
-		l.lines = append(l.lines, describe(e))
+	if e.Kind == run.Busy || e.Kind == run.Open {
+		return nil
 	}
+	// A Rewind's text has its turns, and a Transfer has its agent's call.
+	brief := *e
+	brief.Turns = 0
+	if e.Info != nil {
+		brief.Info = new(*e.Info)
+		brief.Info.Call = ""
+	}
+	l.lines = append(l.lines, Describe(&brief))
 	return nil
 }
 
@@ -33,10 +41,11 @@ func (l *Log) Damaged(path string, line int, cause string) {
 
 func (l *Log) CaughtUp() error { return nil }
 
-// String has a line for each event, with every field that is set.
+// String has a line for each event.
 func (l *Log) String() string { return strings.Join(l.lines, "\n") + "\n" }
 
-func describe(e *run.Event) string {
+// Describe is a line with each of an event's fields that is set.
+func Describe(e *run.Event) string {
 	line := strings.TrimSpace(string(e.Kind) + " " + e.Agent)
 	if e.To != "" {
 		line += ">" + e.To
@@ -48,11 +57,13 @@ func describe(e *run.Event) string {
 	rest.Raw = strings.TrimSuffix(e.Raw, "\n")
 	// Origins are tested by reading them.
 	rest.Kind, rest.Agent, rest.To, rest.Time, rest.Origin = "", "", "", time.Time{}, run.Origin{}
-	// A Rewind's text has its turns, and a Transfer has its agent's call.
-	rest.Info, rest.Turns = nil, 0
+	rest.Info, rest.Recording = nil, nil
+	if e.Recording != nil {
+		line += fields(*e.Recording)
+	}
 	if e.Info != nil {
 		info := *e.Info
-		info.ID, info.Call = strings.TrimPrefix(info.ID, e.Agent), ""
+		info.ID = strings.TrimPrefix(info.ID, e.Agent)
 		line += fields(info)
 	}
 	return line + fields(rest)

@@ -33,7 +33,10 @@ func readTail(path string, size int64) []byte {
 
 // lastOfType is the last line of a type in a file's tail.
 func lastOfType(tail []byte, kind string) gjson.Result {
-	marker := []byte(`"` + kind + `"`)
+	marker := []byte(kind + `"`)
+	if !bytes.Contains(tail, marker) { // most files have none, and this is much faster than a search from the end
+		return gjson.Result{}
+	}
 	for at := bytes.LastIndex(tail, marker); at >= 0; at = bytes.LastIndex(tail, marker) {
 		start := bytes.LastIndexByte(tail[:at], '\n') + 1
 		text, _, _ := bytes.Cut(tail[start:], []byte("\n"))
