@@ -37,12 +37,13 @@ func (b *Buffers) get() *[]byte {
 // Next reads about size bytes of whole lines. With the file's last lines it may
 // return io.EOF already. If isFinal, the last line needs no line end.
 func (f *File) Next(size int, isFinal bool) (Block, error) {
-	file, info, err := openRegular(f.Path)
-	if errors.Is(err, fs.ErrNotExist) && IsCompressed(f.Path) {
-		// Codex unpacks a rollout when its thread is resumed.
-		f.Path, f.decompressed = strings.TrimSuffix(f.Path, CompressedSuffix), nil
-		file, info, err = openRegular(f.Path)
+	if plain, isCompressed := strings.CutSuffix(f.Path, CompressedSuffix); isCompressed {
+		// Codex unpacks a rollout when its thread is resumed, and then appends to the plain file.
+		if info, err := os.Stat(plain); err == nil && info.Size() > f.offset {
+			f.Path, f.decompressed = plain, nil
+		}
 	}
+	file, info, err := openRegular(f.Path)
 	if err != nil {
 		return Block{}, err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/find"
+	"github.com/agenthue/agenthue/internal/testkit/ostest"
 	"github.com/agenthue/agenthue/internal/testkit/runtest"
 )
 
@@ -158,6 +159,7 @@ func TestRotationInAnyOrder(t *testing.T) {
 }
 
 func TestARewrittenLogIsReadAgainOnlyIfItDiffers(t *testing.T) {
+	ostest.SkipOnWindows(t, "MoveFileEx cannot replace a file that is open, however it is shared")
 	r := newRotator(t)
 	replace := func(content string) func() {
 		return func() {
