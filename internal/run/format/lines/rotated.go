@@ -19,12 +19,11 @@ type rotatedFile struct {
 
 // openNewlyRotated opens the rotated files that were not there at the last check,
 // the oldest first. It leaves out those already open, and current, which may be nil.
-func (f *followed) openNewlyRotated(current *os.File) (places []place) {
+func (f *followed) openNewlyRotated(current os.FileInfo) (places []place) {
 	// A file that is being renamed can be missing from one listing, so the last two are kept.
 	before := slices.Concat(f.listedBefore, f.listed)
-	open := slices.Concat(f.renamed, []place{{file: f.file}, {file: current}})
+	open := slices.Concat(f.renamed, []place{{info: f.info}, {info: current}})
 	f.listedBefore, f.listed = f.listed, nil
-	times := map[*os.File]os.FileInfo{}
 	for _, path := range rotatedPaths(f.path) {
 		file, info, err := openRegular(path)
 		if err != nil {
@@ -38,13 +37,13 @@ func (f *followed) openNewlyRotated(current *os.File) (places []place) {
 		isSeen := slices.ContainsFunc(before, func(r rotatedFile) bool {
 			return os.SameFile(r.FileInfo, info) && bytes.Equal(r.tail, tailOf(file, r.Size()))
 		})
-		if isSeen || slices.ContainsFunc(open, func(p place) bool { return isFile(p.file, info) }) {
+		if isSeen || slices.ContainsFunc(open, func(p place) bool { return os.SameFile(p.info, info) }) {
 			_ = file.Close()
 		} else {
-			places, times[file] = append(places, place{file: file}), info
+			places = append(places, place{file: file, info: info})
 		}
 	}
-	slices.SortFunc(places, func(a, b place) int { return compareAge(times[a.file], times[b.file]) })
+	slices.SortFunc(places, func(a, b place) int { return compareAge(a.info, b.info) })
 	return places
 }
 
@@ -53,8 +52,9 @@ func tailOf(file *os.File, end int64) []byte {
 	return readAt(file, end-size, int(size))
 }
 
-func (f *followed) isListed(file *os.File) bool {
-	return slices.ContainsFunc(f.listed, func(r rotatedFile) bool { return isFile(file, r.FileInfo) })
+// isListed reports whether the file being read is among the rotated ones.
+func (f *followed) isListed() bool {
+	return slices.ContainsFunc(f.listed, func(r rotatedFile) bool { return os.SameFile(f.info, r.FileInfo) })
 }
 
 // compareAge puts the older file first. Within one tick of the clock, that is the

@@ -11,7 +11,8 @@ import (
 type followed struct {
 	path   string
 	file   *os.File
-	isCopy bool // file is a copy that rotation made, so it will not grow
+	info   os.FileInfo // as it was opened, for os.SameFile
+	isCopy bool        // file is a copy that rotation made, so it will not grow
 
 	// The first and the last bytes read, by which a copy of the file is known.
 	head, tail []byte
@@ -25,6 +26,7 @@ type followed struct {
 // A place is an open file, and the offset to read it from.
 type place struct {
 	file   *os.File
+	info   os.FileInfo
 	offset int64
 	isCopy bool
 }
@@ -39,7 +41,8 @@ const (
 // Follow reads a file that may grow, and goes on to the file that takes its
 // place. Close closes whichever it has then.
 func Follow(file *os.File) *Reader {
-	f := &followed{path: file.Name(), file: file}
+	info, _ := file.Stat() // Without it, the file is taken to have been replaced.
+	f := &followed{path: file.Name(), file: file, info: info}
 	closeAll(f.openNewlyRotated(nil))
 	return &Reader{from: file, followed: f}
 }
@@ -116,18 +119,13 @@ func (r *Reader) checkRewritten() bool {
 	for i := range copies {
 		copies[i].isCopy = true
 	}
-	f.queue = slices.Concat(copies, []place{{file: f.file}})
+	f.queue = slices.Concat(copies, []place{{file: f.file, info: f.info}})
 	return r.switchToNext()
 }
 
 func (f *followed) isAtPath() bool {
 	now, err := os.Stat(f.path)
-	return err == nil && isFile(f.file, now)
-}
-
-func isFile(file *os.File, other os.FileInfo) bool {
-	info, err := file.Stat()
-	return err == nil && os.SameFile(info, other)
+	return err == nil && os.SameFile(f.info, now)
 }
 
 // checkReplaced moves on from a file that has been read to its end, if it is a
@@ -148,7 +146,7 @@ func (r *Reader) checkReplaced() bool {
 	if f.isCopy || f.queue[0].offset > 0 {
 		_ = f.file.Close()
 	} else {
-		f.renamed = append(f.renamed, place{file: f.file, offset: r.offset - int64(len(r.partial))})
+		f.renamed = append(f.renamed, place{file: f.file, info: f.info, offset: r.offset - int64(len(r.partial))})
 		dropped := max(0, len(f.renamed)-maxRenamed)
 		closeAll(f.renamed[:dropped])
 		f.renamed = f.renamed[dropped:]
@@ -162,16 +160,16 @@ func (r *Reader) checkReplaced() bool {
 func (r *Reader) queueSuccessors() {
 	f := r.followed
 	// The path is opened first, so that a rotation just now hides no file.
-	current, _, _ := openRegular(f.path)
-	f.queue = f.openNewlyRotated(current)
+	current, info, _ := openRegular(f.path)
+	f.queue = f.openNewlyRotated(info)
 	switch {
 	case current == nil:
 	case len(readAt(current, 0, 1)) == 0:
 		_ = current.Close() // its writer may be in the middle of a line of the old file
-	case len(f.queue) == 0 && !f.isListed(f.file) && r.goesOnIn(current):
-		f.queue = []place{{file: current, offset: r.offset}} // saved anew, with more at its end
+	case len(f.queue) == 0 && !f.isListed() && r.goesOnIn(current):
+		f.queue = []place{{file: current, info: info, offset: r.offset}} // saved anew, with more at its end
 	default:
-		f.queue = append(f.queue, place{file: current})
+		f.queue = append(f.queue, place{file: current, info: info})
 	}
 }
 
@@ -209,6 +207,6 @@ func (r *Reader) switchToNext() (released bool) {
 	}
 	_, _ = next.file.Seek(next.offset, io.SeekStart)
 	r.from, r.offset = next.file, next.offset
-	f.file, f.isCopy, f.queue = next.file, next.isCopy, f.queue[1:]
+	f.file, f.info, f.isCopy, f.queue = next.file, next.info, next.isCopy, f.queue[1:]
 	return released
 }
