@@ -90,15 +90,24 @@ func (l *layout) excludes(f *file) bool {
 		return false
 	}
 	copies, isCounted := l.copies[f.Scope]
-	return f.isInSkill || l.loaded[f.File.Host] != nil && (f.bundle != nil || IsSpare(l.root, f.Abs) || isCounted && copies >= 0)
+	return f.isInSkill || l.loaded[f.File.Host] != nil && (f.bundle != nil || f.IsSpare(l.root) || isCounted && copies >= 0)
 }
 
-// IsSpare reports whether a file lies, below root, in a folder whose name says that
+// IsSpare reports whether the folder that a host would load the file from is [IsSpareFolder].
+// Neither the subfolders of an agents folder count, nor a plugin's own name.
+func (p *Place) IsSpare(root string) bool {
+	if p.plugin != "" {
+		return p.bundle.marketplace == nil && IsSpareFolder(root, filepath.Dir(p.bundle.dir))
+	}
+	return IsSpareFolder(root, p.Scope)
+}
+
+// IsSpareFolder reports whether the path from root to dir has a name that says that
 // it holds docs, translations, templates, tests or old copies.
-func IsSpare(root, abs string) bool {
+func IsSpareFolder(root, dir string) bool {
 	const names = "doc docs i18n l10n locale locales translation translations template templates example examples sample samples " +
 		"test tests testdata fixtures archive archived backup backups deprecated"
-	below, _ := project.Inside(root, filepath.Dir(abs))
+	below, _ := project.Inside(root, dir)
 	return slices.ContainsFunc(strings.Split(strings.ToLower(below), string(filepath.Separator)), func(folder string) bool {
 		return slices.Contains(strings.Fields(names), strings.TrimLeft(folder, "._"))
 	})

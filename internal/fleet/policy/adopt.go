@@ -58,7 +58,7 @@ func Adopt(dir string, options Options) (*Adoption, error) {
 func sortOut(top string, found *fleet.Fleet) (own, spare []*fleet.Entry) {
 	var loose []*fleet.Entry
 	for _, a := range found.LeftOut {
-		if a.File.Location == definition.Elsewhere && !fleet.IsSpare(top, a.Abs) {
+		if a.File.Location == definition.Elsewhere && !a.IsSpare(top) {
 			loose = append(loose, a)
 		} else {
 			spare = append(spare, a)
@@ -70,7 +70,7 @@ func sortOut(top string, found *fleet.Fleet) (own, spare []*fleet.Entry) {
 	} else {
 		spare = append(spare, loose...)
 	}
-	isSpare := func(a *fleet.Entry) bool { return fleet.IsSpare(top, a.Abs) }
+	isSpare := func(a *fleet.Entry) bool { return a.IsSpare(top) }
 	hasOthers := len(own) > 0 || slices.ContainsFunc(found.Agents, func(a *fleet.Entry) bool { return !isSpare(a) })
 	for _, a := range found.Agents {
 		if hasOthers && isSpare(a) {
@@ -117,7 +117,7 @@ func (a *Adoption) proposePaths(top string, own, spare []*fleet.Entry, found *fl
 		keep(agent.Abs)
 	}
 	for _, fault := range slices.Concat(found.Unreadable, found.Unlisted) {
-		if abs := filepath.FromSlash(fault.Path); !fleet.IsSpare(top, abs) {
+		if abs := filepath.FromSlash(fault.Path); !fleet.IsSpareFolder(top, filepath.Dir(abs)) {
 			keep(abs)
 		}
 	}

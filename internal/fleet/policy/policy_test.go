@@ -90,11 +90,14 @@ func TestNearestAccepted(t *testing.T) {
 		"claude": {
 			"teal": "cyan", "Blue": "blue", "navy": "blue", "amber": "orange", "gold": "yellow", "lime": "green", "violet": "purple", "#8B0000": "red",
 			"crimson": "red", "hot pink": "pink", "gren": "green", "deep-purple": "purple", "warning": "yellow", "ff8800": "orange", "#000": "", "sparkly": "",
+			"#808087": "", "#808088": "blue", "#ff2f00": "red", "#ff3400": "orange", "#ffb000": "orange", "#ffb400": "yellow", "#ff0040": "pink", "#ff0030": "red", "red-blue": "blue",
 		},
-		"opencode": {"red": "#ee4a4a", "#F00": "#ff0000", "#FF0000": "#FF0000", "Primary": "primary"},
-		"pi":       {"Teal": "teal", "magenta": "#e845e8"},
-		"qwen":     {"auto": "auto"},
-		"augment":  {"orange": "yellow", "navy": "blue", "pink": "magenta"},
+		"opencode": {"red": "#ee4a4a", "#F00": "#ff0000", "#FF0000": "#FF0000", "Primary": "primary",
+			"rgb(1, 2, 3)": "#010203", "rgba(1,2,3,0.5)": "#010203", "rgb(a)": "", "#01020380": "#010203", "010203": "#010203", "emerald": "#0fa976", "sky": "#0d9ee0",
+		},
+		"pi":      {"Teal": "teal", "magenta": "#e845e8"},
+		"qwen":    {"auto": "auto"},
+		"augment": {"orange": "yellow", "navy": "blue", "pink": "magenta"},
 	} {
 		h, _ := host.Named(hostName)
 		for color, want := range cases {
@@ -107,22 +110,39 @@ func TestNearestAccepted(t *testing.T) {
 
 func TestDeadRules(t *testing.T) {
 	for rules, dead := range map[[2]string]bool{
-		{"{}", "{name: a}"}:                            true,
-		{"{name: '*-review'}", "{name: code-review}"}:  true,
-		{"{name: 'a*'}", "{name: 'ab*', model: opus}"}: true,
-		{"{can: [edit, dispatch]}", "{can: edit}"}:     true,
-		{"{path: 'x/**'}", "{path: 'x/y/**'}"}:         true,
-		{"{name: a, model: opus}", "{name: a}"}:        false,
-		{"{name: a}", "{name: [a, b]}"}:                false,
-		{"{name: '?'}", "{name: '*'}"}:                 false,
-		{"{path: 'x/*'}", "{path: 'x/**'}"}:            false,
-		{"{lists: edit}", "{can: edit}"}:               false,
+		{"{}", "{name: a}"}:                                                      true,
+		{"{name: '*-review'}", "{name: code-review}"}:                            true,
+		{"{name: 'a*'}", "{name: 'ab*', model: opus}"}:                           true,
+		{"{can: [edit, dispatch]}", "{can: edit}"}:                               true,
+		{"{path: 'x/**'}", "{path: 'x/y/**'}"}:                                   true,
+		{"{name: a, model: opus}", "{name: a}"}:                                  false,
+		{"{name: a}", "{name: [a, b]}"}:                                          false,
+		{"{name: '?'}", "{name: '*'}"}:                                           false,
+		{"{path: 'x/*'}", "{path: 'x/**'}"}:                                      false,
+		{"{lists: edit}", "{can: edit}"}:                                         false,
+		{"{name: '*'}", "{model: a}"}:                                            true,
+		{"{path: '**'}", "{model: a}"}:                                           true,
+		{"{name: '**'}", "{model: a}"}:                                           true,
+		{"{path: '*'}", "{model: a}"}:                                            false,
+		{"{model: '**'}", "{name: a}"}:                                           false,
+		{"{name: 'a?'}", "{name: 'a?'}"}:                                         true,
+		{"{name: 'a?'}", "{name: ab}"}:                                           true,
+		{"{fields: {a: x}}", "{fields: {b: x}}"}:                                 false,
+		{"{path: '*/**'}", "{path: '**/a'}"}:                                     false,
+		{"{path: 'x/*'}", "{path: 'x/a*'}"}:                                      true,
+		{"{name: 'x*'}", "{name: 'x**'}"}:                                        true,
+		{"{name: a}, unless: {model: m}", "{name: a}"}:                           false,
+		{"{name: b}", "{name: a}, unless: {name: 'a*'}"}:                         true,
+		{"{name: b}", "{name: 'a*'}, unless: {name: a}"}:                         false,
+		{"{name: b}", "{model: a}, unless: {name: '*'}"}:                         true,
+		{"{name: a}}, {color: red, when: {name: b}", "{model: m, name: [a, b]}"}: true,
+		{"{name: a}}, {color: red, when: {name: b}", "{name: [a, b, c]}"}:        false,
 	} {
 		c, err := config.Parse("c", []byte("rules: [{color: red, when: "+rules[0]+"}, {color: red, when: "+rules[1]+"}]"))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if why := whyDead(c.Rules[:1], c.Rules[1]); (why != "") != dead {
+		if why := whyDead(c.Rules[:len(c.Rules)-1], c.Rules[len(c.Rules)-1]); (why != "") != dead {
 			t.Errorf("%v: %q", rules, why)
 		}
 	}

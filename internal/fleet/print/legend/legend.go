@@ -93,14 +93,15 @@ func identifiersOf(entries []Entry) map[string]string {
 		}
 	}
 	for _, e := range entries {
-		identifier := usual(e.Name)
-		for number := 2; owners[identifier] != e.Name; number++ {
-			identifier = fmt.Sprintf("%s-%d", usual(e.Name), number)
-			if _, isTaken := owners[identifier]; !isTaken {
-				owners[identifier] = e.Name
-			}
+		if identifiers[e.Name] != "" {
+			continue
 		}
-		identifiers[e.Name] = identifier
+		identifier := usual(e.Name)
+		for number, isTaken := 2, owners[identifier] != e.Name; isTaken; number++ {
+			identifier = fmt.Sprintf("%s-%d", usual(e.Name), number)
+			_, isTaken = owners[identifier]
+		}
+		identifiers[e.Name], owners[identifier] = identifier, e.Name
 	}
 	return identifiers
 }
