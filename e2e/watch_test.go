@@ -160,6 +160,11 @@ func TestWatchAllPutsWhoNeedsYouOnTop(t *testing.T) {
 	})
 	s.press("\r", "│ the second run")
 	s.see("waiting for you")
+	s.press("\x1b", "⌂  api")
+	s.press("j\r", "│ the first run")
+	s.see("another run needs you  Which branch?")
+	s.press("J", "no tmux pane is known")
+	s.press("o", "│ the second run")
 }
 
 func TestCatDrawsMarkdownOnlyOnATerminal(t *testing.T) {

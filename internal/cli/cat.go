@@ -26,9 +26,10 @@ func (a *app) catCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "cat [PATH|ID|-]",
 		Short: "Print a run in colour",
-		Long: `Print a run in colour. It reads the runs of Claude Code, Codex, opencode, pi,
-Gemini CLI, Qwen Code and docker-agent, any JSON lines, and logs whose lines begin
-with a name. With no argument it reads a pipe, or else this project's latest run.`,
+		Long: `Print a run in colour: with no argument, a pipe or this project's latest run.
+
+It reads the runs of Claude Code, Codex, opencode, pi, Copilot CLI, Gemini CLI,
+Qwen Code and docker-agent, any JSON lines, and logs whose lines begin with a name.`,
 		Example: `  agenthue cat --follow
   claude -p "fix the build" --output-format stream-json --verbose | agenthue cat
   docker compose logs -f | agenthue cat --agent worker-1
@@ -37,7 +38,7 @@ with a name. With no argument it reads a pipe, or else this project's latest run
 		RunE: func(cmd *cobra.Command, args []string) error { return a.cat(cmd.Context(), &flags, args) },
 	}
 	flags.addTo(cmd)
-	cmd.Flags().BoolVarP(&flags.follow, "follow", "f", false, "wait for the run to go on")
+	cmd.Flags().BoolVarP(&flags.follow, "follow", "f", false, "keep printing as the run goes on")
 	cmd.Flags().BoolVar(&flags.results, "results", false, "show every tool's result, not only those that failed")
 	cmd.Flags().StringSliceVar(&flags.agents, "agent", nil, "show only the agents of this `name`, id or type; may be repeated")
 	return cmd

@@ -10,13 +10,13 @@ import (
 	"github.com/agenthue/agenthue/internal/run/format/plain"
 )
 
-// logFlags say where the names are in a log that is no host's.
+// logFlags say where the names are in a log that no known host wrote.
 type logFlags struct{ agentField, textField, prefix string }
 
 func (f *logFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.prefix, "prefix", "", "read a log whose lines match this `regexp`; its first group is the name")
-	cmd.Flags().StringVar(&f.agentField, "agent-field", "", "read any JSON lines, with the agent at this dotted `path`")
-	cmd.Flags().StringVar(&f.textField, "text-field", "", "and the text at this `path`")
+	cmd.Flags().StringVar(&f.agentField, "agent-field", "", "read any JSON lines, with the agent's name in this `field`, such as meta.who")
+	cmd.Flags().StringVar(&f.textField, "text-field", "", "with --agent-field, the `field` that holds the text")
 	cmd.MarkFlagsRequiredTogether("agent-field", "text-field")
 }
 

@@ -9,8 +9,10 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run/live"
 	"github.com/agenthue/agenthue/internal/run/runteam"
+	"github.com/agenthue/agenthue/internal/text"
 	"github.com/agenthue/agenthue/internal/view/page"
 	"github.com/agenthue/agenthue/internal/view/report"
 )
@@ -25,11 +27,10 @@ func (a *app) reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report [PATH|ID|-]",
 		Short: "Sum up a run: who did what, and when",
-		Long: `Sum up a finished or live run on one screen: its timeline, and each agent's status,
-time, tool calls, tokens and edited files. It points out any file that two agents
-edited. With no argument it reads a pipe, or else this project's latest run.
+		Long: `Sum up a run on one screen: its timeline, and each agent's status, time, calls,
+tokens and edited files. With no argument it reads a pipe, or this project's latest run.
 
---format html writes one page that has the conversation too, and fetches nothing.`,
+--format html writes a page to send to someone, with the conversation too.`,
 		Example: `  agenthue report
   agenthue report --format html > run.html
   agenthue report --format json | jq .overlaps`,
@@ -39,7 +40,7 @@ edited. With no argument it reads a pipe, or else this project's latest run.
 	}
 	flags.addTo(cmd)
 	cmd.Flags().BoolVar(&flags.full, "full", false, "list every agent and file, even if the text is then longer than the screen")
-	cmd.Flags().BoolVar(&flags.results, "results", false, "put tools' whole inputs and results on the page; they can hold secrets")
+	cmd.Flags().BoolVar(&flags.results, "results", false, "put tools' whole inputs and results on the page")
 	return cmd
 }
 
@@ -66,7 +67,7 @@ func (a *app) report(ctx context.Context, flags *reportFlags, args []string) err
 	relaxCollector()
 	damage := damageReport{app: a}
 	r := &report.Report{Run: runteam.New(flags.newTeam(th, profile), colors), OnDamage: damage.add}
-	conversation := &page.Conversation{HasResults: flags.results}
+	conversation := &page.Conversation{HasResults: flags.results, Homes: []string{project.Env(a.env).Home(), project.Env(a.env).RealHome()}}
 	if a.format == "html" {
 		r.OnEvent = conversation.Add
 	}
@@ -81,7 +82,11 @@ func (a *app) report(ctx context.Context, flags *reportFlags, args []string) err
 	case "json":
 		return a.printJSON(r.JSON())
 	case "html":
-		return page.Write(a.out, r, conversation)
+		err := page.Write(a.out, r, conversation)
+		if masked := conversation.Masked(); masked > 0 && err == nil {
+			a.warn("masked %s; read the page before you send it", text.Count(masked, "credential"))
+		}
+		return err
 	}
 	const pipeWidth = 120
 	for _, line := range r.Lines(a.width(pipeWidth), a.reportHeight(flags.full)) {

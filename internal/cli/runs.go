@@ -20,15 +20,15 @@ func (a *app) runsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "runs",
 		Short: "List this project's runs, the newest first",
-		Long: `List this project's runs from every host, the newest first. cat, watch and report
-take a run's id, or the start of it, in place of a path.`,
+		Long: `List this project's runs from every host, the newest first. Other commands take
+a run's id, or the start of it, in place of a path.`,
 		Example: `  agenthue runs
   agenthue runs --all -n 200 --format json`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return a.runs(all, most) },
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "list the runs of every project")
-	cmd.Flags().IntVarP(&most, "number", "n", 50, "list this `many` at most")
+	cmd.Flags().IntVarP(&most, "number", "n", 50, "the most runs to list")
 	return cmd
 }
 

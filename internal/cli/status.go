@@ -31,7 +31,7 @@ func (a *app) statusCommand() *cobra.Command {
 --format tmux is for tmux's status bar, and --format json lists every agent.`,
 		Example: `  agenthue status
   agenthue status --all --format json
-  tmux set -g status-right '#(agenthue status --all --format tmux)' \; set -g status-right-length 100`,
+  tmux set -g status-right '#(agenthue status --all --format tmux)'`,
 		Args:        cobra.MaximumNArgs(1),
 		Annotations: formats("text json tmux"),
 		RunE:        func(cmd *cobra.Command, args []string) error { return a.status(cmd.Context(), &flags, args) },

@@ -30,9 +30,9 @@ func (a *app) watchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "watch [PATH|ID|-]",
 		Short: "Follow a run, full screen",
-		Long: `Follow a run, full screen: who is working, who needs you and who did what. It reads
-what cat reads. With no argument it reads a pipe, or else this project's latest run.
-Press ? for the keys.`,
+		Long: `Follow a run, full screen: who is working, who needs you and who did what.
+
+With no argument it follows a pipe, or this project's latest run. Press ? for the keys.`,
 		Example: `  agenthue watch --demo
   agenthue watch
   agenthue watch --all --bell
@@ -46,7 +46,7 @@ Press ? for the keys.`,
 	cmd.Flags().BoolVar(&flags.all, "all", false, "list every live run on this machine")
 	cmd.Flags().BoolVar(&flags.times, "times", false, "show the time of each entry")
 	cmd.Flags().BoolVar(&flags.bell, "bell", false, "ring when an agent waits for you or fails, and when the work is over")
-	cmd.Flags().BoolVar(&flags.notify, "notify", false, "have the terminal show a notification at those times")
+	cmd.Flags().BoolVar(&flags.notify, "notify", false, "show a desktop notification whenever --bell would ring")
 	cmd.MarkFlagsMutuallyExclusive("demo", "all")
 	return cmd
 }

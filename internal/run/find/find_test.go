@@ -148,3 +148,17 @@ func TestLocate(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUnreadableStoreMattersOnlyIfItIsNewer(t *testing.T) {
+	m := newMachine(t)
+	const store = "home/.local/share/opencode/opencode.db"
+	m.write(store, "no store")
+	m.claude(config, "p", "a", "after it")
+	if latest, err := find.Latest(m.folder("p"), m.env); latest.Title != "after it" {
+		t.Errorf("found %q: %v", latest.Title, err)
+	}
+	m.write(store, "written again")
+	if latest, err := find.Latest(m.folder("p"), m.env); err == nil || !strings.Contains(err.Error(), "opencode.db") {
+		t.Errorf("found %q: %v", latest.Title, err)
+	}
+}

@@ -3,6 +3,7 @@ package live
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,8 +11,16 @@ import (
 	"testing"
 	"time"
 
+	"github.com/charmbracelet/colorprofile"
+
+	"github.com/agenthue/agenthue"
+	"github.com/agenthue/agenthue/theme"
+
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/find"
+	"github.com/agenthue/agenthue/internal/run/ledger"
+	"github.com/agenthue/agenthue/internal/run/runteam"
 	"github.com/agenthue/agenthue/internal/testkit/ostest"
 	"github.com/agenthue/agenthue/internal/testkit/runtest"
 )
@@ -162,5 +171,52 @@ func TestAnOldLogIsNotLiveUntilItGrows(t *testing.T) {
 		if _ = out.Sink.CaughtUp(); m.Snapshot().IsLive != want {
 			t.Errorf("live is not %v", want)
 		}
+	}
+}
+
+// A host that keeps no record of its processes is known through its shim.
+func TestWhatIsLiveByItsShim(t *testing.T) {
+	h := newHome(t)
+	h.write("run", 20*time.Hour, "", bash)
+	stamp, _ := project.ProcessStart(os.Getpid())
+	open := ledger.Presence{PID: os.Getpid(), Started: stamp, Pane: "%3", Waiting: map[string]time.Time{"lead": time.Now()}}
+	say := func(p ledger.Presence) {
+		ledger.Update(h.Env, ledger.Key{Host: "claude", Run: "run"}, func(l *ledger.Ledger) { l.Presence = p })
+	}
+	say(open)
+	if live, _ := h.Survey(t.Context(), ""); len(live) != 1 || live[0].Host.Pane != "%3" || !strings.HasPrefix(live[0].Agents[0].OpenQuestion(), "Allow Bash") {
+		t.Fatalf("surveyed %+v", live)
+	}
+	h.write("run", 0, "", bash)
+	closed, killed := open, open
+	closed.Ended, killed.PID = time.Now(), 1<<30
+	for _, gone := range []ledger.Presence{closed, killed} {
+		say(gone)
+		h.wantSurvey("")
+	}
+}
+
+func TestOnlyARunAtWorkGetsALedger(t *testing.T) {
+	h := newHome(t)
+	h.NewRun = func() *runteam.Run {
+		return runteam.New(runteam.NewTeam(theme.Default(), colorprofile.TrueColor, agenthue.ByOrder), &runteam.Options{Env: h.Env})
+	}
+	h.write("surveyed", 0, "", bash)
+	copied := h.write("copied", 99*time.Hour, "", bash)
+	if err := os.Chtimes(copied, time.Time{}, time.Now()); err != nil {
+		t.Fatal(err)
+	}
+	h.wantSurvey("copied surveyed ")
+	h.write("printed", 0, "", bash)
+	for recording := range find.All(h.Env) {
+		into, target := h.NewRun(), TargetOf(find.Request{Path: recording.Path, ID: recording.ID}, recording)
+		if recording.ID != "surveyed" {
+			if err := target.Read(t.Context(), Sharing(into, into, target, h.Env)); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	if got, want := ledger.Keys(h.Env), (map[ledger.Key]bool{{Host: "claude", Run: "surveyed"}: true, {Host: "claude", Run: "printed"}: true}); !maps.Equal(got, want) {
+		t.Errorf("the ledgers are %v", got)
 	}
 }
