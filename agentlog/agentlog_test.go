@@ -2,6 +2,7 @@ package agentlog_test
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -38,7 +39,7 @@ func TestConcurrentLinesStayWholeAndAligned(t *testing.T) {
 	var group sync.WaitGroup
 	for i, name := range names {
 		group.Go(func() {
-			w := agentlog.NewWriter(&out, team, name)
+			w := agentlog.NewLineWriter(&out, team, name)
 			for range lines {
 				fmt.Fprint(w, "from ")
 				log.Info("from", "agent", name, "n", i)
@@ -64,11 +65,14 @@ func TestConcurrentLinesStayWholeAndAligned(t *testing.T) {
 }
 
 func TestWriterGivesTheSameLinesHoweverTheyAreCut(t *testing.T) {
-	const input = "one\r\n\n\x1b[31mred\x1b[2J\x1b]0;title\a 代理\n10%\r20%\n\tlast"
+	const input = "one\r\n\n\x1b[31mred\x1b[2J\x1b]0;title\a\x1b]8;;link\x1b\\ 代理\n10%\r20%\n\tlast"
 	const want = "a | one\na | \na | red 代理\na | 10%\na | 20%\na | \tlast\n"
-	for size := 1; size <= len(input); size++ {
+	for n := range 2 * len(input) {
 		var out strings.Builder
-		w := agentlog.NewWriter(&out, plainTeam(), "a")
+		w, size := agentlog.NewWriter(&out, plainTeam(), "a"), n/2+1
+		if n%2 == 1 {
+			w = agentlog.NewLineWriter(&out, plainTeam(), "a")
+		}
 		for rest := input; rest != ""; rest = rest[min(size, len(rest)):] {
 			fmt.Fprint(w, rest[:min(size, len(rest))])
 		}
@@ -80,7 +84,7 @@ func TestWriterGivesTheSameLinesHoweverTheyAreCut(t *testing.T) {
 
 func TestAnEndlessLineIsNotHeldForEver(t *testing.T) {
 	var out bytes.Buffer
-	w := agentlog.NewWriter(&out, plainTeam(), "a")
+	w := agentlog.NewLineWriter(&out, plainTeam(), "a")
 	chunk := []byte(strings.Repeat("代", 1<<20))
 	for range 6 {
 		_, _ = w.Write(chunk[:len(chunk)-1])
@@ -137,7 +141,12 @@ func TestRecordsReadAsTextHandlersDo(t *testing.T) {
 		record := slog.NewRecord(when, slog.Level(rapid.IntRange(-5, 9).Draw(t, "level")), word.Draw(t, "message"), 0)
 		record.AddAttrs(attrs...)
 		var got, want bytes.Buffer
-		for _, h := range []slog.Handler{agentlog.NewHandler(&got, nil, "agent"), slog.NewTextHandler(&want, nil)} {
+		replace := rapid.SampledFrom([]func([]string, slog.Attr) slog.Attr{nil, withoutTime, func(groups []string, a slog.Attr) slog.Attr {
+			return slog.String(strings.ToUpper(a.Key), fmt.Sprint(groups, a.Value.Kind()))
+		}}).Draw(t, "replace")
+		for _, h := range []slog.Handler{
+			agentlog.NewHandler(&got, nil, "agent", agentlog.WithReplaceAttr(replace)), slog.NewTextHandler(&want, &slog.HandlerOptions{ReplaceAttr: replace}),
+		} {
 			_ = h.WithAttrs(attrs).WithGroup("g").Handle(t.Context(), record)
 		}
 		if got.String() != want.String() {
@@ -177,5 +186,51 @@ func TestZeroAndNilDiscard(t *testing.T) {
 		if slog.New(h).With("a", 1).WithGroup("g").Info("x"); h.Handle(t.Context(), slog.Record{}) != nil {
 			t.Error("it failed")
 		}
+	}
+}
+
+func withoutTime(groups []string, a slog.Attr) slog.Attr {
+	if len(groups) == 0 && a.Key == slog.TimeKey {
+		return slog.Attr{}
+	}
+	return a
+}
+
+func TestWordsShowAsTheyComeAndEachLineIsOneAgents(t *testing.T) {
+	var out strings.Builder
+	team := plainTeam()
+	a, b := agentlog.NewWriter(&out, team, "a"), agentlog.NewWriter(&out, team, "b")
+	log := slog.New(agentlog.NewHandler(&out, team, "agent", agentlog.WithReplaceAttr(withoutTime)))
+	for _, step := range []struct {
+		do   func()
+		want string
+	}{
+		{func() { fmt.Fprint(a, "Let me ") }, "a | Let me "},
+		{func() { fmt.Fprint(a, "look.") }, "look."},
+		{func() { log.Info("read", "agent", "a") }, "\na | level=INFO msg=read\n"},
+		{func() { fmt.Fprint(a, "\nFound") }, "a | Found"},
+		{func() { fmt.Fprint(b, "Wait") }, "\nb | Wait"},
+		{func() { fmt.Fprint(a, " it.\n") }, "\na |  it.\n"},
+		{func() { _ = b.Close() }, ""},
+		{func() { fmt.Fprint(b, "\nBye"); _ = b.Close() }, "b | \nb | Bye\n"},
+	} {
+		out.Reset()
+		if step.do(); out.String() != step.want {
+			t.Fatalf("got %q, want %q", &out, step.want)
+		}
+	}
+}
+
+func TestTheAgentMayComeFromTheContext(t *testing.T) {
+	var out strings.Builder
+	log := slog.New(agentlog.NewHandler(&out, plainTeam(), "agent", agentlog.WithReplaceAttr(withoutTime)))
+	ctx := agentlog.NewContext(t.Context(), "a")
+	log.InfoContext(ctx, "1")
+	log.InfoContext(ctx, "2", "agent", "b")
+	log.With("agent", "c").InfoContext(ctx, "3")
+	own := agentlog.WithAgentFrom(func(context.Context) string { return "d" })
+	slog.New(agentlog.NewHandler(&out, plainTeam(), "", own, agentlog.WithReplaceAttr(withoutTime))).InfoContext(ctx, "4")
+	if want := "a | level=INFO msg=1\nb | level=INFO msg=2\nc | level=INFO msg=3\nd | level=INFO msg=4\n"; out.String() != want {
+		t.Errorf("got\n%s", &out)
 	}
 }

@@ -1,6 +1,7 @@
 package agentlog_test
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"os"
@@ -21,6 +22,10 @@ func ExampleNewWriter() {
 
 func ExampleNewHandler() {
 	team := plainTeam()
-	log := slog.New(agentlog.NewHandler(os.Stdout, team, "agent"))
+	log := slog.New(agentlog.NewHandler(os.Stdout, team, "agent", agentlog.WithReplaceAttr(withoutTime)))
 	log.Info("patch ready", "agent", "coder", "files", 2)
+	log.InfoContext(agentlog.NewContext(context.Background(), "coder"), "tests pass")
+	// Output:
+	// coder | level=INFO msg="patch ready" files=2
+	// coder | level=INFO msg="tests pass"
 }

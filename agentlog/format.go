@@ -14,36 +14,70 @@ import (
 	"github.com/agenthue/agenthue"
 )
 
-// A line is a record's attributes as key=value, apart from the one that names its agent.
+// A line is a record's attributes, each as a space and key=value, apart from the one that names its agent.
 type line struct {
 	text            []byte
 	agent, agentKey string
+	replace         func(groups []string, a slog.Attr) slog.Attr // may be nil
 }
 
-func (l *line) add(group string, attr slog.Attr) {
-	isAgent := group == "" && attr.Key == l.agentKey && attr.Key != ""
-	if isAgent && attr.Value.Kind() == slog.KindLogValuer {
-		if id, ok := attr.Value.Any().(agenthue.Identity); ok {
+// groups are those that an attribute is inside.
+type groups struct {
+	names  []string
+	prefix string // "a.b." inside a and b
+}
+
+func (g groups) inside(name string) groups {
+	return groups{append(slices.Clip(g.names), name), g.prefix + name + "."}
+}
+
+// begin writes the time, level, source and message.
+func (l *line) begin(record *slog.Record, addSource bool) {
+	if !record.Time.IsZero() {
+		l.write(groups{}, slog.Time(slog.TimeKey, record.Time))
+	}
+	if l.replace == nil {
+		l.text = append(append(l.text, " level="...), record.Level.String()...)
+	} else {
+		l.write(groups{}, slog.Any(slog.LevelKey, record.Level))
+	}
+	if addSource && record.PC != 0 {
+		l.write(groups{}, slog.Any(slog.SourceKey, record.Source()))
+	}
+	l.write(groups{}, slog.String(slog.MessageKey, record.Message))
+}
+
+func (l *line) add(in groups, attr slog.Attr) {
+	isAgent := in.prefix == "" && attr.Key == l.agentKey && attr.Key != ""
+	if attr.Value.Kind() == slog.KindLogValuer {
+		if id, ok := attr.Value.Any().(agenthue.Identity); ok && isAgent {
 			l.agent = id.Name() // it would log as its label
 			return
 		}
+		attr.Value = attr.Value.Resolve()
 	}
-	value := attr.Value
-	if value.Kind() == slog.KindLogValuer {
-		value = value.Resolve()
+	if isAgent && attr.Value.Kind() != slog.KindGroup {
+		l.agent = attr.Value.String()
+	} else {
+		l.write(in, attr)
 	}
-	switch kind := value.Kind(); {
+}
+
+func (l *line) write(in groups, attr slog.Attr) {
+	if l.replace != nil && attr.Value.Kind() != slog.KindGroup {
+		attr = l.replace(in.names, attr)
+		attr.Value = attr.Value.Resolve()
+	}
+	switch kind := attr.Value.Kind(); {
 	case kind == slog.KindGroup:
 		if attr.Key != "" {
-			group += attr.Key + "."
+			in = in.inside(attr.Key)
 		}
-		for _, inner := range value.Group() {
-			l.add(group, inner)
+		for _, inner := range attr.Value.Group() {
+			l.add(in, inner)
 		}
-	case isAgent:
-		l.agent = value.String()
-	case attr.Key != "" || kind != slog.KindAny || value.Any() != nil:
-		l.text = appendValue(append(appendString(append(l.text, ' '), group+attr.Key), '='), value)
+	case attr.Key != "" || kind != slog.KindAny || attr.Value.Any() != nil:
+		l.text = appendValue(append(appendString(append(l.text, ' '), in.prefix+attr.Key), '='), attr.Value)
 	}
 }
 
@@ -63,11 +97,19 @@ func appendValue(b []byte, value slog.Value) []byte {
 		return append(b, value.Duration().String()...)
 	case slog.KindTime:
 		return appendTime(b, value.Time())
+	default:
+		return appendAny(b, value.Any())
 	}
-	if data, ok := value.Any().([]byte); ok {
+}
+
+func appendAny(b []byte, value any) []byte {
+	if data, ok := value.([]byte); ok {
 		return strconv.AppendQuote(b, string(data))
 	}
-	return appendString(b, describe(value.Any()))
+	if source, ok := value.(*slog.Source); ok && source != nil {
+		return appendString(b, source.File+":"+strconv.Itoa(source.Line))
+	}
+	return appendString(b, describe(value))
 }
 
 func describe(value any) (described string) {

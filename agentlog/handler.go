@@ -1,11 +1,11 @@
 package agentlog
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"log/slog"
 	"slices"
-	"strconv"
 	"sync"
 	"sync/atomic"
 
@@ -22,7 +22,7 @@ type Handler struct {
 	shared *handlerShared
 	agent  string
 	attrs  []byte // from WithAttrs, formatted
-	group  string // "a.b." inside the groups a and b
+	groups
 }
 
 // handlerShared is common to a handler and those made from it.
@@ -32,6 +32,8 @@ type handlerShared struct {
 	key       string
 	level     slog.Leveler
 	addSource bool
+	agentOf   func(context.Context) string
+	replace   func(groups []string, a slog.Attr) slog.Attr
 	joins     atomic.Int64
 	buffers   sync.Pool // of *[]byte
 }
@@ -44,6 +46,36 @@ func WithLevel(level slog.Leveler) Option { return func(s *handlerShared) { s.le
 
 // WithSource adds the file and line of each call.
 func WithSource() Option { return func(s *handlerShared) { s.addSource = true } }
+
+// WithReplaceAttr rewrites or drops attributes, as [slog.HandlerOptions.ReplaceAttr] does.
+// It is not called for the one that names the agent.
+func WithReplaceAttr(replace func(groups []string, a slog.Attr) slog.Attr) Option {
+	return func(s *handlerShared) { s.replace = replace }
+}
+
+type contextKey struct{}
+
+// NewContext returns a context that names an agent. A record logged with it is that
+// agent's, unless the record or its logger has an attribute that names another.
+//
+//	log.InfoContext(agentlog.NewContext(ctx, "coder"), "patch ready")
+func NewContext(ctx context.Context, agent string) context.Context {
+	return context.WithValue(ctx, contextKey{}, agent)
+}
+
+// FromContext is the agent that [NewContext] named, or "".
+func FromContext(ctx context.Context) string {
+	if ctx == nil {
+		return ""
+	}
+	agent, _ := ctx.Value(contextKey{}).(string)
+	return agent
+}
+
+// WithAgentFrom replaces [FromContext], for a program whose contexts already name the agent.
+func WithAgentFrom(agentOf func(context.Context) string) Option {
+	return func(s *handlerShared) { s.agentOf = agentOf }
+}
 
 // NewHandler returns a handler that takes the agent from the attribute with this
 // key, outside any group. Its value is a name or an [agenthue.Identity]. The agent
@@ -61,6 +93,9 @@ func NewHandler(w io.Writer, team *agenthue.Team, key string, options ...Option)
 	if s.level == nil {
 		s.level = slog.LevelInfo
 	}
+	if s.agentOf == nil {
+		s.agentOf = FromContext
+	}
 	return &Handler{shared: s}
 }
 
@@ -76,12 +111,12 @@ func (h *Handler) WithAttrs(attrs []slog.Attr) slog.Handler {
 	if h.discards() {
 		return h
 	}
-	l := line{text: slices.Clip(h.attrs), agent: h.agent, agentKey: h.shared.key}
+	l := line{text: slices.Clip(h.attrs), agent: h.agent, agentKey: h.shared.key, replace: h.shared.replace}
 	for _, attr := range attrs {
-		l.add(h.group, attr)
+		l.add(h.groups, attr)
 	}
 	h.shared.identity(l.agent) // so that the column is wide enough from the first line
-	return &Handler{shared: h.shared, agent: l.agent, attrs: l.text, group: h.group}
+	return &Handler{shared: h.shared, agent: l.agent, attrs: l.text, groups: h.groups}
 }
 
 // WithGroup implements [slog.Handler].
@@ -89,11 +124,11 @@ func (h *Handler) WithGroup(name string) slog.Handler {
 	if h.discards() || name == "" {
 		return h
 	}
-	return &Handler{shared: h.shared, agent: h.agent, attrs: h.attrs, group: h.group + name + "."}
+	return &Handler{shared: h.shared, agent: h.agent, attrs: h.attrs, groups: h.inside(name)}
 }
 
 // Handle implements [slog.Handler].
-func (h *Handler) Handle(_ context.Context, record slog.Record) error {
+func (h *Handler) Handle(ctx context.Context, record slog.Record) error {
 	if h.discards() {
 		return nil
 	}
@@ -102,21 +137,17 @@ func (h *Handler) Handle(_ context.Context, record slog.Record) error {
 	if buffer == nil {
 		buffer = new([]byte)
 	}
-	l := line{text: (*buffer)[:0], agent: h.agent, agentKey: s.key}
-	if !record.Time.IsZero() {
-		l.text = append(appendTime(append(l.text, "time="...), record.Time), ' ')
-	}
-	l.text = append(append(l.text, "level="...), record.Level.String()...)
-	if s.addSource && record.PC != 0 {
-		source := record.Source()
-		l.text = appendString(append(l.text, " source="...), source.File+":"+strconv.Itoa(source.Line))
-	}
-	l.text = append(appendString(append(l.text, " msg="...), record.Message), h.attrs...)
+	l := line{text: (*buffer)[:0], agent: h.agent, agentKey: s.key, replace: s.replace}
+	l.begin(&record, s.addSource)
+	l.text = append(l.text, h.attrs...)
 	for attr := range record.Attrs {
-		l.add(h.group, attr)
+		l.add(h.groups, attr)
+	}
+	if l.agent == "" {
+		l.agent = s.agentOf(ctx)
 	}
 	l.text = append(l.text, '\n')
-	err := s.out.write(s.team, s.identity(l.agent), l.text)
+	err := s.out.write(s.team, s.identity(l.agent), bytes.TrimPrefix(l.text, []byte(" ")), nil)
 	*buffer = l.text
 	if cap(l.text) <= keptBuffer {
 		s.buffers.Put(buffer)

@@ -4,8 +4,8 @@
 //	coder   | time=2026-05-01T09:30:00.000Z level=INFO msg="patch ready" files=2
 //
 // [Writer] does so for any text, such as a subprocess's output, and [Handler] for
-// log/slog. All of them that write to one destination keep their lines whole and
-// aligned. Colours are the team's, so give it the destination's profile, as package
+// log/slog. All of them that write to one destination keep each line to one agent,
+// and the names aligned. Colours are the team's, so give it the destination's profile, as package
 // terminal finds it.
 package agentlog
 
@@ -35,7 +35,11 @@ type output struct {
 	width    int // of the column of names, which only grows
 	prefixes map[agenthue.Identity]string
 	buffer   []byte
+	unended  *author // whose line the destination is in the middle of
 }
+
+// An author is a writer, as its output knows it.
+type author struct{ isMidLine bool }
 
 // outputs finds a destination's output while any writer or handler uses it. It is
 // global because they are made one by one, and a destination such as a
@@ -64,19 +68,38 @@ func outputFor(w io.Writer) *output {
 	}
 }
 
-// write sends whole lines to the destination in one call, each after id's prefix.
-func (o *output) write(team *agenthue.Team, id agenthue.Identity, lines []byte) error {
+// write sends text to the destination in one call, with id's prefix before each line.
+// from is nil for text that is whole lines.
+func (o *output) write(team *agenthue.Team, id agenthue.Identity, text []byte, from *author) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	continues := from != nil && from == o.unended
+	if from != nil && from.isMidLine && !continues {
+		text = bytes.TrimPrefix(text, []byte("\n")) // whoever broke in has ended the line
+	}
+	if len(text) == 0 {
+		return nil
+	}
 	prefix, out := o.prefix(team, id), o.buffer[:0]
-	for line := range bytes.Lines(lines) {
-		out = append(append(out, prefix...), line...)
+	if o.unended != nil && !continues {
+		out = append(out, '\n')
+	}
+	for line := range bytes.Lines(text) {
+		if !continues {
+			out = append(out, prefix...)
+		}
+		out, continues = append(out, line...), false
 	}
 	if cap(out) <= keptBuffer {
 		o.buffer = out
 	}
-	_, err := o.w.Write(out)
-	return err
+	if _, err := o.w.Write(out); err != nil {
+		return err
+	}
+	if o.unended = nil; text[len(text)-1] != '\n' {
+		o.unended = from
+	}
+	return nil
 }
 
 // keptBuffer is the largest buffer that is kept for the next line.
