@@ -2,11 +2,15 @@ package widget_test
 
 import (
 	"fmt"
+	"image/color"
 	"time"
 
+	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/agenthue/agenthue"
+	"github.com/agenthue/agenthue/colormath"
+	"github.com/agenthue/agenthue/theme"
 	"github.com/agenthue/agenthue/widget"
 )
 
@@ -75,4 +79,50 @@ func ExampleStatusTree() {
 	// │ ▸ waiting for coder
 	// ├─ ■ coder ✓ done     1m 07s · 4 tool uses · 12.4k tokens
 	// └─ ▲ tester ◌ queued  haiku · background
+}
+
+// followingModel keeps its team in the terminal's own colours.
+type followingModel struct{ team *agenthue.Team }
+
+func (m followingModel) Init() tea.Cmd { return nil }
+
+func (m followingModel) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	return m, widget.Follow(m.team, msg)
+}
+
+func (m followingModel) View() tea.View { return tea.NewView(m.team.Identity("coder").Badge()) }
+
+func ExampleFollow() {
+	m := followingModel{agenthue.NewTeam()} // for tea.NewProgram(m).Run()
+
+	// Bubble Tea sends these as the terminal answers.
+	m.Update(tea.ColorProfileMsg{Profile: colorprofile.ANSI256})
+	m.Update(tea.BackgroundColorMsg{Color: color.White})
+	fmt.Println(m.team.Palette().Profile(), m.team.Palette().Theme().IsDark())
+	// Output: ANSI256 false
+}
+
+// An application with its own themes takes the theme from its user, and the profile
+// from the terminal. Without the profile, Bubble Tea rounds the team's colours on a
+// 256-colour terminal, and they may no longer read or differ.
+func ExampleFollower() {
+	team := agenthue.NewTeam()
+	var terminal widget.Follower
+
+	update := func(msg tea.Msg) tea.Cmd {
+		changed, cmd := terminal.Update(msg)
+		if changed {
+			team.SetProfile(terminal.Profile)
+		}
+		return cmd
+	}
+	choose := func(background, text color.Color) {
+		team.SetTheme(theme.Theme{Background: background, Foreground: text}) // which keeps the profile
+	}
+
+	update(tea.ColorProfileMsg{Profile: colorprofile.ANSI256})
+	choose(color.White, color.Black)
+	accent := team.Join("coder").Accent()
+	fmt.Println(team.Palette().Profile(), colormath.Contrast(colorprofile.ANSI256.Convert(accent), color.White) >= 4.5)
+	// Output: ANSI256 true
 }

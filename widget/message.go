@@ -23,7 +23,9 @@ type Message struct {
 }
 
 // View draws the message.
-func (m Message) View(team *agenthue.Team, width int) string {
+func (m Message) View(team *agenthue.Team, width int) string { return within(width, team, m.view) }
+
+func (m Message) view(team *agenthue.Team, width int) string {
 	var lines []string
 	switch {
 	case m.To != "":
@@ -48,7 +50,9 @@ type ToolCall struct {
 }
 
 // View draws the call.
-func (c ToolCall) View(team *agenthue.Team, width int) string {
+func (c ToolCall) View(team *agenthue.Team, width int) string { return within(width, team, c.view) }
+
+func (c ToolCall) view(team *agenthue.Team, width int) string {
 	tones := team.Palette().Tones()
 	sign := draw.Paint(tones.Muted, "▸ ")
 	if c.Failed {
@@ -65,7 +69,9 @@ func (c ToolCall) View(team *agenthue.Team, width int) string {
 type Handoff struct{ From, To string }
 
 // View draws the handoff.
-func (h Handoff) View(team *agenthue.Team, width int) string {
+func (h Handoff) View(team *agenthue.Team, width int) string { return within(width, team, h.view) }
+
+func (h Handoff) view(team *agenthue.Team, width int) string {
 	return pair(team, h.From, " ─► ", h.To, width)
 }
 
@@ -79,7 +85,9 @@ type Transfer struct {
 }
 
 // View draws the transfer.
-func (t Transfer) View(team *agenthue.Team, width int) string {
+func (t Transfer) View(team *agenthue.Team, width int) string { return within(width, team, t.view) }
+
+func (t Transfer) view(team *agenthue.Team, width int) string {
 	var body []string
 	if t.Task != "" {
 		body = draw.Wrap(t.Task, width-2)

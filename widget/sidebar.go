@@ -108,7 +108,9 @@ func (s Sidebar) window(width int) (rows []sidebarRow) {
 func more(n int) string { return "+" + strconv.Itoa(n) + " more" }
 
 // View draws the sidebar.
-func (s Sidebar) View(team *agenthue.Team, width int) string {
+func (s Sidebar) View(team *agenthue.Team, width int) string { return within(width, team, s.view) }
+
+func (s Sidebar) view(team *agenthue.Team, width int) string {
 	var lines []string
 	tones := team.Palette().Tones()
 	for _, row := range s.rows(width) {
@@ -138,7 +140,7 @@ func (s Sidebar) nameLine(team *agenthue.Team, a Agent, width int) string {
 	if note := draw.Line(a.Note, width/2-2); note != "" {
 		state = draw.Paint(tone, note) + " " + state
 	}
-	room := width - max(1, ansi.StringWidth(state))
+	room := min(width, mostColumns) - max(1, ansi.StringWidth(state))
 	label := shortLabel(team, id, room-4-ansi.StringWidth(id.Mark()), len(s.Agents), func(i int) string { return s.Agents[i].Name })
 	line := cursor + id.Render(id.Mark()+" "+label)
 	if state == "" {

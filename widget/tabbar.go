@@ -41,7 +41,7 @@ type segment struct {
 }
 
 func (b TabBar) segments(team *agenthue.Team, width int) []segment {
-	if len(b.Tabs) == 0 {
+	if len(b.Tabs) == 0 || width <= 0 {
 		return nil
 	}
 	counter := func(hidden int) int {
@@ -128,7 +128,9 @@ func (b TabBar) tab(team *agenthue.Team, i int, active bool, width int) string {
 }
 
 // View draws the bar.
-func (b TabBar) View(team *agenthue.Team, width int) string {
+func (b TabBar) View(team *agenthue.Team, width int) string { return within(width, team, b.view) }
+
+func (b TabBar) view(team *agenthue.Team, width int) string {
 	var line strings.Builder
 	for _, s := range b.segments(team, width) {
 		line.WriteString(s.text)

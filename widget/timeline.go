@@ -74,6 +74,7 @@ type timelineLayout struct {
 }
 
 func (t Timeline) layout(team *agenthue.Team, width int) timelineLayout {
+	width = min(max(width, 0), mostColumns)
 	l := timelineLayout{first: t.Scrolled(), shown: t.shown(), deepest: max(width-6, 0) / 16}
 	widest := 0
 	if l.shown < len(t.Lanes) {
@@ -148,7 +149,9 @@ func extent(lanes []Lane) (start, end time.Time, gaps []Span) {
 }
 
 // View draws the timeline.
-func (t Timeline) View(team *agenthue.Team, width int) string {
+func (t Timeline) View(team *agenthue.Team, width int) string { return within(width, team, t.view) }
+
+func (t Timeline) view(team *agenthue.Team, width int) string {
 	if len(t.Lanes) == 0 {
 		return ""
 	}

@@ -92,8 +92,8 @@ func (t StatusTree) index(name string) int {
 // A treeRow is an agent with the lines that lead to it, and on below it.
 type treeRow struct {
 	*Agent
-	branch, below   string
-	hasActivityLine bool
+	pointer, branch, below string
+	hasActivityLine        bool
 }
 
 // nest draws a dotted branch where levels are left out, for want of lines or of room.
@@ -142,6 +142,10 @@ func nest(agents []Agent, adopted map[string]bool, deepest int) (rows []treeRow)
 
 // rows lays out the tree. hidden is how many agents are only counted.
 func (t StatusTree) rows(width int) (rows []treeRow, hidden int) {
+	width = max(width, 0)
+	if t.Current != "" {
+		return t.window(nest(t.Agents, nil, width/4)), 0
+	}
 	agents, adopted := t.visible()
 	rows = nest(agents, adopted, width/4)
 	hidden, lines := len(t.Agents)-len(rows), len(rows)
@@ -154,6 +158,21 @@ func (t StatusTree) rows(width int) (rows []treeRow, hidden int) {
 		rows[i].hasActivityLine = rows[i].isBusy() && hidden == 0 && (t.Height <= 0 || lines <= t.Height)
 	}
 	return rows, hidden
+}
+
+// window is the rows around the current agent's, each after the column that marks it.
+func (t StatusTree) window(rows []treeRow) []treeRow {
+	if t.Height > 0 && len(rows) > t.Height {
+		current := slices.IndexFunc(rows, func(row treeRow) bool { return row.Name == t.Current })
+		rows = rows[min(max(0, current-t.Height/2), len(rows)-t.Height):][:t.Height]
+	}
+	for i := range rows {
+		rows[i].pointer = "  "
+		if rows[i].Name == t.Current {
+			rows[i].pointer = "› "
+		}
+	}
+	return rows
 }
 
 // At is the index of the agent drawn on a row, from 0, or -1. Use it for clicks.
@@ -172,12 +191,14 @@ func (t StatusTree) At(width, row int) int {
 }
 
 // View draws the tree.
-func (t StatusTree) View(team *agenthue.Team, width int) string {
+func (t StatusTree) View(team *agenthue.Team, width int) string { return within(width, team, t.view) }
+
+func (t StatusTree) view(team *agenthue.Team, width int) string {
 	rows, hidden := t.rows(width)
 	tones := team.Palette().Tones()
 	heads, column := make([]string, len(rows)), 0
 	for i, row := range rows {
-		heads[i] = draw.Paint(tones.Rule, row.branch) + t.head(team, row.Agent, width-ansi.StringWidth(row.branch))
+		heads[i] = row.pointer + draw.Paint(tones.Rule, row.branch) + t.head(team, row.Agent, width-ansi.StringWidth(row.pointer+row.branch))
 		if cells := ansi.StringWidth(heads[i]); cells <= width/2 {
 			column = max(column, cells)
 		}

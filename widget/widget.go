@@ -1,13 +1,16 @@
 // Package widget draws an [agenthue.Team] in Lip Gloss and Bubble Tea programs.
 //
 // A widget is a plain value: fill it in and call View, from your model's View.
-// It keeps no colours, so it follows the team's theme. It fits any width from 20
-// columns, tells agents apart without colour, and cleans the text that it is given.
+// It keeps no colours, so it follows the team's theme. It keeps to any width and
+// height, reads well from 20 columns, tells agents apart without colour, and cleans
+// the text that it is given.
 // [Follow] keeps the team in the colours of a Bubble Tea program's terminal.
 package widget
 
 import (
 	"image/color"
+	"math"
+	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -82,6 +85,26 @@ type Agent struct {
 
 	Note    string // a word beside its status, such as how long it has had it
 	Context int    // the size of its context, in tokens
+}
+
+// mostColumns is the most that a widget fills, however wide it may be.
+const mostColumns = 4096
+
+// within keeps a drawing to its width. Layouts are made for 20 columns or more, and are
+// cut below that. A Bubble Tea program passes 0 or less until it knows its size.
+func within(width int, team *agenthue.Team, view func(*agenthue.Team, int) string) string {
+	const narrowest = 20
+	switch {
+	case width <= 0:
+		return ""
+	case width >= narrowest:
+		return view(team, min(width, math.MaxInt>>8)) // room for arithmetic
+	}
+	lines := strings.Split(view(team, width), "\n")
+	for i, line := range lines {
+		lines[i] = draw.Fit(line, width)
+	}
+	return strings.Join(lines, "\n")
 }
 
 // shortLabel fits a label in width, and keeps what tells it from those of the

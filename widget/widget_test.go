@@ -170,3 +170,13 @@ func TestTreeClicksFindWhatIsDrawn(t *testing.T) {
 		}
 	}
 }
+
+func TestATreeToChooseFromKeepsTheCurrentAgentInView(t *testing.T) {
+	tree := widget.StatusTree{Height: 3, Current: "d", Agents: []widget.Agent{{Name: "root"}}}
+	for _, name := range strings.Fields("a b c d e f") {
+		tree.Agents = append(tree.Agents, widget.Agent{Name: name, Parent: "root"})
+	}
+	if got := ansi.Strip(tree.View(agenthue.NewTeam(), 40)); got != "  ├─ ● c\n› ├─ ● d\n  ├─ ● e" || tree.At(40, 1) != 4 {
+		t.Errorf("row 1 is agent %d in\n%s", tree.At(40, 1), got)
+	}
+}
