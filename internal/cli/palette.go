@@ -2,14 +2,12 @@ package cli
 
 import (
 	"fmt"
-	"strconv"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"github.com/agenthue/agenthue/colormath"
 	"github.com/agenthue/agenthue/internal/audit"
-	"github.com/agenthue/agenthue/internal/draw"
+	"github.com/agenthue/agenthue/internal/view/swatches"
 	"github.com/agenthue/agenthue/palette"
 )
 
@@ -49,12 +47,12 @@ func (a *app) palette(n int, fit string) error {
 	if err != nil {
 		return err
 	}
-	var swatches []palette.Swatch
+	var colors []palette.Swatch
 	if fit == "" {
-		swatches = palette.New(th, profile).Slots(n)
+		colors = palette.New(th, profile).Slots(n)
 	} else {
 		_, finish := a.progress("Solving")
-		swatches, err = palette.Fit(th, profile, n, map[string]palette.Goal{"normal": palette.NormalVision, "all": palette.AllVisions}[fit])
+		colors, err = palette.Fit(th, profile, n, map[string]palette.Goal{"normal": palette.NormalVision, "all": palette.AllVisions}[fit])
 		finish()
 		if err != nil {
 			return err
@@ -62,55 +60,21 @@ func (a *app) palette(n int, fit string) error {
 	}
 	switch a.format {
 	case "json":
-		colors := make([]badgeColors, n)
-		for i, s := range swatches {
-			colors[i] = colorsOf(s)
+		listed := make([]badgeColors, n)
+		for i, s := range colors {
+			listed[i] = colorsOf(s)
 		}
 		return a.printJSON(struct {
 			Background colormath.RGB `json:"background"`
 			Foreground colormath.RGB `json:"foreground"`
 			Colors     []badgeColors `json:"colors"`
-		}{colormath.ToRGB(th.Background), colormath.ToRGB(th.Foreground), colors})
+		}{colormath.ToRGB(th.Background), colormath.ToRGB(th.Foreground), listed})
 	case "svg":
-		return audit.WriteSVG(a.out, []*audit.Sheet{audit.NewSheet(th, profile, swatches, nil)})
+		return audit.WriteSVG(a.out, []*audit.Sheet{audit.NewSheet(th, profile, colors, nil)})
 	case "css":
-		a.printCSS(colormath.ToRGB(th.Background), swatches)
+		_, _ = a.out.WriteString(swatches.CSS(colors, th))
 	default:
-		digits := len(strconv.Itoa(n - 1))
-		for i, s := range swatches {
-			sample, contrast := draw.Paint(s.Accent.Color(), s.Mark+" "+s.Accent.String()), colormath.Contrast(s.Accent, th.Background)
-			if s.AsBadge {
-				sample, contrast = onFill(s, s.Mark+" "+s.Fill.String())+" as a badge", colormath.Contrast(s.Text, s.Fill)
-			}
-			a.println(show(fmt.Sprintf("%s %s  contrast %4.1f", onFill(s, fmt.Sprintf(" %*d ", digits, i)), sample, contrast)))
-		}
-		if spread := palette.Measure(swatches[:min(n, palette.MaxFit)]); n > 1 && spread.Separation > 0 {
-			a.printf("\nseparation %.1f, worst view %.1f", spread.Separation, spread.WorstView)
-		}
+		_, _ = a.out.WriteString(show(swatches.Text(colors, th)))
 	}
 	return nil
-}
-
-func onFill(s palette.Swatch, label string) string {
-	if s.Reverse {
-		return ansi.Style{}.ForegroundColor(s.Fill.Color()).Reverse(true).Styled(label)
-	}
-	return ansi.Style{}.ForegroundColor(s.Text.Color()).BackgroundColor(s.Fill.Color()).Styled(label)
-}
-
-// printCSS writes only colours and numbers, so no theme's text can break out of it.
-func (a *app) printCSS(background colormath.RGB, swatches []palette.Swatch) {
-	a.printf(":root {\n  --agent-background: %s;", background)
-	for i, s := range swatches {
-		a.printf("  --agent-%d: %s;\n  --agent-%[1]d-badge-bg: %[3]s;\n  --agent-%[1]d-badge-fg: %[4]s;", i, s.Accent, s.Fill, s.Text)
-	}
-	a.println("}")
-	for i, s := range swatches {
-		name := fmt.Sprintf("color: var(--agent-%d);", i)
-		badge := fmt.Sprintf("color: var(--agent-%d-badge-fg); background-color: var(--agent-%[1]d-badge-bg);", i)
-		if s.AsBadge {
-			name = badge
-		}
-		a.printf(".agent-%d { %s }\n.agent-%[1]d-badge { %[3]s }", i, name, badge)
-	}
 }

@@ -1,14 +1,10 @@
 package cli
 
 import (
-	"fmt"
-
-	"github.com/charmbracelet/colorprofile"
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"github.com/agenthue/agenthue/colormath"
-	"github.com/agenthue/agenthue/palette"
+	"github.com/agenthue/agenthue/internal/view/swatches"
 	"github.com/agenthue/agenthue/theme"
 )
 
@@ -36,25 +32,11 @@ func (a *app) themes() error {
 		th, _ := theme.Builtin(name)
 		listed = append(listed, listedTheme{name, th.IsDark(), colormath.ToRGB(th.Background), colormath.ToRGB(th.Foreground)})
 		if a.format == "text" {
-			a.println(a.themeLine(th, profile))
+			a.println(swatches.Theme(th, profile, a.width(80)))
 		}
 	}
 	if a.format == "json" {
 		return a.printJSON(map[string]any{"themes": listed})
 	}
 	return nil
-}
-
-func (a *app) themeLine(th theme.Theme, profile colorprofile.Profile) string {
-	line := fmt.Sprintf("%-17s %-5s %s ", th.Name, map[bool]string{true: "dark", false: "light"}[th.IsDark()], th.Background)
-	if profile < colorprofile.ANSI256 {
-		return line
-	}
-	p := palette.New(th, profile)
-	ground := ansi.Style{}.BackgroundColor(p.Tones().Background).String()
-	line = ground + ansi.Style{}.ForegroundColor(p.Tones().Text).String() + " " + line
-	for _, s := range p.Slots(min(16, (a.width(80)-34)/2)) {
-		line += ansi.Style{}.ForegroundColor(s.Accent.Color()).String() + " " + s.Mark
-	}
-	return line + " " + ansi.ResetStyle
 }
