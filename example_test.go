@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/agenthue/agenthue"
+	"github.com/agenthue/agenthue/colormath"
 	"github.com/agenthue/agenthue/terminal"
 	"github.com/agenthue/agenthue/theme"
 )
@@ -65,6 +66,19 @@ func ExampleTeam_Retire() {
 	id, live := team.Lookup("a1f")
 	fmt.Println(id, live, team.Join("c07", agenthue.WithType("Explore")))
 	// Output: Explore 1 false Explore 2
+}
+
+func ExampleWithSpacing() {
+	team := agenthue.NewTeam(agenthue.WithSpacing())
+	lead := team.Join("lead")
+	for i := range 300 {
+		id := team.Join(fmt.Sprint("task-", i), agenthue.WithType("Explore"))
+		if i == 299 {
+			fmt.Println(id, colormath.CIEDE2000(id.Accent(), lead.Accent()) >= 14)
+		}
+		team.Retire(id.Name())
+	}
+	// Output: Explore 300 true
 }
 
 func ExampleIdentity_BadgeLabel() {

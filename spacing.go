@@ -111,18 +111,21 @@ func (s *spacer) chooseShade(color palette.Preference) choice {
 
 // keepingFloors finds a colour that keeps the floors from every live agent: the first
 // never used, else the one free longest. It looks at the first few candidates, and
-// further only while fewer than a dozen were usable or none will do.
+// further only while fewer than a dozen of them have been used or none will do.
 func (s *spacer) keepingFloors(candidates iter.Seq[choice], few int) (best choice, found bool) {
 	for _, isUsable := range []func(choice) bool{s.isClearOfAll, s.isClearOfTones} {
-		seen, usable := 0, 0
+		seen, used := 0, 0
 		for c := range candidates {
-			if seen++; found && seen > few && usable >= dozen {
+			if seen++; found && seen > few && used >= dozen {
 				break
 			}
 			if !isUsable(c) {
 				continue
 			}
-			if usable++; s.live[c] > 0 || s.room(c).least() < 1 {
+			if !s.isUnused(c) {
+				used++
+			}
+			if s.live[c] > 0 || s.room(c).least() < 1 {
 				continue
 			}
 			if s.isUnused(c) {

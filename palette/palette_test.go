@@ -183,6 +183,7 @@ func TestRealTerminalSchemes(t *testing.T) {
 			}
 			wantGeneralPromises(t, th)
 			wantReadable(t, palette.New(th, colorprofile.ANSI256).Slots(16), th.Background)
+			wantIndexedPromises(t, th)
 			slots := palette.New(th, colorprofile.ANSI).Slots(64)
 			wantUnique(t, slots)
 			if slices.ContainsFunc(th.ANSI[:], func(c color.Color) bool { return colormath.Contrast(c, th.Background) >= 4.5 }) {
