@@ -28,11 +28,12 @@ func (f *runFlags) colors(env project.Env, warn func(string)) (*runteam.Options,
 		colors, err := policy.FleetColors(f.fleet, env)
 		return &runteam.Options{FleetOf: func(_, _ string) runteam.Fleet { return colors }}, err
 	}
+	var fleets policy.ColorCache
 	options := &runteam.Options{FleetOf: func(host, folder string) runteam.Fleet {
 		if _, err := os.Stat(folder); err != nil {
 			folder = "" // as for a run from another machine, the working folder stands in
 		}
-		colors, err := policy.ProjectColors(folder, env)
+		colors, err := fleets.ProjectColors(folder, env)
 		if err != nil {
 			warn("the fleet's colours are not used: " + err.Error())
 		}

@@ -60,12 +60,13 @@ func (a *app) answerShim(ctx context.Context, args []string) error {
 
 // hostScreen goes by the flags and the environment, and then by the terminal that install saw. A shim has none to ask.
 func (a *app) hostScreen(q shim.Question) shim.Screen {
-	var saved install.Terminal
+	hinted := termquery.Hinted(a.env("COLORFGBG"))
+	saved, isSaved := install.Terminal{}, false
 	if installer := installers.Named(q.Host); installer != nil {
-		saved, _ = install.SavedTerminal(installer, a.env)
+		saved, isSaved = install.SavedTerminal(installer, a.env)
 	}
-	if saved.Theme.Background == nil {
-		saved.Theme = termquery.Hinted(a.env("COLORFGBG"))
+	if !isSaved || a.env("COLORFGBG") != "" && hinted.IsDark() != saved.Theme.IsDark() {
+		saved.Theme = hinted
 	}
 	th, _ := a.givenTheme(saved.Theme) // A theme that cannot be loaded leaves the saved one.
 	profile := cmp.Or(saved.Profile, max(colorprofile.Env(a.Environ), colorprofile.ANSI256))

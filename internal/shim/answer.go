@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -45,9 +46,6 @@ func (s Answerer) Answer(ctx context.Context, q Question) (Answer, error) {
 		Team:  runteam.NewTeamLike(p.team),
 		Fleet: sync.OnceValue(func() runteam.Fleet { return s.FleetOf(q.Host, q.Folder) }),
 	}}
-	if q.FromRun {
-		session.addAgentsOfRun(ctx)
-	}
 	ledger.Update(s.Env, ledger.Key{Host: q.Host, Run: q.Run}, func(l *ledger.Ledger) {
 		session.Ledger = l
 		answer.Agents = p.agents(l, session.record(ctx))
@@ -62,10 +60,9 @@ type session struct {
 	*ledger.Ledger
 	recorder runteam.Recorder
 	now      time.Time
-	named    []Agent // the agents at work in the run, if it was read
 }
 
-// A sighting is an agent that the question or the run names, with its entry.
+// A sighting is an agent that the question names, with its entry.
 type sighting struct {
 	Agent
 	entry ledger.Entry
@@ -85,11 +82,6 @@ func (s *session) record(ctx context.Context) (seen []sighting) {
 	for _, a := range s.Agents {
 		if a.ID != "" {
 			seen = append(seen, sighting{a, s.recordAgent(a)})
-		}
-	}
-	for _, a := range s.named {
-		if entry, found := s.Find(a.ID); found {
-			seen = append(seen, sighting{a, entry})
 		}
 	}
 	return seen
@@ -128,18 +120,11 @@ func (s *session) readRun(ctx context.Context) *runteam.Run {
 	return r
 }
 
-func (s *session) addAgentsOfRun(ctx context.Context) {
-	r := s.readRun(ctx)
-	r.Share()
-	for _, a := range r.Agents {
-		if a.ID != run.LeadID && !a.Status.IsFinal() {
-			s.named = append(s.named, Agent{ID: a.ID, Name: a.Name, Status: string(a.Status)})
-		}
-	}
-}
-
 func (s *session) notePresence() {
 	pid := s.Question.PID
+	if pid < 0 {
+		pid = os.Getppid()
+	}
 	if was := s.Ledger.PID; pid != 0 && (pid != was || !project.IsRunning(was, s.Started)) {
 		if was != 0 && !project.IsRunning(was, s.Started) {
 			s.endAgents() // the host was killed, and has been started again
@@ -177,7 +162,7 @@ func (s *session) recordAgent(a Agent) (entry ledger.Entry) {
 	} else {
 		entry = s.recorder.Record(s.Ledger, info, a.Aliases...)
 	}
-	s.HasShim = s.HasShim || !isLead && !s.FromRun
+	s.HasShim = s.HasShim || !isLead
 	for _, id := range append(slices.Clip(entry.IDs), a.ID) {
 		delete(s.Waiting, id)
 	}

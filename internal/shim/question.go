@@ -13,14 +13,11 @@ type Question struct {
 	Run       string `json:"run"`       // the run's id, as "agenthue runs" gives it
 	Path      string `json:"path"`      // its file or store, if known
 	Continues string `json:"continues"` // an earlier run, whose agents work on in this one
-	PID       int    `json:"pid"`       // of the host
+	PID       int    `json:"pid"`       // of the host; -1 if the host itself started the command
 	HasEnded  bool   `json:"ended"`     // the host has closed the run
 
 	// Agents are those that the shim has news of, oldest first. One that is left out stays as it was.
 	Agents []Agent `json:"agents"`
-
-	// FromRun is for a host that does not tell its shim of agents. They are then read from the run.
-	FromRun bool `json:"fromRun"`
 
 	Background string `json:"background"` // "dark", "light" or #rrggbb; empty if the host does not say
 	Depth      int    `json:"depth"`      // bits of colour that the host draws: 24, 8 or 4; 0 goes by the environment

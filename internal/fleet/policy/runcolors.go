@@ -10,7 +10,6 @@ import (
 
 	"github.com/agenthue/agenthue/internal/fleet"
 	"github.com/agenthue/agenthue/internal/fleet/config"
-	"github.com/agenthue/agenthue/internal/fleet/definition"
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/project"
 )
@@ -30,20 +29,24 @@ func (c *Colors) LoadedBy(hostName string) *Colors {
 	return &Colors{defined: c.byHost[hostName], configs: c.configs}
 }
 
-// ProjectColors takes the project around a folder, or around the working folder if
-// that is "", and then the user's own fleets. Nobody asked for this search, so it
-// is cut short in a huge tree. A folder that is gone has no fleet.
+// ProjectColors takes the places where hosts look for the agents of a run in a folder,
+// or in the working folder if that is "": that folder's, its project's, and then the
+// user's own. A folder that is gone has no fleet.
 func ProjectColors(folder string, env project.Env) (*Colors, error) {
 	folder, err := filepath.Abs(folder)
 	if err != nil {
 		return &Colors{}, err
 	}
-	roots := fleet.UserRoots(env)
+	search := fleet.Search{Env: env, Quick: true}
 	if _, err := os.Stat(folder); err != nil {
-		return findColors(nil, roots, fleet.Search{Env: env, Quick: true})
+		return findColors(nil, fleet.UserRoots(env), search)
 	}
 	root := project.Root(folder, env, append(fleet.HostSigns(), config.Names()...)...)
-	return findColors([]string{root}, append(fleet.ProjectRoots(root), roots...), fleet.Search{Env: env, Quick: true})
+	roots := fleet.ProjectRoots(folder)
+	if root != folder {
+		roots = append(roots, fleet.ProjectRoots(root)...)
+	}
+	return findColors([]string{root}, append(roots, fleet.UserRoots(env)...), search)
 }
 
 // FleetColors takes the fleets at the paths, and no others.
@@ -61,6 +64,9 @@ func findColors(paths []string, further []fleet.Root, search fleet.Search) (*Col
 	var roots []fleet.Root
 	for _, path := range paths {
 		own, pathsErr := rootsOf(configs, path)
+		if search.Quick && len(configs.At(path).Paths.Patterns) == 0 {
+			continue // no host looks through the whole tree
+		}
 		roots, err = append(roots, own...), errors.Join(err, pathsErr)
 	}
 	search.HostFor = configs.HostAt
@@ -72,22 +78,30 @@ func findColors(paths []string, further []fleet.Root, search fleet.Search) (*Col
 		v := newVerdict(a, configs.At(filepath.Dir(a.Abs)))
 		color, _ := v.Preference()
 		if color = cmp.Or(color, ruleColor(v.Config, v.Rule, &v.subject)); color != "" {
-			c.define(a, v.Name, color)
+			c.define(v, color)
 		}
 	}
 	return c, nil
 }
 
-func (c *Colors) define(a *fleet.Entry, name, color string) {
-	c.defined[name] = color
-	for _, view := range append([]definition.View{a.View}, a.Others...) {
-		if view.Outcome != host.Loads {
-			continue
+func (c *Colors) define(v *Verdict, color string) {
+	var hosts []string
+	if v.IsLoaded() {
+		hosts = append(hosts, v.Host.Name)
+	}
+	for _, view := range v.Others {
+		if view.Outcome == host.Loads {
+			hosts = append(hosts, view.Host.Name)
 		}
-		if c.byHost[view.Host.Name] == nil {
-			c.byHost[view.Host.Name] = map[string]string{}
+	}
+	for _, name := range v.Names() {
+		c.defined[name] = color
+		for _, h := range hosts {
+			if c.byHost[h] == nil {
+				c.byHost[h] = map[string]string{}
+			}
+			c.byHost[h][name] = color
 		}
-		c.byHost[view.Host.Name][name] = color
 	}
 }
 

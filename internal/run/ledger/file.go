@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -17,7 +19,11 @@ import (
 	"github.com/agenthue/agenthue/internal/project"
 )
 
+// version is that of both files.
 const version = 1
+
+// entriesEnding makes RUN.jsonl of RUN.json.
+const entriesEnding = "l"
 
 // What is stored stays bounded. The limits are in docs/limits.md.
 const (
@@ -48,7 +54,7 @@ func (k Key) path(env project.Env) string {
 	if folder(env) == "" || k.Host == "" || k.Run == "" || len(name) > maxName {
 		return ""
 	}
-	return filepath.Join(folder(env), name+".jsonl")
+	return filepath.Join(folder(env), name+".json")
 }
 
 // Keys lists the runs that have a ledger, without opening any.
@@ -56,7 +62,7 @@ func Keys(env project.Env) map[Key]bool {
 	keys := map[Key]bool{}
 	files, _ := os.ReadDir(folder(env)) // With no folder there are none.
 	for _, file := range files {
-		name, isLedger := strings.CutSuffix(file.Name(), ".jsonl")
+		name, isLedger := strings.CutSuffix(file.Name(), ".json")
 		name, err := url.QueryUnescape(name)
 		if host, id, found := strings.Cut(name, "."); isLedger && found && err == nil {
 			keys[Key{host, id}] = true
@@ -74,15 +80,17 @@ func Read(env project.Env, key Key) *Ledger {
 func read(path string) (l *Ledger, data []byte) {
 	l = new(Ledger)
 	data, _ = fileio.Read(path, nil) // A file that cannot be read counts as empty.
-	first, rest, _ := bytes.Cut(data, []byte("\n"))
-	err := json.Unmarshal(first, &l.head)
+	err := json.Unmarshal(data, &l.head)
 	switch {
 	case l.Version > version:
 		return &Ledger{head: head{Version: l.Version}}, data
 	case err != nil || l.Version != version || slices.ContainsFunc(l.Workers, func(w Worker) bool { return len(w.IDs) == 0 }):
 		return new(Ledger), data
 	}
-	l.lines = slices.Clip(rest[:bytes.LastIndexByte(rest, '\n')+1])
+	l.stored = sync.OnceValue(func() []byte {
+		lines, _ := fileio.Read(path+entriesEnding, nil)
+		return lines
+	})
 	return l, data
 }
 
@@ -100,30 +108,53 @@ func Update(env project.Env, key Key, change func(*Ledger)) {
 	}
 	l, before := read(path)
 	change(l)
-	if !isLocked || l.Version > version {
+	if !isLocked || l.Version > version || l.saveEntries(path) != nil {
 		return
 	}
-	if after := l.encode(); !bytes.Equal(before, after) {
-		// Readers take no lock, so the file is swapped whole. A file lost in a crash is made again from the run.
-		if os.WriteFile(path+".new", after, 0o600) != nil || os.Rename(path+".new", path) != nil {
-			_ = os.Remove(path + ".new")
-		}
-		if len(before) == 0 {
-			prune(filepath.Dir(path))
-		}
+	l.Version = version
+	after, _ := json.Marshal(l.head) // It holds only strings, numbers and times of this era.
+	if !bytes.Equal(before, after) && swap(path, path, after) == nil && len(before) == 0 {
+		prune(filepath.Dir(path))
 	}
 }
 
-func (l *Ledger) encode() []byte {
-	if len(l.lines) > maxLines {
-		_, l.lines, _ = bytes.Cut(l.lines[len(l.lines)-maxLines/2:], []byte("\n"))
+// saveEntries adds the new entries to the file. It starts the file afresh for a new
+// ledger, and with the later half of its lines once it is full.
+func (l *Ledger) saveEntries(path string) error {
+	if l.stored != nil && len(l.added) == 0 {
+		return nil
+	}
+	stored := l.storedLines()
+	if len(stored)+len(l.added) <= maxLines && bytes.HasSuffix(stored, []byte("\n")) {
+		file, err := os.OpenFile(path+entriesEnding, os.O_WRONLY|os.O_APPEND, 0)
+		if err != nil {
+			return err
+		}
+		_, err = file.Write(l.added)
+		return errors.Join(err, file.Close())
+	}
+	// A last line with no end was cut short.
+	l.added = slices.Concat(stored[:bytes.LastIndexByte(stored, '\n')+1], l.added)
+	if len(l.added) > maxLines {
+		_, l.added, _ = bytes.Cut(l.added[len(l.added)-maxLines/2:], []byte("\n"))
 		for _, w := range l.Workers {
 			l.Add(w.Entry)
 		}
 	}
-	l.Version = version
-	first, _ := json.Marshal(l.head) // It holds only strings, numbers and times of this era.
-	return slices.Concat(first, []byte("\n"), l.lines)
+	return swap(path, path+entriesEnding, l.added)
+}
+
+// swap replaces one of a ledger's files whole, since readers take no lock. It does not wait
+// for the disk: a ledger that is lost in a crash is made again from the run.
+func swap(ledger, path string, data []byte) error {
+	err := os.WriteFile(ledger+".new", data, 0o600)
+	if err == nil {
+		err = os.Rename(ledger+".new", path)
+	}
+	if err != nil {
+		_ = os.Remove(ledger + ".new")
+	}
+	return err
 }
 
 // prune removes the ledgers that are too old, and the oldest of too many.
@@ -135,14 +166,14 @@ func prune(folder string) {
 	var ledgers []dated
 	files, _ := os.ReadDir(folder)
 	for _, file := range files {
-		if info, err := file.Info(); err == nil && strings.HasSuffix(file.Name(), ".jsonl") {
+		if info, err := file.Info(); err == nil && strings.HasSuffix(file.Name(), ".json") {
 			ledgers = append(ledgers, dated{filepath.Join(folder, file.Name()), info.ModTime()})
 		}
 	}
 	slices.SortFunc(ledgers, func(a, b dated) int { return b.changed.Compare(a.changed) })
 	for i, l := range ledgers {
 		if i >= maxFiles || time.Since(l.changed) > maxAge {
-			for _, ending := range []string{"", ".lock", ".new"} {
+			for _, ending := range []string{entriesEnding, "", ".lock", ".new"} {
 				_ = os.Remove(l.path + ending) // Another writer may have pruned it.
 			}
 		}

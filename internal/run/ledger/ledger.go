@@ -1,9 +1,9 @@
-// Package ledger keeps a small file for each live run, so that its host, watch,
-// cat and report agree on its agents' colours. The file holds ids, types and
+// Package ledger keeps a small record of each live run, so that its host, watch,
+// cat and report agree on its agents' colours. A ledger holds ids, types and
 // colours, and what only the host's hooks know. It holds nothing that was said.
 //
-// Its first line is JSON for how the run stands now, which does not grow with the run.
-// Each later line is JSON for one [Entry]. Those are only parsed when asked for.
+// It has two files. RUN.json says how the run stands now, and does not grow with the
+// run. RUN.jsonl has a line for each [Entry], and is only added to and searched.
 package ledger
 
 import (
@@ -35,10 +35,11 @@ type Worker struct {
 	Since  time.Time `json:"since,omitzero"`   // when it last started
 }
 
-// Ledger is one run's file.
+// Ledger is one run's record.
 type Ledger struct {
 	head
-	lines []byte
+	stored func() []byte // the lines of entries, read when first needed
+	added  []byte
 
 	lookups int
 	index   map[string]Entry
@@ -56,8 +57,15 @@ type head struct {
 	Counts  map[string]int       `json:"counts,omitempty"`  // the highest number of each type
 }
 
-// IsEmpty reports whether no agent has an entry.
-func (l *Ledger) IsEmpty() bool { return len(l.lines) == 0 }
+// IsEmpty reports whether no agent has ever held a colour.
+func (l *Ledger) IsEmpty() bool { return len(l.Workers) == 0 && len(l.Freed) == 0 }
+
+func (l *Ledger) storedLines() []byte {
+	if l.stored == nil {
+		return nil
+	}
+	return l.stored()
+}
 
 // Find returns the latest entry with the first of the ids that has one.
 func (l *Ledger) Find(ids ...string) (Entry, bool) {
@@ -73,14 +81,14 @@ func (l *Ledger) find(id string) (e Entry, found bool) {
 	if id == "" {
 		return e, false
 	}
-	if w := l.Worker(id); w != nil && l.index == nil {
+	if w := l.Worker(id); w != nil {
 		return w.Entry, true
 	}
 	// A shim asks about a few agents, for which a search is cheapest. cat asks about all.
 	const fewLookups = 64
 	if l.lookups++; l.lookups > fewLookups && l.index == nil {
 		l.index = map[string]Entry{}
-		for line := range bytes.Lines(l.lines) {
+		for line := range bytes.Lines(slices.Concat(l.storedLines(), l.added)) {
 			l.addToIndex(parseEntry(line))
 		}
 	}
@@ -88,9 +96,17 @@ func (l *Ledger) find(id string) (e Entry, found bool) {
 		e, found = l.index[id]
 		return e, found
 	}
+	if e, found = search(l.added, id); found {
+		return e, true
+	}
+	return search(l.storedLines(), id)
+}
+
+// search parses only the lines that have the id in them.
+func search(lines []byte, id string) (e Entry, found bool) {
 	quoted, _ := json.Marshal(id) // A string always encodes.
-	for rest := l.lines; ; {
-		at := bytes.Index(rest, quoted)
+	for rest := lines; ; {
+		at := bytes.Index(rest, quoted[1:]) // quotes are too common to search for
 		if at < 0 {
 			return e, found
 		}
@@ -119,7 +135,7 @@ func (l *Ledger) addToIndex(e Entry) {
 // Add records an entry, in place of any earlier one with its ids.
 func (l *Ledger) Add(e Entry) {
 	line, _ := json.Marshal(e) // It holds only strings and numbers.
-	l.lines = append(append(l.lines, line...), '\n')
+	l.added = append(append(l.added, line...), '\n')
 	if l.index != nil {
 		l.addToIndex(e)
 	}
@@ -168,6 +184,6 @@ func (l *Ledger) End(e Entry) {
 // Continue takes over from an earlier run, whose agents work on in this one.
 func (l *Ledger) Continue(earlier *Ledger) {
 	l.Workers, l.Freed, l.Counts = slices.Clone(earlier.Workers), earlier.Freed, earlier.Counts
-	l.lines, l.index = slices.Clone(earlier.lines), nil
+	l.added, l.index = slices.Concat(earlier.storedLines(), l.added), nil
 	l.Waiting, l.HasShim = earlier.Waiting, earlier.HasShim
 }

@@ -8,6 +8,7 @@ package runteam
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/charmbracelet/colorprofile"
@@ -146,10 +147,30 @@ func (r *Run) join(a *run.Agent) {
 	}
 	if !isKnown {
 		entry = m.Entry
+		defer r.holdColorsToCome()()
 	}
 	number(&entry, &a.AgentInfo, r.counts)
 	r.give(a, entry, isKnown)
 }
+
+// holdColorsToCome keeps an agent that the ledger lacks from taking the colour of one
+// that it has at work, and that the run has yet to show.
+func (r *Run) holdColorsToCome() (release func()) {
+	var standIns []string
+	for _, w := range r.ledger.Workers {
+		if !IsLead(w.Entry) && !slices.ContainsFunc(w.IDs, func(id string) bool { return r.members[id] != nil }) {
+			standIns = append(standIns, r.Team.Join(standIn+w.IDs[0], agenthue.WithLabel("?"), agenthue.WithPlacement(w.Placement)).Name())
+		}
+	}
+	return func() {
+		for _, name := range standIns {
+			r.Team.Leave(name)
+		}
+	}
+}
+
+// standIn begins the name of a member of the team that only holds a colour.
+const standIn = "\x00"
 
 // recorded finds what the agent was given in this run's ledger, or in the run that it started in.
 func (r *Run) recorded(a *run.Agent, declared string) (ledger.Entry, bool) {
@@ -179,7 +200,6 @@ func (r *Run) give(a *run.Agent, entry ledger.Entry, isPlaced bool) {
 // recolorLead prepares for a change of the lead's colour, as by /color. A stand-in holds
 // its automatic colour meanwhile, so that the lead can go back to it.
 func (r *Run) recolorLead(lead *member, declared string) {
-	const standIn = "\x00" + run.LeadID
 	switch {
 	case lead.IDs == nil:
 	case lead.declared == "" && declared != "":
