@@ -52,7 +52,7 @@ func (h *Hosts) Signs(r run.Recording) run.HostSigns {
 	}
 	key := keyOf(r)
 	shim := ledger.Read(h.env, key).Presence
-	hasShimLeft := !shim.Ended.IsZero() || shim.PID != 0 && !project.IsRunning(shim.PID, shim.Started)
+	hasShimLeft := !shim.Ended.IsZero() || shim.PID > 0 && !project.IsRunning(shim.PID, shim.Started)
 	var signs run.HostSigns
 	if !hasShimLeft {
 		signs = run.HostSigns{Pane: shim.Pane, Socket: shim.Socket, Waiting: shim.Waiting}
@@ -66,7 +66,7 @@ func (h *Hosts) Signs(r run.Recording) run.HostSigns {
 		return run.HostSigns{Gone: h.at}
 	case hasShimLeft:
 		signs.Gone = cmp.Or(shim.Ended, h.at)
-	case shim.PID != 0:
+	case shim.PID > 0:
 		signs.Process = &run.Process{RunID: key.Run, PID: shim.PID}
 	}
 	return signs

@@ -88,7 +88,7 @@ func (l Line) Tmux() string {
 }
 
 func (l Line) parts(ink pen, d detail) (parts []string) {
-	more := map[run.Status]int{}
+	more, folder := map[run.Status]int{}, l.folderNamer(ink)
 	for _, status := range []run.Status{run.Waiting, run.Failed} {
 		verb := string(status)
 		if status == run.Waiting {
@@ -99,7 +99,7 @@ func (l Line) parts(ink pen, d detail) (parts []string) {
 				switch {
 				case a.Now != status || !a.NeedsHuman():
 				case len(parts) < d.needy:
-					parts = append(parts, l.folder(ink, r)+ink.agent(short(r.Identities[a.ID]))+" "+ink.alert(verb, status))
+					parts = append(parts, folder(r)+ink.agent(short(r.Identities[a.ID]))+" "+ink.alert(verb, status))
 				default:
 					more[status]++
 				}
@@ -111,14 +111,14 @@ func (l Line) parts(ink pen, d detail) (parts []string) {
 			parts = append(parts, ink.alert("+"+strconv.Itoa(more[status])+" "+string(status), status))
 		}
 	}
-	if working := l.working(ink, d.working); working != "" {
+	if working := l.working(ink, folder, d.working); working != "" {
 		parts = append(parts, working)
 	}
 	return parts
 }
 
 // working names the agents at work if they are few and of one run. Colours differ only within a run.
-func (l Line) working(ink pen, mostNamed int) string {
+func (l Line) working(ink pen, folder func(live.Summary) string, mostNamed int) string {
 	busy := slices.DeleteFunc(slices.Clone(l.Runs), func(r live.Summary) bool { return r.Working() == 0 })
 	count := 0
 	for _, r := range busy {
@@ -132,7 +132,7 @@ func (l Line) working(ink pen, mostNamed int) string {
 	case count > mostNamed:
 		return strconv.Itoa(count) + " working"
 	}
-	line := l.folder(ink, busy[0])
+	line := folder(busy[0])
 	for _, a := range inOrder(busy[0].Agents) {
 		if a.Reported() == run.Running {
 			line += ink.agent(short(busy[0].Identities[a.ID])) + " "
@@ -141,11 +141,16 @@ func (l Line) working(ink pen, mostNamed int) string {
 	return line + "working"
 }
 
-func (l Line) folder(ink pen, r live.Summary) string {
-	if l.Folders == nil {
-		return ""
+// folderNamer returns a function that draws a run's folder, unless it has just drawn that folder.
+func (l Line) folderNamer(ink pen) func(live.Summary) string {
+	var last *string
+	return func(r live.Summary) string {
+		if l.Folders == nil || last != nil && *last == r.Folder {
+			return ""
+		}
+		last = &r.Folder
+		return ink.folder(l.Folders.Identity(r.Folder, longestLabel)) + " "
 	}
-	return ink.folder(l.Folders.Identity(r.Folder, longestLabel)) + " "
 }
 
 // atRest is what to say when nobody waits or works.
