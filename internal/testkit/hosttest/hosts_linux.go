@@ -3,6 +3,8 @@ package hosttest
 import "strings"
 
 // Host is a host as the suite installs it. Its name is that of its command, with a 2 for a second variant.
+//
+//exhaustive:ignore // Most tests are of only some hosts.
 type Host string
 
 // Command is the name of the host's program on a world's PATH.

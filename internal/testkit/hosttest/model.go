@@ -177,5 +177,7 @@ func hasTools(r Request) bool {
 
 // wantsProgressNote tells the request that Claude Code makes every half minute for each agent at work.
 func wantsProgressNote(r Request) bool {
-	return slices.ContainsFunc(r.Messages, func(m Message) bool { return strings.HasPrefix(m.Text, "Describe your most recent") })
+	return slices.ContainsFunc(r.Messages, func(m Message) bool {
+		return strings.HasPrefix(m.Text, "Describe your most recent") || strings.Contains(m.Text, "<recent_steps>")
+	})
 }
