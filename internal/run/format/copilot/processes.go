@@ -35,3 +35,8 @@ func (Format) Processes(env project.Env) []run.Process {
 	})
 	return slices.DeleteFunc(found, func(p run.Process) bool { return p.RunID == "" })
 }
+
+// KeepsProcessRecord is false for the first versions, whose sessions had no folder to keep a lock in.
+func (Format) KeepsProcessRecord(recording run.Recording) bool {
+	return filepath.Base(recording.Path) == eventsFile
+}

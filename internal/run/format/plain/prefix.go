@@ -72,7 +72,7 @@ func HasName(line string) bool {
 func (k kind) likelyEnd(line string) int {
 	var end int
 	switch k {
-	case none:
+	case none, kinds:
 	case bar:
 		end = strings.IndexByte(line, '|') + 1
 	case number, bracket:
