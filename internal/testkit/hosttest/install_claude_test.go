@@ -139,7 +139,7 @@ func TestClaudePanel(t *testing.T) {
 			folder := gjson.Get(w.Output(append([]string{"agenthue", "here", "--format", "json"}, flags...)...), "badge_bg").Str
 			// The host draws the status line without waiting for the plugin's answer.
 			w.Eventually(func() error {
-				if got := backgrounds(screen, `(project) +my own line`); !slices.Equal(got, []string{folder}) {
+				if got := backgrounds(screen, `(⌂) +project +my own line`); !slices.Equal(got, []string{folder}) {
 					return fmt.Errorf("the folder is %q, want %s, in\n%s", got, folder, screen.Text())
 				}
 				return nil
@@ -231,8 +231,8 @@ func TestClaudeConversationAndResume(t *testing.T) {
 		return nil
 	})
 	screen.Close()
-	if runs := len(w.Read("runs")); runs > 3 {
-		t.Errorf("agenthue ran %d times for a folder and two agents", runs)
+	if runs := len(w.Read("runs")); runs > 7 {
+		t.Errorf("agenthue ran %d times for a session's start, and two agents' calls, starts and ends", runs)
 	}
 
 	screen = claudeScreen(w, 110, 50, "--continue")
@@ -244,26 +244,29 @@ func TestClaudeConversationAndResume(t *testing.T) {
 	keepScreen(t, screen)
 }
 
-// replaceProgram puts a shell script in agenthue's place. In it, $real is the program itself.
+// lastingCopy is the program that install has the plugin run.
+const lastingCopy = "home/.local/share/agenthue/agenthue"
+
+// replaceProgram puts a shell script in that program's place. In it, $real is the program itself.
 func replaceProgram(w *hosttest.World, body string) {
-	w.Output("mv", "../bin/agenthue", "../bin/real")
-	w.Write("bin/agenthue", "#!/bin/sh\nreal="+w.Path("bin/real")+"\n"+body+"\n")
-	w.Output("chmod", "+x", "../bin/agenthue")
+	w.Output("mv", w.Path(lastingCopy), "../bin/real")
+	w.Write(lastingCopy, "#!/bin/sh\nreal="+w.Path("bin/real")+"\n"+body+"\n")
+	w.Output("chmod", "+x", w.Path(lastingCopy))
 }
 
 // countRuns has each run by the plugin add a byte to the file "runs".
 func countRuns(w *hosttest.World) {
-	replaceProgram(w, `[ "$1" != claude-plugin ] || echo >>`+w.Path("runs")+`; exec "$real" "$@"`)
+	replaceProgram(w, `echo >>`+w.Path("runs")+`; exec "$real" "$@"`)
 }
 
 func TestClaudeDrawsAsUsualWithoutAnAnswer(t *testing.T) {
-	for name, body := range map[string]string{"missing": "", "failing": "exit 1", "slow": "exec sleep 600", "babbling": `echo '{"badges": 7}'`} {
+	for name, body := range map[string]string{"missing": "", "failing": "exit 1", "slow": "exec sleep 600", "babbling": `echo '{"agents": 7}'`} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w, read := claudeWorld(t)
 			w.Output("agenthue", "install")
 			if replaceProgram(w, body); body == "" {
-				w.Output("rm", "../bin/agenthue")
+				w.Output("rm", w.Path(lastingCopy))
 			}
 			busy(w, read, nil, nil)
 			screen := claudeScreen(w, 110, 30)
@@ -296,6 +299,9 @@ func TestClaudeAfterUninstall(t *testing.T) {
 	screen.Submit(prompt)
 	showsPlainRows(t, w, screen, 3)
 	shade := func(name string) string { return host.Claude.Colors.Shade(host.Claude.Colors.Themes[0], name) }
+	if got := w.Output("agenthue", "status"); strings.Count(got, "builder") != 2 {
+		t.Errorf("status says %q", got)
+	}
 	want := []string{shade("green"), shade("purple"), shade("green")}
 	if got := backgrounds(screen, `[├└] (\w+) \(Job`); !slices.Equal(got, want) {
 		t.Errorf("the badges are %q, want the host's own %q", got, want)

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,10 +20,16 @@ var screens = flag.String("screens", "", "save the hosts' screens in this `folde
 // keepScreen saves a screen under its test's name, if -screens asks for that.
 func keepScreen(t *testing.T, screen *hosttest.Screen) {
 	t.Helper()
+	keepScreenAs(t, screen, "")
+}
+
+// keepScreenAs is [keepScreen] for one of several screens of a test.
+func keepScreenAs(t *testing.T, screen *hosttest.Screen, name string) {
+	t.Helper()
 	if *screens == "" {
 		return
 	}
-	if err := os.WriteFile(filepath.Join(*screens, strings.ReplaceAll(t.Name(), "/", "-")), []byte(screen.Capture()), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(*screens, strings.ReplaceAll(path.Join(t.Name(), name), "/", "-")), []byte(screen.Capture()), 0o600); err != nil {
 		t.Fatal(err)
 	}
 }
