@@ -3,6 +3,7 @@
 package hosttest_test
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -186,7 +187,13 @@ func TestClaudeShowsWhoAsks(t *testing.T) {
 			}
 			waitForAskers(`["` + colors[3] + `"]`)
 			keepScreenAs(t, screen, "prompt")
-			screen.Press("Enter")
+			w.Eventually(func() error { // The host ignores keys for a moment after it has drawn a prompt.
+				if !strings.Contains(screen.Text(), "Do you want to proceed?") {
+					return nil
+				}
+				screen.Press("Enter")
+				return errors.New("the prompt stays")
+			})
 			waitForAskers(`[]`)
 
 			// The second row of the panel is the first agent's, whose conversation Enter shows.

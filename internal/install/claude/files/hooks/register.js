@@ -21,8 +21,8 @@ let awaitsColor = false;
 /** The widest that a badge in the panel may be. The host cuts a name at 28 columns, and the badge has one on each side. */
 const nameColumn = 30;
 
-/** How long the host may take to list an agent as ended, in milliseconds. */
-const endDelay = 250;
+/** How long the host may take to list an agent as ended or a theme as chosen, in milliseconds. */
+const settleDelay = 500;
 
 /**
  * @param {import("./badges.js").Ink} ink
@@ -142,7 +142,7 @@ export function register(on) {
   });
 
   on("turn.complete", ($, e, next) => {
-    refresh($, endDelay);
+    refresh($, settleDelay);
     return next(e);
   });
 
@@ -180,7 +180,7 @@ export function register(on) {
   on("command.run", { command: /^(color|theme|config)$/ }, async ($, e, next) => {
     if (e.command === "color") awaitsColor = true;
     const result = await next(e);
-    refresh($);
+    refresh($, settleDelay);
     return result;
   });
 
