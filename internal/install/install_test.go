@@ -283,8 +283,8 @@ func TestAFileThatWeMadeStaysOnceItIsALink(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for want, start := range map[string]files{
-		"settings.json: line 1":            {settingsPath: `{"a": }`},
-		"settings.json: not a JSON object": {settingsPath: `[]`},
+		"settings.json: line 1":            {settingsPath: `{"agenthue": }`},
+		"settings.json: not a JSON object": {settingsPath: `["agenthue"]`},
 		"settings.json: not a regular":     {settingsPath + "/x": ""},
 		"shim.js: not a regular":           {scriptPath + "/x": ""},
 		"install.json: not a regular":      {recordPath + "/x": ""},
@@ -302,6 +302,16 @@ func TestRefusals(t *testing.T) {
 	}
 	_, err := install.Add(fake{}, install.Options{Env: func(string) string { return "" }})
 	expectError(t, err, "no home folder")
+}
+
+func TestUninstallPassesOverBrokenSettingsThatHaveNothingOfOurs(t *testing.T) {
+	h := installtest.New(t, files{settingsPath: "{"}, fake{})
+	expect(t, h.Uninstall(), 0)
+	h.Write(settingsPath, "{}")
+	h.Install()
+	h.Write(settingsPath, "{")
+	_, err := install.Remove(fake{}, h.Env)
+	expectError(t, err, "settings.json: line")
 }
 
 func TestFilesThatCannotBeReplacedAreRefused(t *testing.T) {

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"path"
@@ -50,7 +51,12 @@ func (p *Plan) Open(name string) (*Settings, error) {
 	if jsonedit.IsBlank(before) {
 		text = []byte(emptyObject)
 	}
-	if s.Document, err = jsonedit.Parse(text); err != nil {
+	s.Document, err = jsonedit.Parse(text)
+	if err != nil && p.hasNothingToUndo(name, before) {
+		s.before = nil
+		s.Document, err = jsonedit.Parse([]byte(emptyObject))
+	}
+	if err != nil {
 		return nil, fileio.Wrap(p.Path(name), err)
 	}
 	s.OnDisk = s.Document
@@ -60,6 +66,11 @@ func (p *Plan) Open(name string) (*Settings, error) {
 	}
 	p.opened = append(p.opened, s)
 	return s, nil
+}
+
+// hasNothingToUndo reports whether an uninstall can pass over a file that does not parse.
+func (p *Plan) hasNothingToUndo(name string, content []byte) bool {
+	return p.IsUninstall && p.recordedEdits(name) == nil && !bytes.Contains(content, []byte("agenthue"))
 }
 
 // recordedEdits lists what earlier installs did to a file, the latest first. It follows a file that was renamed between .json and .jsonc.

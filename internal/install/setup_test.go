@@ -182,7 +182,7 @@ func TestAHostWithNoShimNeedsNoProgram(t *testing.T) {
 }
 
 func TestAHostThatFailsIsLeftAsItWas(t *testing.T) {
-	m := newMachine(t, files{settingsPath: "{"}, fake{}, fake{target: install.Target{Host: host.Qwen}})
+	m := newMachine(t, files{settingsPath: "{agenthue"}, fake{}, fake{target: install.Target{Host: host.Qwen}})
 	for _, run := range []func(context.Context, []*host.Host) (install.Report, error){m.Setup.Install, m.Setup.Uninstall} {
 		report, err := run(t.Context(), []*host.Host{host.Codex, host.Qwen})
 		m.Check(err)
@@ -192,7 +192,7 @@ func TestAHostThatFailsIsLeftAsItWas(t *testing.T) {
 	expect(t, m.install(host.Codex), "")
 	expect(t, m.uninstall(host.Codex), "")
 	expect(t, strings.Contains(m.doctor(host.Codex), "    Mend that file"), true)
-	m.ExpectFiles(files{settingsPath: "{"})
+	m.ExpectFiles(files{settingsPath: "{agenthue"})
 }
 
 func TestNothingIsInstalledForAProgramThatDoesNotStart(t *testing.T) {

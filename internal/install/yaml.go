@@ -33,7 +33,7 @@ func (p *Plan) OpenYAML(name string, k yamledit.Key) (*YAMLSetting, error) {
 		return nil, err
 	}
 	found, err := k.Get(before)
-	if err != nil {
+	if err != nil && !p.hasNothingToUndo(name, before) {
 		return nil, fileio.Wrap(p.Path(name), err)
 	}
 	s := &YAMLSetting{Own: found.Value, OnDisk: found.Value, plan: p, name: name, key: k, before: before, own: before}

@@ -1,11 +1,9 @@
 package claude
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 
 	"github.com/tidwall/gjson"
 
@@ -27,12 +25,6 @@ func (Installer) Check(p *install.Plan) (problems []install.Problem) {
 			Mend: `Remove "disableAllHooks" from that file.`,
 		})
 	}
-	if file, value := setting(files[:1], "allowManagedHooksOnly"); value.Bool() {
-		problems = append(problems, install.Problem{
-			What: fmt.Sprintf(`"allowManagedHooksOnly" in %s turns the plugin off, so agents have no colours of their own.`, file),
-			Mend: "Ask whoever manages this machine to allow it.",
-		})
-	}
 	if file, value := setting(files, "enabledPlugins."+gjson.Escape(pluginID)); value.Type == gjson.False {
 		problems = append(problems, install.Problem{
 			What: fmt.Sprintf("The plugin is disabled in %s, so agents have no colours of their own.", file),
@@ -42,13 +34,11 @@ func (Installer) Check(p *install.Plan) (problems []install.Problem) {
 	return problems
 }
 
-// settingsFiles lists the settings that apply in the working folder, the strongest first.
+// settingsFiles lists the person's settings that apply in the working folder, the strongest first.
 func settingsFiles(p *install.Plan) []string {
-	managed := map[string]string{"darwin": "/Library/Application Support/ClaudeCode", "windows": `C:\Program Files\ClaudeCode`}[runtime.GOOS]
 	folder, _ := os.Getwd() // Without one, the paths are relative.
 	folder = filepath.Join(project.Root(folder, p.Env, ".claude"), ".claude")
 	return []string{
-		filepath.Join(cmp.Or(managed, "/etc/claude-code"), "managed-settings.json"),
 		filepath.Join(folder, "settings.local.json"), filepath.Join(folder, claudetheme.SettingsFile),
 		p.Path(claudetheme.SettingsFile),
 	}

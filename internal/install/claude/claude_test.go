@@ -250,7 +250,7 @@ func TestRefusals(t *testing.T) {
 func TestCheck(t *testing.T) {
 	const off, disabled = `{"disableAllHooks": true}`, `{"enabledPlugins": {"agenthue@skills-dir": false}}`
 	for _, c := range []struct{ user, project, want string }{
-		{`{"disableAllHooks": false, "allowManagedHooksOnly": true, "enabledPlugins": {"other@skills-dir": false}}`, "", ""},
+		{`{"disableAllHooks": false, "enabledPlugins": {"other@skills-dir": false}}`, "", ""},
 		{off, "{}", `Remove "disableAllHooks"`},
 		{"{}", off, "settings.local.json turns the plugin off"},
 		{disabled, "{}", "claude plugin enable agenthue@skills-dir"},

@@ -141,6 +141,12 @@ func TestALinkedFileStays(t *testing.T) {
 	h.ExpectFiles(files{config: "", "moved": ""})
 }
 
+func TestUninstallPassesOverBrokenSettings(t *testing.T) {
+	if changes := installtest.New(t, files{config: "a: ["}, Installer{}).Uninstall(); changes > 0 {
+		t.Errorf("made %d changes", changes)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for want, start := range map[string]files{"invalid YAML": {config: "a: ["}, "write settings as a block": {config: "{a: 1}"}, "not a regular": {config + "/x": ""}} {
 		if _, err := install.Add(Installer{}, installtest.New(t, start).Options); err == nil || !strings.Contains(err.Error(), want) {
