@@ -45,7 +45,7 @@ func (p *applier) apply(t *thread, step *Step, subject *agentState) {
 		p.launch(t, step)
 	case Report:
 		if t.agent != nil && t.agent != subject {
-			p.noteInput(t.agent) // news of its own sub-agent wakes it [claude/nested]
+			p.noteInput(t.agent) // news of its own sub-agent wakes it [Claude Code: "news of its own sub-agent wakes an agent"]
 		}
 		p.report(subject, step)
 	default:
@@ -112,7 +112,8 @@ func (p *applier) say(t *thread, a *agentState, step *Step) {
 	}
 	p.noteAction(a)
 	a.lastSaid, a.spokeLast = start, true
-	if at := slices.Index(a.relayed, start); at >= 0 { // a report has shown it [claude/background]
+	// A report has shown it [Claude Code: "an answer is shown from its report once the wait is over"].
+	if at := slices.Index(a.relayed, start); at >= 0 {
 		a.relayed = slices.Delete(a.relayed, at, at+1)
 		return
 	}
@@ -126,7 +127,7 @@ func (p *applier) isAfterEnd(a *agentState) bool {
 }
 
 // noteInput notes that an agent has heard something that it may act on. If it
-// has ended, its next action then begins a new task [claude/resume].
+// has ended, its next action then begins a new task [Claude Code: "a later task comes after the end of the first"].
 func (p *applier) noteInput(a *agentState) {
 	a.hasFailed = false
 	if a.status.IsFinal() && p.isAfterEnd(a) {
@@ -157,7 +158,8 @@ func (p *applier) stop(a *agentState, step *Step) {
 		p.agents.end(a, status, step.Text)
 	case isLead || a.isTeammate:
 		p.agents.emit(run.Event{Kind: run.TurnEnd, Agent: a.ID})
-	case a.endsItself, a.call == nil && status == run.Stopped: // no journal records an interruption [claude/workflow]
+	case a.endsItself, a.call == nil && status == run.Stopped:
+		// No journal records an interruption [Claude Code: "a journal ends its agents"].
 		p.agents.end(a, status, step.Text)
 	}
 }

@@ -111,14 +111,15 @@ func (p *applier) launch(t *thread, step *Step) {
 	case c != nil && !c.hasReturned && (c.agent == nil || c.isGuess): // [claude/stream]
 		c.complete(step.Task)
 		p.link.link(c, step.Agent)
-	case a == nil && c != nil && c.agent != nil: // another id for the call's agent [qwen/stream]
+	case a == nil && c != nil && c.agent != nil:
+		// Another id for the call's agent [Qwen Code: "a result gives an agent a second id"].
 		p.agents.byID[strings.Clone(step.Agent)] = c.agent
 	case a == nil && step.Task != nil: // its call is not in this run [claude/stream-depth]
 		task := *step.Task
 		task.ID, task.Parent = step.Agent, cmp.Or(task.Parent, p.link.ensureSpeaker(t, step).ID)
 		task.Call = cmp.Or(task.Call, step.Call)
 		a = p.link.start(task, run.Event{})
-		a.hasActed = a.StartedIn != "" // its first task was in that run [claude/cleared]
+		a.hasActed = a.StartedIn != "" // its first task was in that run [Claude Code: "agents that work on from an earlier run"]
 		if step.Status == run.Idle {
 			p.stop(a, &Step{})
 		}

@@ -16,7 +16,8 @@ func (p *applier) prompt(t *thread, a *agentState, step *Step) {
 	case a == p.agents.lead: // from the human, to nobody in particular
 	case step.IsFromHuman: // [claude/team]
 		event.To = a.ID
-	case !a.hasActed || !t.hasActed && a.StartedIn == "": // each of its threads may open with its first task [pi/copies]
+	case !a.hasActed || !t.hasActed && a.StartedIn == "":
+		// Each of its threads may open with its first task [pi: "an agent's second thread"].
 		a.hasReadTask = true
 		p.agents.assign(a, run.Event{Text: step.Text, Origin: event.Origin})
 		return

@@ -17,7 +17,7 @@ func (p *applier) report(a *agentState, step *Step) {
 		p.link.keepEarlyReport(step)
 		return
 	}
-	if step.Key != "" && !p.reports.add(a.ID, step.Key, step.IsCopy) { // [claude/background]
+	if step.Key != "" && !p.reports.add(a.ID, step.Key, step.IsCopy) { // [Claude Code: "a report that is written twice"]
 		return
 	}
 	p.agents.describe(a, step.Task)
@@ -25,14 +25,15 @@ func (p *applier) report(a *agentState, step *Step) {
 	mayBeStale := a.endsItself && hasThread && !step.IsLast && step.Key == ""
 	callerAwaits := a.call != nil && !a.call.hasReturned && !a.call.IsBackground
 	switch {
-	case step.Status == run.Idle: // its own thread, if it has one, ends its turn [claude/team]
+	case step.Status == run.Idle: // its own thread, if it has one, ends its turn [Claude Code: "teammates rest between turns"]
 		if !hasThread {
 			p.agents.emit(run.Event{Kind: run.TurnEnd, Agent: a.ID})
 		}
 	case isDone && mayBeStale:
 		// It may tell of an earlier task, and the agent's own thread will end this one
 		// [opencode: "a report of an agent that ends itself"].
-	case isDone && callerAwaits && !hasThread: // the call's result comes next, with the whole answer [pi/mode-json]
+	case isDone && callerAwaits && !hasThread:
+		// The call's result comes next, with the whole answer [pi: "a call's result has the whole answer"].
 		p.count(a, step.Reply)
 	default:
 		p.conclude(a, step, step.Status, a.isOfNewTask(step))
@@ -54,7 +55,8 @@ func (a *agentState) isOfNewTask(report *Step) bool {
 // conclude applies a report of how an agent stands. A report with no status has only
 // the answer. If isNewTask, an agent that had ended did another task unseen.
 func (p *applier) conclude(a *agentState, step *Step, status run.Status, isNewTask bool) {
-	if !step.Time.IsZero() && step.Time.Before(a.resumedAt) { // it tells of the task before [claude/resume]
+	// It tells of the task before [Codex: "a report of the task before"].
+	if !step.Time.IsZero() && step.Time.Before(a.resumedAt) {
 		return
 	}
 	p.count(a, step.Reply)

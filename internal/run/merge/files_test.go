@@ -158,6 +158,8 @@ func TestScanGivesEachNameUntilItIsDecided(t *testing.T) {
 		t.Errorf("it watches %v, want %v", watcher.folders, want)
 	}
 
+	merge.NewFiles(&run.Input{}).Scan(top, func(string) bool { return true }) // with no watcher
+
 	watcher.folders = nil
 	files.Scan(filepath.Join(os.TempDir(), "agenthue-no-such-folder"), nil)
 	if watcher.folders != nil {

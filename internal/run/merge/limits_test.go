@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 	"unsafe"
 
 	"github.com/agenthue/agenthue/internal/run"
@@ -83,6 +84,25 @@ func TestBufferedInputIsBounded(t *testing.T) {
 		if err != nil || shown != 6000+c.agents*c.steps || most > c.most || s.fetch.held != 0 {
 			t.Errorf("%s: %v; %d messages; up to %d bytes buffered, want %d at most; %d still held", name, err, shown, most, c.most, s.fetch.held)
 		}
+	}
+}
+
+func TestNothingIsHeldOfWhatIsOver(t *testing.T) {
+	read := new(atomic.Int64)
+	child := &Thread{Task: Task{AgentInfo: run.AgentInfo{ID: "a"}}, Reader: &sized{[]Step{{Kind: Prompt, Text: "Look."}}, read}}
+	s, err := readAll(t.Context(), []Step{
+		{Kind: Report, Agent: "a", Status: run.Done},
+		{Kind: Spawn, Call: "t1", Text: "Look.", Task: &Task{}},
+		{Kind: Spawn, Call: "t2", JSON: "{}", Task: &Task{}},
+		{Kind: Return, Call: "t1"},
+		{Kind: Return, Call: "t2", Status: run.Failed},
+	}, []*Thread{child}, read, func(*run.Event) error { return nil })
+	s.fetch.accept(s.agents.leadThread, batch{bytes: stepSize}) // lines that give no step
+	s.link.matchCall(&Task{Prompt: "Look."}, time.Time{})
+	l := s.link
+	if err != nil || s.fetch.held != 0 || l.unanswered[1].input != "" ||
+		len(l.calls)+len(l.callsByPrompt)+len(l.earlyReports)+len(l.unlinkedByID)+len(l.unlinkedByPrompt)+len(s.order.blocked) > 0 {
+		t.Errorf("%v, %d bytes, %+v", err, s.fetch.held, l)
 	}
 }
 

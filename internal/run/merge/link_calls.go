@@ -49,23 +49,21 @@ func (c *call) wantsThread() bool {
 // noteBuffered tells a buffered Spawn what a later step says of its agent, and
 // starts to read that agent's thread.
 func (l *linker) noteBuffered(t *thread, step *Step) {
-	if step.Kind == Spawn {
+	switch {
+	case t.isPipe: // it must read the same however its input is cut up, so it never looks ahead
+	case step.Kind == Spawn:
 		if t.spawns == nil {
 			t.spawns = map[string]*Task{}
 		}
 		t.spawns[step.Call] = step.Task
 		l.fetch.want(l.threadsByCall[step.Call])
-		return
-	}
-	// A pipe must read the same however its input is cut up, so it never looks ahead.
-	if step.Kind != Launch && step.Kind != Return || t.isPipe {
-		return
-	}
-	if task := t.spawns[step.Call]; task != nil {
-		task.foundAgent, task.isAnswered = step.Agent, true
-		task.complete(step.Task)
-		delete(t.spawns, step.Call)
-		l.fetch.want(l.unlinkedByID[step.Agent])
+	case step.Kind == Launch || step.Kind == Return:
+		if task := t.spawns[step.Call]; task != nil {
+			task.foundAgent, task.isAnswered = step.Agent, true
+			task.complete(step.Task)
+			delete(t.spawns, step.Call)
+			l.fetch.want(l.unlinkedByID[step.Agent])
+		}
 	}
 }
 
@@ -74,7 +72,7 @@ func (l *linker) agentOf(spawn *Step) string {
 	if spawn.Task.ID != "" { // [codex/stream]
 		return spawn.Task.ID
 	}
-	for _, named := range l.threadsByCall[spawn.Call] { // [claude/nested]
+	for _, named := range l.threadsByCall[spawn.Call] { // [Claude Code: "by the call that a thread names"]
 		if named.agent == nil || named.agent.call == nil {
 			return named.ID
 		}
@@ -106,9 +104,7 @@ func (l *linker) linkCall(t *thread, c *call, spawn *Step) {
 	case id != "":
 		c.complete(spawn.Task) // with what was read ahead
 		l.link(c, id)
-	case l.claimUncalled(c):
-		return
-	default:
+	case !l.claimUncalled(c):
 		l.unanswered = append(l.unanswered, c)
 		c.detach()
 		c.input = strings.Clone(spawn.JSON)
@@ -128,7 +124,9 @@ func (l *linker) linkReturn(step *Step) {
 	}
 	c.complete(step.Task)
 	if c.agent == nil && step.Agent == "" && l.clock.isLive() {
-		l.linkAll() // its thread may have come since the call, with this result [gemini/cancelled]
+		// Its thread may have come since the call, with this result
+		// [opencode: "in a store, a thread that comes with its call's result"].
+		l.linkAll()
 	}
 	switch {
 	case step.Agent == "":
@@ -137,7 +135,7 @@ func (l *linker) linkReturn(step *Step) {
 		}
 	case c.agent == nil || c.isGuess || l.isAnother(step.Agent, c.agent): // [claude/folder]
 		l.link(c, step.Agent)
-	default: // the agent has a second id [claude/team-older]
+	default: // the agent has a second id [Claude Code: "a result gives an agent a second id"]
 		l.agents.byID[strings.Clone(step.Agent)] = c.agent
 	}
 }

@@ -28,7 +28,7 @@ func (l *linker) readOpening(t *thread) {
 
 // awaitPrompt has a call wait for a thread that opens with its prompt, and queues the
 // unlinked threads that do. Each looks for its call when its first step is due, after
-// all the calls that could be its own [claude/folder].
+// all the calls that could be its own [Claude Code: "by prompt, and the closest details"].
 func (l *linker) awaitPrompt(c *call) {
 	key := promptKey(c.Prompt)
 	if key == "" {
@@ -51,7 +51,8 @@ func (l *linker) awaitPrompt(c *call) {
 // it could not because several calls fit.
 func (l *linker) linkByPrompt(t *thread) (isAmbiguous bool) {
 	l.readOpening(t)
-	if !l.callsComeFirst && l.clock.mayWait(t.arrived) { // its own call may not be written yet [claude/folder]
+	// Its own call may not be written yet [Claude Code: "a live thread waits for its own call"].
+	if !l.callsComeFirst && l.clock.mayWait(t.arrived) {
 		return false
 	}
 	switch c, isGuess := l.matchCall(&t.Task, t.nextTime()); {
@@ -103,7 +104,7 @@ func (l *linker) matchCall(task *Task, began time.Time) (found *call, isGuess bo
 }
 
 // fit is how well a call that has a thread's prompt matches the thread's other
-// details [pi/team]. It is 0 if the thread cannot be the call's.
+// details [pi: "a better call outranks two that tie"]. It is 0 if the thread cannot be the call's.
 func (c *call) fit(task *Task, began time.Time) int {
 	endedEarlier := c.agent != nil && c.agent.status.IsFinal() && began.After(c.agent.endedAt)
 	if endedEarlier || !c.wantsThread() {
@@ -119,7 +120,7 @@ func (c *call) fit(task *Task, began time.Time) int {
 }
 
 // claimUncalled guesses the agent of a live call that was written after the agent had
-// started alone, and reports whether there was one [claude/refusals]. The agent gains
+// started alone, and reports whether there was one [Claude Code: "a late call claims an agent by its prompt"]. The agent gains
 // only its parent, since another call with the same prompt may follow.
 func (l *linker) claimUncalled(c *call) bool {
 	key := promptKey(c.Prompt)

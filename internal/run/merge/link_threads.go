@@ -17,7 +17,7 @@ func (l *linker) noteThread(found *Thread) (t *thread, isNew bool) {
 			l.unlinkedByID[t.ID] = append(l.unlinkedByID[t.ID], t)
 		}
 	}
-	if t.agent != nil { // its details were written after its lines [claude/folder]
+	if t.agent != nil { // its details were written after its lines [Claude Code: "a thread's details come after its lines"]
 		l.agents.describe(t.agent, &t.Task)
 	}
 	if t.Call != "" {
@@ -31,7 +31,7 @@ func (l *linker) ownerOf(t *thread) *agentState {
 	if a := l.agents.byID[t.ID]; a != nil && a != l.agents.lead {
 		return a
 	}
-	// A teammate's file may share only a name with its call [claude/team-older].
+	// A teammate's file may share only a name with its call [Claude Code: "a teammate's thread is found by name"].
 	if a := l.agents.byName[t.Name]; t.Call == "" && a != nil && a.isTeammate && len(a.threads) == 0 {
 		return a
 	}
@@ -70,7 +70,7 @@ func (l *linker) linkWhenDue(t *thread) {
 	case t.agent != nil:
 	case t.IsJournaled, mayStartAlone && !l.clock.mayWait(t.arrived): // [claude/workflow]
 		l.startUncalled(t.Task)
-	case t.Call == "" && t.Prompt != "": // a later call may be its own [pi/team]
+	case t.Call == "" && t.Prompt != "": // a later call may be its own [pi: "a thread waits for a later call with its prompt"]
 		key := promptKey(t.Prompt)
 		l.unlinkedByPrompt[key] = append(l.unlinkedByPrompt[key], t)
 	}
@@ -118,7 +118,7 @@ func (l *linker) attach(t *thread, a *agentState) {
 	a.endsItself = a.endsItself || t.EndsItself
 	l.agents.revise(a, &a.Type, t.recordedType())
 	delete(l.unlinkedByID, t.ID)
-	if l.agents.byID[t.ID] == nil { // [claude/team-older]
+	if l.agents.byID[t.ID] == nil { // [Claude Code: "a teammate's thread is found by prompt"]
 		l.agents.byID[t.ID] = a
 	}
 	l.order.enqueue(t)

@@ -150,7 +150,7 @@ func (l *linker) ensureSpeaker(t *thread, step *Step) *agentState {
 	if !namesSpeaker(t, step) {
 		return l.agents.ensureLead()
 	}
-	if c := l.calls[step.SpeakerCall]; c != nil { // [qwen/stream]
+	if c := l.calls[step.SpeakerCall]; c != nil { // [Qwen Code: "agents in the lead's thread"]
 		return l.link(c, step.Speaker)
 	}
 	task := Task{AgentInfo: run.AgentInfo{ID: cmp.Or(step.Speaker, step.SpeakerCall), Call: step.SpeakerCall}}

@@ -15,7 +15,8 @@ func (s *session) awaitsOtherFile(t *thread, step *Step, subject *agentState) bo
 	switch c := s.link.calls[step.Call]; {
 	case step.Kind == Spawn: // nothing names its agent yet [claude/folder]
 		return !s.source.CallsComeFirst && s.link.agentOf(step) == "" && !step.Task.isAnswered
-	case step.Kind == Return && c != nil && c.agent == nil: // its agent's file may be yet to appear [gemini/cancelled]
+	case step.Kind == Return && c != nil && c.agent == nil:
+		// Its agent's file may be yet to appear [Gemini CLI: "a call that has failed waits only at its result"].
 		return true
 	case subject != nil: // the agent's last lines may be yet to come [claude/nested]
 		return s.apply.isConclusive(subject, step) && subject.mayLag() && !subject.hasCaughtUp(step)
@@ -32,16 +33,18 @@ func (s *session) causeOf(t *thread, step *Step) *agentState {
 		return nil
 	}
 	switch step.Kind { //nolint:exhaustive // no other kind has a cause in another thread
-	case Send: // the lead may be about to start the recipient [claude/team]
+	case Send: // the lead may be about to start the recipient [Claude Code: "a message waits for its reader to start"]
 		if step.Name != everyone && s.agents.addressed(step) == nil && !t.isLead {
 			return s.agents.lead
 		}
-	case Receive: // the sender's thread has the original [claude/team]
+	case Receive: // the sender's thread has the original [Claude Code: "a copy waits for its original"]
 		sender := s.agents.addressed(step)
 		if sender != nil && !a.isFirstTaskFrom(sender) && !s.apply.messages.hasOriginal(a.ID, step.Text) {
 			return sender
 		}
-	case Prompt: // the caller's thread has the agent's last end, and this new task [claude/resume]
+	case Prompt:
+		// The caller's thread has the agent's last end, and this new task
+		// [Claude Code: "a later task waits for its caller"].
 		if t.hasActed && !step.IsFromHuman && !s.apply.messages.hasOriginal(a.ID, step.Text) {
 			return s.agents.byID[a.Parent]
 		}
@@ -60,7 +63,8 @@ func (a *agentState) hasCaughtUp(report *Step) bool {
 	switch {
 	case a.hasSaid(report.Text) && report.Status != run.Failed:
 		return true
-	case a.status.IsFinal() && !a.resumeRequested: // a new answer is that of a task not yet seen [claude/resume]
+	case a.status.IsFinal() && !a.resumeRequested:
+		// A new answer is that of a task not yet seen [Claude Code: "only a new answer waits for an agent that has ended"].
 		isOfLaterTask := report.isOriginal() && report.Status == run.Done && startOf(report.Text) != a.outcome
 		return !isOfLaterTask
 	}

@@ -44,9 +44,9 @@ func (r *roster) ensureLead() *agentState {
 		task := r.leadThread.Task
 		task.ID, task.Name = run.LeadID, cmp.Or(task.Name, run.LeadID)
 		r.lead = r.join(task)
-		delete(r.byName, r.lead.name) // a message to "lead" is for a teammate of that name [claude/words]
+		delete(r.byName, r.lead.name) // a message to "lead" is for a teammate of that name [Claude Code: "names"]
 		r.lead.threads, r.leadThread.agent = []*thread{r.leadThread}, r.lead
-		if id := r.leadThread.ID; id != "" { // others may name it by its thread's id [codex/paths]
+		if id := r.leadThread.ID; id != "" { // others may name it by its thread's id [Codex: "names"]
 			r.byID[id] = r.lead
 		}
 	}
@@ -86,7 +86,7 @@ func (r *roster) describe(a *agentState, from *Task) {
 		return
 	}
 	task := Task{AgentInfo: a.AgentInfo, IsTeammate: a.isTeammate}
-	if task.Type == genericType && from.Type+from.Name != "" { // [claude/flat]
+	if task.Type == genericType && from.Type+from.Name != "" { // [Claude Code: "a thread's details come after its lines"]
 		task.Type = ""
 	}
 	task.complete(from)

@@ -169,7 +169,7 @@ func (q queue) Less(i, j int) bool {
 	if order := a.steps[0].Time.Compare(b.steps[0].Time); order != 0 {
 		return order < 0
 	}
-	// At a tie, a reply's calls all come before their agents' steps [pi/team].
+	// At a tie, a reply's calls all come before their agents' steps [pi: "at a tie, calls come first and the lead last"].
 	if isCall := a.steps[0].Kind == Spawn; isCall != (b.steps[0].Kind == Spawn) {
 		return isCall
 	}

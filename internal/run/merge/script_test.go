@@ -23,7 +23,7 @@ import (
 // A script says what a host writes. It has these lines:
 //
 //	# a comment
-//	run pipe alone fresh FIELD…    how the run is read, and fields of its Threads
+//	run WORD… FIELD…               how the run is read, and fields of its Threads
 //	thread NAME FIELD…             a thread is found, or more is known of it; its ID is NAME
 //	NAME SECOND KIND FIELD…        a step of that thread, or of "lead"; SECOND is - for no time
 //	NAME breaks                    the thread can be read no further
@@ -92,7 +92,9 @@ func (s *script) configure(words []string) {
 		switch word {
 		case "pipe":
 			s.in.IsFile, s.in.Lines, s.source.Find = false, lines.NewReader(strings.NewReader("")), nil
-		case "alone":
+		case "stepwise": // each read of the lead gives one step
+			s.source.Lead.Reader.(*stepQueue).batch = 1
+		case "alone": // it can have no other threads
 			s.source.Find = nil
 		case "fresh": // the lead's file was written just now
 			s.in.Path = filepath.Join(s.t.TempDir(), "lead")

@@ -70,8 +70,8 @@ func (t *thread) isLinked() bool { return t.agent != nil || t.isLead }
 func (t *thread) needsLink() bool { return !t.isLinked() && !t.IsJournal }
 
 // recordedType is the agent's type as the thread records it. It outranks the call's,
-// which the host may have replaced [claude/failures]. Some versions of Claude Code
-// record a teammate's name as its type [claude/team-older].
+// which the host may have replaced. Some versions record a teammate's name as its type
+// [Claude Code: "by the call that a thread names"].
 func (t *thread) recordedType() string {
 	if t.Type == t.Name {
 		return ""

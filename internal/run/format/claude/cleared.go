@@ -8,6 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tidwall/gjson"
+
+	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/merge"
 )
@@ -111,17 +114,24 @@ func (f *finder) listSessions() sessions {
 }
 
 // noteLaterLines adds a gap if a neighbour is a session in which this one's sub-agents
-// have worked on after /clear.
+// work on after /clear.
 func (f *finder) noteLaterLines(path string, later opening) {
 	if !later.isCleared || !later.began.After(f.opening.began) {
 		return
 	}
 	for _, name := range merge.Names(subagentsOf(path)) {
-		if id, isMeta := agentOfFile(name); !isMeta && f.threads[filepath.Join(f.homes[0], "agent-"+id)] != nil {
+		id, isMeta := agentOfFile(name)
+		if f.threads[filepath.Join(f.homes[0], "agent-"+id)] != nil && (!isMeta || !isFinished(filepath.Join(subagentsOf(path), name))) {
 			f.later = append(f.later, laterRun{path, later.began})
 			return
 		}
 	}
+}
+
+// isFinished reads an agent's details, which /clear also copies for those that have just ended.
+func isFinished(meta string) bool {
+	data, _ := fileio.Read(meta, nil)
+	return gjson.GetBytes(data, "finished").Bool()
 }
 
 // A laterRun is a session that has some of the work of this one's agents.

@@ -149,3 +149,14 @@ func TestATeammateInAPaneWorksOnAfterClear(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRunBeforeClearSaysThatAnAgentWorksOn(t *testing.T) {
+	for copied, want := range map[string]int{`{"agentType":"E"}`: 1, `{"agentType":"E","finished":true}`: 0} {
+		dir := writeAll(t, map[string]string{
+			"s.jsonl": asked, "s/subagents/agent-a.jsonl": asked, "next.jsonl": cleared, "next/subagents/agent-a.meta.json": copied,
+		})
+		if missing := stateOf(runtest.Read(t, runtest.In(dir, "s.jsonl"))).Missing; len(missing) != want {
+			t.Errorf("%s: the totals lack %q", copied, missing)
+		}
+	}
+}
