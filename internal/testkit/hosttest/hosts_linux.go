@@ -3,8 +3,9 @@ package hosttest
 import "strings"
 
 // Host is a host as the suite installs it. Its name is that of its command, with a 2 for a second variant.
+// Most tests are of only some hosts, so a map need not list them all.
 //
-//exhaustive:ignore // Most tests are of only some hosts.
+//exhaustive:ignore
 type Host string
 
 // Command is the name of the host's program on a world's PATH.

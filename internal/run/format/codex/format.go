@@ -101,7 +101,7 @@ func joinSegments(runs []run.Recording) []run.Recording {
 
 func (f Format) Describe(recording *run.Recording) bool {
 	if f.scope != nil {
-		if folder := folderOf(recording.Path); folder != "" && !f.scope.MayHold(folder) {
+		if folder := lines.FirstField(recording.Path, "payload.cwd"); folder != "" && !f.scope.MayHold(folder) {
 			return false
 		}
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/format/jsonscan"
 	"github.com/agenthue/agenthue/internal/run/format/lines"
@@ -46,21 +45,6 @@ func readHeader(path string, buffers *lines.Buffers) (h header, ok bool) {
 		h = header{}
 	}
 	return h, ok
-}
-
-// folderOf reads a rollout's project from its first bytes. It is "" if it is not there.
-func folderOf(path string) string {
-	file, err := fileio.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	var start [1 << 10]byte
-	n, _ := file.Read(start[:])
-	if folder := gjson.GetBytes(start[:n], "payload.cwd"); jsonscan.Valid(folder.Raw) {
-		return folder.Str
-	}
-	return ""
 }
 
 func scanHeader(s *jsonscan.Scanner) (h header) {

@@ -9,8 +9,8 @@ import (
 
 // An event is one line, with the common fields of its data. The rare ones are looked up with get.
 type event struct {
-	line                   string
-	kind, timestamp, agent string
+	line                       string
+	kind, id, timestamp, agent string
 
 	call, parentCall, tool, source  string
 	content, arguments, result      string // as JSON
@@ -24,6 +24,8 @@ func (e *event) scan(s *jsonscan.Scanner) {
 		switch key {
 		case "type":
 			e.kind = s.Text()
+		case "id":
+			e.id = s.Text()
 		case "timestamp":
 			e.timestamp = s.Text()
 		case "agentId":
@@ -49,7 +51,7 @@ func (e *event) scanData(s *jsonscan.Scanner) {
 			e.content = s.Raw()
 		case "arguments":
 			e.arguments = s.Raw()
-		case "usage", "toolUsage":
+		case "usage", "toolUsage", "compactionTokensUsed":
 			e.usage = s.Raw()
 		case "outputTokens":
 			e.outputTokens = s.Int()

@@ -18,6 +18,7 @@ import (
 	"github.com/agenthue/agenthue/internal/parallel"
 	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
+	"github.com/agenthue/agenthue/internal/run/format/lines"
 	"github.com/agenthue/agenthue/internal/run/merge"
 )
 
@@ -25,7 +26,9 @@ import (
 const eventsFile, workspaceFile = "events.jsonl", "workspace.yaml"
 
 // Format is Copilot CLI's.
-type Format struct{}
+type Format struct {
+	scope *run.Scope // of a listing that is limited, so that Describe need not read other projects' runs
+}
 
 func (Format) Host() string { return host.Copilot.Name }
 
@@ -56,6 +59,9 @@ func sessionsFolder(env project.Env) string {
 
 // List cannot go by the scope's folders, since only a session's files name its project.
 func (f Format) List(scope run.Scope) []run.Recording {
+	if len(scope.Folders) > 0 {
+		f.scope = &scope
+	}
 	folder := sessionsFolder(scope.Env)
 	names := merge.Names(folder)
 	runs := make([]run.Recording, len(names))
@@ -72,7 +78,12 @@ func (f Format) List(scope run.Scope) []run.Recording {
 	return slices.DeleteFunc(runs, func(r run.Recording) bool { return r.Path == "" })
 }
 
-func (Format) Describe(recording *run.Recording) bool {
+func (f Format) Describe(recording *run.Recording) bool {
+	if f.scope != nil {
+		if folder := lines.FirstField(recording.Path, "data.context.cwd"); folder != "" && !f.scope.MayHold(folder) {
+			return false
+		}
+	}
 	hasBegun := merge.Describe(recording, &parser{})
 	recording.Title = cmp.Or(givenName(recording.Path), recording.Title)
 	return hasBegun
@@ -102,6 +113,11 @@ func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	} else if name := givenName(in.Path); name != "" {
 		out.Emit(run.Event{Kind: run.Title, Text: name})
 	}
-	lead := merge.NewFiles(in).Lead(func() merge.Parser { return &parser{} })
+	lead := merge.NewFiles(in).Lead(func() merge.Parser {
+		if in.Watcher != nil {
+			return &parser{history: &history{}}
+		}
+		return &parser{}
+	})
 	return merge.Read(ctx, in, merge.Threads{Lead: lead}, out)
 }

@@ -14,7 +14,8 @@ import (
 
 // A parser reads a session or a stream. Its rules are from Copilot CLI 1.0.102.
 type parser struct {
-	out *merge.Steps
+	out     *merge.Steps
+	history *history // nil unless the session is followed
 
 	// A fork begins with its parent's events, which keep their times. inheritedUntil is
 	// when the session began, until an event of its own comes.
@@ -33,7 +34,17 @@ func (p *parser) Parse(line string, to *merge.Steps) bool {
 	if !s.Valid() {
 		return false
 	}
-	at, first := run.ParseTime(e.timestamp), len(*to)
+	at := run.ParseTime(e.timestamp)
+	if p.history != nil {
+		if isNew, abandoned := p.history.add(&e); !isNew {
+			return true
+		} else if abandoned > 0 {
+			rewind := merge.RewindBy(abandoned)
+			rewind.Time = at
+			to.Add(rewind)
+		}
+	}
+	first := len(*to)
 	if e.kind == "session.start" {
 		p.inheritedUntil = at
 	} else if !at.Before(p.inheritedUntil) {
@@ -45,6 +56,9 @@ func (p *parser) Parse(line string, to *merge.Steps) bool {
 	for i := first; i < len(*to); i++ {
 		step := &(*to)[i]
 		step.Time = at
+		if p.history != nil && step.Kind == merge.Prompt && e.agent+e.parentCall == "" {
+			p.history.addPrompt(e.id)
+		}
 		if step.Kind != merge.Launch && step.Kind != merge.Report {
 			step.Speaker, step.SpeakerCall = e.agent, e.parentCall
 		}
@@ -75,6 +89,8 @@ func (p *parser) addSteps(e *event) {
 		p.endFollowUp(e, run.Failed, e.get("message").Str)
 	case "session.usage_record":
 		p.hasUsage = true
+		p.addUsage(e)
+	case "session.compaction_complete":
 		p.addUsage(e)
 	case "tool.execution_start":
 		p.addCall(e)
@@ -139,10 +155,11 @@ func (p *parser) addTurnEnd(e *event) {
 // addUsage counts a reply, or else what a tool or the host spent on the side, as for a summary.
 func (p *parser) addUsage(e *event) {
 	tokens, model, purpose := scanUsage(e.usage)
-	isReply := e.call == "" && (purpose == "" || purpose == "conversation-user" || strings.HasSuffix(purpose, "agent"))
-	if isReply {
+	switch {
+	case purpose == "conversation-compaction": // The event that ends the compaction has these tokens.
+	case e.kind == "session.usage_record" && (purpose == "" || purpose == "conversation-user" || strings.HasSuffix(purpose, "agent")):
 		p.addReply(merge.Reply{Model: model, Tokens: tokens})
-	} else {
+	default:
 		p.addReply(merge.Reply{Extra: tokens})
 	}
 }
