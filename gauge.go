@@ -29,6 +29,7 @@ type gauge struct {
 // measured is a colour's fill in truecolor, and its fill and accent at 256 colours.
 type measured struct {
 	trueColor, indexed, accent cie.Appearance
+	hue                        float64
 	exists, isLikeTone         bool
 }
 
@@ -57,7 +58,7 @@ func (g *gauge) measure(c choice) *measured {
 	}
 	trueColor, exists := c.swatch(g.depths()[0])
 	indexed, _ := c.swatch(g.depths()[1])
-	m := &measured{trueColor: appearanceOf(trueColor.Fill.RGB), indexed: appearanceOf(indexed.Fill.RGB), exists: exists}
+	m := &measured{trueColor: appearanceOf(trueColor.Fill.RGB), indexed: appearanceOf(indexed.Fill.RGB), hue: trueColor.Fill.Hue(), exists: exists}
 	m.accent = m.indexed
 	if !trueColor.AsBadge { // else there is no room for distinct text at any depth
 		m.accent = appearanceOf(indexed.Accent.RGB)

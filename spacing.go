@@ -73,8 +73,10 @@ func slots(n int) iter.Seq[choice] {
 // chooseSlot reports false if every slot is taken.
 func (s *spacer) chooseSlot() (choice, bool) {
 	if s.automatic < crowd {
-		if c, found := s.keepingFloors(slots(palette.Size), firstSlots); found {
-			return c, true
+		for _, isUsable := range []func(choice) bool{s.isClearOfAll, s.isClearOfTones} {
+			if c, found := s.keepingFloors(slots(palette.Size), firstSlots, isUsable); found {
+				return c, true
+			}
 		}
 		return s.furthest(slots(palette.Size), s.isClearOfTones)
 	}
@@ -97,46 +99,64 @@ func (s *spacer) chooseShade(color palette.Preference) choice {
 			}
 		}
 	}
-	c, found := choice{}, false
-	if len(s.live) < maxCompared {
-		if c, found = s.keepingFloors(shades, dozen); !found {
-			c, found = s.furthest(shades, s.isClearOfTones)
+	exact := choice{noSlot, color, 0}
+	if len(s.live) >= maxCompared {
+		return exact
+	}
+	for _, isClear := range []func(choice) bool{s.isClearOfAll, s.isClearOfTones} {
+		if c, found := s.keepingFloors(shades, dozen, func(c choice) bool { return isClear(c) && s.saysItsRole(c) }); found {
+			return c
 		}
 	}
-	if !found {
-		return choice{noSlot, color, 0}
+	for c := range shades { // the nearest in hue first
+		if s.isClearOfTones(c) && s.keepsFloors(c) {
+			return c
+		}
 	}
-	return c
+	if c, found := s.furthest(shades, s.isClearOfTones); found {
+		return c
+	}
+	return exact
 }
 
-// keepingFloors finds a colour that keeps the floors from every live agent: the first
+// saysItsRole reports whether a shade's hue is nearer its own colour's than any other that is held.
+func (s *spacer) saysItsRole(c choice) bool {
+	const sameHue = 20 // degrees
+	gap := func(color palette.Preference) float64 {
+		return math.Abs(math.Remainder(s.measure(c).hue-s.measure(choice{noSlot, color, 0}).hue, 360))
+	}
+	own := gap(c.color)
+	for color := range s.held {
+		if own > sameHue && gap(color) < own {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *spacer) keepsFloors(c choice) bool { return s.live[c] == 0 && s.room(c).least() >= 1 }
+
+// keepingFloors finds a usable colour that keeps the floors from every live agent: the first
 // never used, else the one free longest. It looks at the first few candidates, and
 // further only while fewer than a dozen of them have been used or none will do.
-func (s *spacer) keepingFloors(candidates iter.Seq[choice], few int) (best choice, found bool) {
-	for _, isUsable := range []func(choice) bool{s.isClearOfAll, s.isClearOfTones} {
-		seen, used := 0, 0
-		for c := range candidates {
-			if seen++; found && seen > few && used >= dozen {
-				break
-			}
-			if !isUsable(c) {
-				continue
-			}
-			if !s.isUnused(c) {
-				used++
-			}
-			if s.live[c] > 0 || s.room(c).least() < 1 {
-				continue
-			}
-			if s.isUnused(c) {
-				return c, true
-			}
-			if !found || s.freedAt[c] < s.freedAt[best] {
-				best, found = c, true
-			}
-		}
-		if found {
+func (s *spacer) keepingFloors(candidates iter.Seq[choice], few int, isUsable func(choice) bool) (best choice, found bool) {
+	seen, used := 0, 0
+	for c := range candidates {
+		if seen++; found && seen > few && used >= dozen {
 			break
+		}
+		if !isUsable(c) {
+			continue
+		}
+		if !s.isUnused(c) {
+			used++
+		}
+		switch {
+		case !s.keepsFloors(c):
+		case s.isUnused(c):
+			return c, true
+		case !found || s.freedAt[c] < s.freedAt[best]:
+			best, found = c, true
 		}
 	}
 	return best, found

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image/color"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -199,6 +200,21 @@ func TestAPlacementGivesTheSameColourInAnotherTeam(t *testing.T) {
 	for _, invalid := range []agenthue.Placement{{Slot: -1}, {Slot: 64}, {Slot: 3, Mark: -1}, {Color: "nope"}, {Color: "red", Shade: 1 << 30}} {
 		if got := agenthue.NewTeam().Join("a", agenthue.WithPlacement(invalid)); got.Slot() != 0 {
 			t.Errorf("%+v gave slot %d", invalid, got.Slot())
+		}
+	}
+}
+
+func TestAShadeSeldomTakesAnotherRolesHue(t *testing.T) {
+	for _, th := range spacingThemes() {
+		team, strays := spacedTeam(agenthue.WithTheme(th)), 0
+		for _, id := range work(team, 1, 300, 4, []string{"green", "blue", "orange"}, nil) {
+			role := map[string]float64{"green": 135, "blue": 220, "orange": 28}[id.ColorName()]
+			if math.Abs(math.Remainder(id.Swatch().Fill.Hue()-role, 360)) > 80 {
+				strays++
+			}
+		}
+		if strays > 3 {
+			t.Errorf("on %s, %d of 300 shades lie over 80° from their role", th.Name, strays)
 		}
 	}
 }
