@@ -26,18 +26,17 @@ type gauge struct {
 	margins map[[2]choice]margin
 }
 
-// measured is a colour's fill in truecolor, and its fill and accent at 256 colours.
+// measured is a colour's fill at both depths.
 type measured struct {
-	trueColor, indexed, accent cie.Appearance
-	hue                        float64
-	exists, isLikeTone         bool
+	trueColor, indexed cie.Appearance
+	hue                float64 // in truecolor
+	exists, isLikeTone bool
 }
 
 // A margin is distance as a ratio to its floor, so 1 or more keeps the floor.
-type margin struct{ trueColor, indexed, accents float64 }
+type margin struct{ trueColor, indexed float64 }
 
-func (m margin) fills() float64 { return min(m.trueColor, m.indexed) }
-func (m margin) least() float64 { return min(m.fills(), m.accents) }
+func (m margin) least() float64 { return min(m.trueColor, m.indexed) }
 
 func newGauge(p *palette.Palette) *gauge {
 	depths := sync.OnceValue(func() [2]*palette.Palette {
@@ -59,10 +58,6 @@ func (g *gauge) measure(c choice) *measured {
 	trueColor, exists := c.swatch(g.depths()[0])
 	indexed, _ := c.swatch(g.depths()[1])
 	m := &measured{trueColor: appearanceOf(trueColor.Fill.RGB), indexed: appearanceOf(indexed.Fill.RGB), hue: trueColor.Fill.Hue(), exists: exists}
-	m.accent = m.indexed
-	if !trueColor.AsBadge { // else there is no room for distinct text at any depth
-		m.accent = appearanceOf(indexed.Accent.RGB)
-	}
 	// At 256 colours the palette has no colour that is like a tone.
 	tones := g.depths()[0].Tones()
 	m.isLikeTone = slices.ContainsFunc([]color.Color{tones.Text, tones.Muted, tones.Warning, tones.Error}, func(tone color.Color) bool {
@@ -99,7 +94,7 @@ func (g *gauge) margin(a, b choice) margin {
 		return least / safety
 	}
 	p, q := g.measure(a), g.measure(b)
-	m := margin{ratio(&p.trueColor, &q.trueColor), ratio(&p.indexed, &q.indexed), ratio(&p.accent, &q.accent)}
+	m := margin{ratio(&p.trueColor, &q.trueColor), ratio(&p.indexed, &q.indexed)}
 	g.margins[[2]choice{a, b}] = m
 	return m
 }

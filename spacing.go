@@ -174,7 +174,7 @@ func (s *spacer) furthest(candidates iter.Seq[choice], isUsable func(choice) boo
 		if s.automatic >= crowd && c.slot != noSlot && s.isUnused(c) && room.trueColor >= 1 {
 			return c, true
 		}
-		if rank := []float64{min(1, room.fills()), min(1, room.least()), -float64(s.freedAt[c])}; !found || slices.Compare(rank, bestRank) > 0 {
+		if rank := []float64{min(1, room.least()), -float64(s.freedAt[c])}; !found || slices.Compare(rank, bestRank) > 0 {
 			best, bestRank, found = c, rank, true
 		}
 	}
@@ -183,10 +183,10 @@ func (s *spacer) furthest(candidates iter.Seq[choice], isUsable func(choice) boo
 
 // room is the least margin between a colour and the live agents'.
 func (s *spacer) room(c choice) margin {
-	room := margin{math.Inf(1), math.Inf(1), math.Inf(1)}
+	room := margin{math.Inf(1), math.Inf(1)}
 	for other := range s.live {
 		m := s.margin(c, other)
-		room = margin{min(room.trueColor, m.trueColor), min(room.indexed, m.indexed), min(room.accents, m.accents)}
+		room = margin{min(room.trueColor, m.trueColor), min(room.indexed, m.indexed)}
 	}
 	return room
 }

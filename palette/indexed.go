@@ -15,31 +15,17 @@ const (
 	leastChroma  = 20.1
 )
 
-// An indexedSolution is the first stage of a palette at 256 colours.
-type indexedSolution struct {
-	space *space
-	fills []point
-
-	// accents are set where names are drawn as badges although there is room for text.
-	accents []point
-}
-
-// solveIndexed follows the truecolor slots. It makes them badges where too few
-// indices of their hues read as text, as on most light backgrounds.
-func solveIndexed(text *space, trueColor []Swatch, effort int) indexedSolution {
-	isText := !trueColor[0].AsBadge
-	if isText && pickIndexedNames(text, target{cie.AlikeNormal, cie.AlikeAnyView, 0}) != nil {
+// solveIndexed follows the truecolor slots. It makes them badges where too few indices
+// of their hues, or of the names', read as text, as on most light backgrounds.
+func solveIndexed(text *space, trueColor []Swatch, effort int) (*space, []point) {
+	if !trueColor[0].AsBadge && pickIndexedNames(text, target{cie.AlikeNormal, cie.AlikeAnyView, 0}) != nil {
 		if points, ok := followTrueColor(text, trueColor, effort); ok {
-			return indexedSolution{space: text, fills: points}
+			return text, points
 		}
 	}
-	s := indexedSolution{space: text.asFills()}
-	s.fills, _ = followTrueColor(s.space, trueColor, effort)
-	if isText {
-		// For programs that draw text all the same, distance counts for more than hue.
-		s.accents, _ = indexedTask(text, s.space.swatches(nil, s.fills), nil, effort).solve(text)
-	}
-	return s
+	fills := text.asFills()
+	points, _ := followTrueColor(fills, trueColor, effort)
+	return fills, points
 }
 
 // followTrueColor reports whether the first eight keep their hues, and all their floors.

@@ -137,20 +137,14 @@ func (p *Palette) chooseANSI() {
 
 // solve solves the first stage now, and the rest when first used. An effort over 1 is for the built-in themes.
 func (p *Palette) solve(effort int) {
-	var first []Swatch
+	var first []point
 	if p.space.indexed {
-		s := solveIndexed(p.space, p.otherDepth().Slots(stageEnds[0]), effort)
-		p.space, first = s.space, s.space.swatches(nil, s.fills)
-		for i, accent := range s.accents {
-			first[i].Accent = accent.Ink
-		}
+		p.space, first = solveIndexed(p.space, p.otherDepth().Slots(stageEnds[0]), effort)
 	} else {
-		var points []point
-		p.space, points = solveFirstStage(p.space.background.RGB, p.space.text.RGB, p.theme.AgentHues, effort)
-		first = p.space.swatches(nil, points)
+		p.space, first = solveFirstStage(p.space.background.RGB, p.space.text.RGB, p.theme.AgentHues, effort)
 	}
 	p.names = sync.OnceValue(func() []point { return solveNames(p.space, 1) })
-	p.stages[0] = sync.OnceValue(func() []Swatch { return markRepeats(first) })
+	p.stages[0] = sync.OnceValue(func() []Swatch { return markRepeats(p.space.swatches(nil, first)) })
 	for stage := 1; stage < len(stageEnds); stage++ {
 		p.stages[stage] = sync.OnceValue(func() []Swatch { return p.solveUpTo(stageEnds[stage], p.stages[stage-1](), max(1, effort/12)) })
 	}

@@ -329,7 +329,7 @@ func TestSameColoursOnEveryMachine(t *testing.T) {
 			fmt.Fprint(digest, p.Slots(64), preferred(p, append(palette.ColorNames(), "#123456")...), fitted, shade)
 		}
 	}
-	if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != "eb14ea7e0359742b" {
+	if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != "c90f78b6bb7cbabb" {
 		t.Errorf("digest %s", got)
 	}
 }

@@ -143,19 +143,15 @@ func (s *space) readable(c colormath.RGB) Ink {
 	return ink
 }
 
-// accentFor is the text colour that stands for a fill. At 256 colours it is unlike
-// the tones, and one that no taken swatch has, as far as there is such a colour.
+// accentFor is the text colour that stands for a fill. At 256 colours it is unlike the
+// tones, and one that no taken swatch has, as far as there is such a colour.
 func (s *space) accentFor(fill Ink, taken []Swatch) Ink {
-	if !s.indexed {
-		return s.readable(fill.RGB)
-	}
-	unlike := slices.DeleteFunc(slices.Clone(s.texts()), func(p point) bool { return !s.unlikeTones()[p.Index] })
-	free := slices.DeleteFunc(slices.Clone(unlike), func(p point) bool {
-		return slices.ContainsFunc(taken, func(other Swatch) bool { return other.Accent == p.Ink })
-	})
-	for _, choices := range [][]point{free, unlike} {
-		if ink, found := nearest(choices, colormath.Lift(fill.RGB, s.background.RGB, colormath.Readable), nil); found {
-			return ink
+	if s.indexed {
+		free := slices.DeleteFunc(slices.Clone(s.texts()), func(p point) bool {
+			return !s.unlikeTones()[p.Index] || slices.ContainsFunc(taken, func(other Swatch) bool { return other.Accent == p.Ink })
+		})
+		if len(free) > 0 {
+			return nearestInHue(free, colormath.Lift(fill.RGB, s.background.RGB, colormath.Readable))
 		}
 	}
 	return s.readable(fill.RGB)
