@@ -23,8 +23,11 @@ type mention struct {
 // A nameFinder finds any of many names, as whole words, in one pass over a text.
 type nameFinder struct {
 	names    map[string]bool
-	starts   [256]bool // the first bytes of the names
-	mostGaps int       // the most bytes in one name that are not part of a word
+	mostGaps int // the most bytes in one name that are not part of a word
+
+	// The first bytes and the lengths that names have, which rule out most words without a look in names.
+	starts  [256]bool
+	lengths [maxNameLength + 1]bool
 }
 
 func newNameFinder(names []string) *nameFinder {
@@ -34,7 +37,8 @@ func newNameFinder(names []string) *nameFinder {
 			continue
 		}
 		gaps := len(slices.DeleteFunc([]byte(name), isWordByte))
-		f.names[name], f.starts[name[0]], f.mostGaps = true, true, max(f.mostGaps, gaps)
+		f.names[name], f.mostGaps = true, max(f.mostGaps, gaps)
+		f.starts[name[0]], f.lengths[len(name)] = true, true
 	}
 	return f
 }
@@ -48,7 +52,7 @@ func (f *nameFinder) find(text []byte) (mentions []mention) {
 	places := map[string]int{}
 	line, lastEnd := 1, 0
 	for at := 0; at < len(text); at++ {
-		if !f.starts[text[at]] || at > 0 && isWordByte(text[at-1]) && !bytes.HasSuffix(text[:at], []byte("@agent-")) {
+		if !f.starts[text[at]] || !startsWord(text, at) {
 			continue
 		}
 		name := f.longestAt(text[at:])
@@ -71,13 +75,18 @@ func (f *nameFinder) find(text []byte) (mentions []mention) {
 	return mentions
 }
 
+// startsWord also counts what follows Claude Code's @agent- prefix.
+func startsWord(text []byte, at int) bool {
+	return at == 0 || !isWordByte(text[at-1]) || text[at-1] == '-' && bytes.HasSuffix(text[:at], []byte("@agent-"))
+}
+
 // longestAt is the longest name that opens the text and ends where a word does, or "".
 func (f *nameFinder) longestAt(text []byte) (longest string) {
 	for end, gaps := 1, 0; end <= min(len(text), maxNameLength) && gaps <= f.mostGaps; end++ {
 		if end < len(text) && isWordByte(text[end]) {
 			continue
 		}
-		if gaps++; f.names[string(text[:end])] {
+		if gaps++; f.lengths[end] && f.names[string(text[:end])] {
 			longest = string(text[:end])
 		}
 	}

@@ -99,8 +99,18 @@ func quoteColons(source string) string {
 }
 
 func validateOpencode(c *checker, r Reading) {
-	fields := r.Fields
 	c.penalty = Stops
+	validateOpencodeFields(c, r, "todowrite question webfetch websearch doom_loop")
+	if name := r.Fields.Get("name"); c.fault == nil && r.End > 0 && name.Kind != value.Absent && name.Kind < value.List && name.Text == "" {
+		c.penalty = Skips
+		c.fail(name, "its name is empty: give it one, or remove the key")
+	}
+}
+
+// validateOpencodeFields has the rules that both versions apply to version 1's form.
+// withoutPatterns are the tools whose permission cannot be a map of patterns.
+func validateOpencodeFields(c *checker, r Reading, withoutPatterns string) {
+	fields := r.Fields
 	c.kind(value.String, fields, "description", "model", "variant")
 	if r.End == 0 { // a file's prompt is its body, whatever the key says
 		c.kind(value.String, fields, "prompt")
@@ -118,22 +128,18 @@ func validateOpencode(c *checker, r Reading) {
 	for _, tool := range tools.Entries() {
 		c.expect(tool, tool.Kind == value.Bool, "true or false")
 	}
-	validatePermission(c, fields.Get("permission"))
-	if name := fields.Get("name"); c.fault == nil && r.End > 0 && name.Kind != value.Absent && name.Kind < value.List && name.Text == "" {
-		c.penalty = Skips
-		c.fail(name, "its name is empty: give it one, or remove the key")
-	}
+	validatePermission(c, fields.Get("permission"), withoutPatterns)
 	c.unseen = fields.Get("disable").IsBool(true) || isOpencodeInternal(fields.Key)
 }
 
 // isOpencodeInternal reports whether an entry of the settings is for an agent that opencode never shows.
 func isOpencodeInternal(name string) bool { return hasWord("compaction title summary", name) }
 
-func validatePermission(c *checker, permission value.Value) {
+func validatePermission(c *checker, permission value.Value, withoutPatterns string) {
 	isAction := func(v value.Value) bool { return v.IsOneOf("allow", "ask", "deny") }
 	c.expect(permission, permission.Kind == value.Map || isAction(permission), "allow, ask, deny or a map from tools to those")
 	for _, rule := range permission.Entries() {
-		takesPatterns := !hasWord("todowrite question webfetch websearch doom_loop", rule.Key)
+		takesPatterns := !hasWord(withoutPatterns, rule.Key)
 		c.expect(rule, isAction(rule) || takesPatterns && rule.Kind == value.Map, "allow, ask or deny")
 		for _, pattern := range rule.Entries() {
 			c.expect(pattern, isAction(pattern), "allow, ask or deny")

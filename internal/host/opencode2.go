@@ -21,13 +21,9 @@ var (
 	}
 	opencode2OldForm = &Host{
 		Title: "opencode", Tried: "2.2.5", major: "2", Layout: Layout{Naming: ByPath},
-		Colors: Colors{Names: []string{}, TakesHex: true, Penalty: "opencode 2 skips the agent"},
-		split:  splitOpencode2,
-		validate: func(c *checker, r Reading) {
-			r.Fields.Items = slices.DeleteFunc(slices.Clone(r.Fields.Items), func(field value.Value) bool { return field.Key == "name" })
-			validateOpencode(c, r)
-			c.penalty = Skips
-		},
+		Colors:   Colors{Names: []string{}, TakesHex: true, Penalty: "opencode 2 skips the agent"},
+		split:    splitOpencode2,
+		validate: func(c *checker, r Reading) { validateOpencodeFields(c, r, "question websearch doom_loop") },
 	}
 )
 

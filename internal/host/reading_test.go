@@ -258,7 +258,7 @@ func TestOpencodeFields(t *testing.T) {
 		"model:": "stops 1: model must be text, but is empty", nulls: "stops 1: edit must…",
 	})
 	expectFields(t, Kilo, "", map[string]string{"model:": "loads", "mode:": "skips 1: mode…", nulls: "loads"})
-	expectFields(t, opencode2OldForm, "", map[string]string{`name: ""`: "loads"})
+	expectFields(t, opencode2OldForm, "", map[string]string{`name: ""`: "loads", "permission: {webfetch: {a: deny}}": "loads"})
 }
 
 func TestOpencode2Fields(t *testing.T) {

@@ -65,11 +65,11 @@ func TestFindingsAboutColors(t *testing.T) {
 		"on a strict host": {
 			files: files{opencode + "a.md": "@color: #ff0000", opencode + "b.md": "@color:", opencode + "c.md": "@Colour: sparkly", ".opencode/modes/d.md": "@color: red", ".opencode/modes/e.md": "@color: #00ff00"},
 			want: []string{
-				opencode + `a.md:4:8 error invalid-color: …, but it has no quotes, so YAML reads it as a comment, and opencode 1 will not start; expected "#ff0000" (…`,
+				opencode + `a.md:4:8 error invalid-color: …, but it has no quotes, so YAML reads it as a comment, and opencode 1 will not start (opencode 2 skips the agent); expected "#ff0000" (…`,
 				opencode + `b.md:4:7 error invalid-color: "b" has an empty colour, and opencode 1 will not start unless it is primary, …"#rrggbb" (opencode 2 skips the agent); expected…`,
 				opencode + `c.md:4:9 error missing-color: "c" has colour "sparkly", but the key must be spelt "color"; expected…`,
 				`.opencode/modes/d.md:4:8 error invalid-color: "d" has colour "red", but opencode 1 skips the file unless it is…`,
-				`.opencode/modes/e.md:4:8 error invalid-color: …reads it as a comment; expected…`,
+				`.opencode/modes/e.md:4:8 error invalid-color: …reads it as a comment (opencode 2 skips the agent); expected…`,
 			},
 		},
 		"unsupported": {files: files{gemini + "a.md": "@color: red"}, want: []string{

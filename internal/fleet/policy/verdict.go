@@ -195,7 +195,8 @@ func (v *Verdict) Why() string {
 // Objection says what a host has against the declared colour, and what its other version does.
 func (v *Verdict) Objection() string {
 	objection := v.objectionOf(cmp.Or(v.rejectingView(), &v.View))
-	if other := v.OtherVersion; other != nil && other.Color.HostSeesKey && !other.HasValidColor() && !v.Host.Colors.Accepts(other.Color.Value) {
+	// A colour that either version takes is no reason for the other's penalty.
+	if other := v.OtherVersion; other != nil && !refuses(other) && other.Color.HostSeesKey && !other.HasValidColor() && !v.HasValidColor() {
 		objection += " (" + other.Version.Colors.Penalty + ")"
 	}
 	return objection

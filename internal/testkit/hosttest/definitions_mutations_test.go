@@ -53,6 +53,7 @@ func markdownMutations() (all []mutation) {
 		"hidden":       {"yes", "true"},
 		"enabled":      {"false", "no"},
 		"permission":   {"allow", "[]", "{edit: true}", "\n  bash:\n    \"*\": ask", "\n  bash:\n    *: ask", "{webfetch: {a: allow}}"},
+		"permissions":  {"", "{edit: deny}"},
 		"hooks":        {"[a]", "{Stop: 3}", "{PreToolUse: [{command: x}]}", "\n  PreToolUse:\n    - hooks: [{type: command, command: x}]"},
 		"approvalMode": {"plan", "never"},
 		"notes":        {"a: b", "a # b", "|\n  a", "{a: b}", "&a 1\nmore: *a", "1\nnotes: 2", "\n  a: 1\n b: 2", "a\n# --- b", "a\n..."},
@@ -94,6 +95,15 @@ func mutants(host hosttest.Host, seed uint64) map[string]string {
 	switch host {
 	case hosttest.Opencode:
 		original = strings.NewReplacer("red", "accent", "inherit", "local/scripted").Replace(original)
+	case hosttest.Opencode2: // with no name, which would make each file one of the old form
+		original = strings.NewReplacer("name: NAME\n", "", "red", "'#ff8800'", "inherit", "local/scripted").Replace(original)
+		for _, line := range []string{
+			"model: sonnet", "model: a/b#c", "model: {providerID: a, model: b}", "model: {providerID: a}", "model: 3", "model:", "request: 3", "request: {body: {a: 1}}",
+			"permissions: []", `permissions: [{action: edit, resource: "*", effect: deny}]`, "permissions: [{action: edit, effect: deny}]",
+		} {
+			key, _, _ := strings.Cut(line, ":")
+			mutations = append(mutations, setting(key, line))
+		}
 	case hosttest.Gemini:
 		original = strings.Replace(original, "color: red\n", "", 1)
 	case hosttest.Codex:

@@ -64,7 +64,7 @@ func claims(w *hosttest.World, host hosttest.Host) map[string]claim {
 	for _, f := range gjson.Get(w.Run("agenthue", "check", folder, "--format", "json").Stdout, `findings.#(severity=="error")#`).Array() {
 		stem, code, message := stemOf(f.Get("path").Str), f.Get("code").Str, f.Get("message").Str
 		c := all[stem]
-		if code == "unreadable" || code == "unsupported-color" || code == "invalid-color" && host == hosttest.Opencode {
+		if code == "unreadable" || code == "unknown-to-host" || code == "unsupported-color" || code == "invalid-color" && host == hosttest.Opencode {
 			c.refusal = message
 		}
 		c.stopsHost = c.stopsHost || strings.Contains(message, "will not start")
