@@ -26,6 +26,7 @@ archives:
 checksum:
   name_template: checksums.txt # scripts/get-for-action reads it
 release:
+  github: {owner: agenthue, name: agenthue}
   prerelease: auto
 # A formula, since macOS would quarantine a cask's program, which is not notarised.
 brews:
