@@ -272,6 +272,9 @@ func (r *registry) show(m *member, wishedMark int) Identity {
 	case wishedMark == markByTurn && !m.isShade() && !r.spacing:
 		wishedMark = m.turn
 	}
+	if r.spacing && r.palette.Profile() != colorprofile.ANSI {
+		swatch.Accent = swatch.Fill // the two differ only for a badge, which its fill tells apart
+	}
 	// With spacing, any two slots may be live together, so they are compared like other colours.
 	m.group, m.mark = r.marks.take(swatch, m.slot != noSlot && !r.spacing, max(wishedMark, 0))
 	return r.publish(m)

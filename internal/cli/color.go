@@ -82,7 +82,7 @@ func (a *app) color(flags *colorFlags, names []string) error {
 		case flags.badgeOnly:
 			a.println(show(id.Badge()))
 		default:
-			a.println(show(id.Render(id.Swatch().Accent.String())+" "+id.Badge()+" "), id.ColorName())
+			a.println(show(id.Render(id.Swatch().Fill.String())+" "+id.Badge()+" "), id.ColorName())
 		}
 	}
 	switch a.format {

@@ -69,9 +69,7 @@ type sighting struct {
 }
 
 func (s *session) record(ctx context.Context) (seen []sighting) {
-	if s.IsEmpty() {
-		s.begin(ctx)
-	}
+	s.begin(ctx)
 	s.notePresence()
 	// Colours are freed before any is chosen.
 	for _, a := range s.Agents {
@@ -87,11 +85,13 @@ func (s *session) record(ctx context.Context) (seen []sighting) {
 	return seen
 }
 
-// begin fills a new ledger from the run that this one continues, or else from what is
+// begin fills a ledger from the run that this one continues, or else from what is
 // already written of this one. That happens once, as a session starts or is resumed.
 func (s *session) begin(ctx context.Context) {
-	if s.Continues != "" {
-		s.Continue(ledger.Read(s.Env, ledger.Key{Host: s.Host, Run: s.Continues}))
+	earlier := s.Question.Continues
+	isHandedOver := earlier != "" && earlier != s.Ledger.Continues
+	if isHandedOver {
+		s.Continue(earlier, ledger.Read(s.Env, ledger.Key{Host: s.Host, Run: earlier}))
 	}
 	if s.IsEmpty() {
 		// The run may not yet have the id that the shim has for an agent that has just started.
@@ -101,7 +101,8 @@ func (s *session) begin(ctx context.Context) {
 			return a.ID == run.LeadID || a.Status.IsFinal() || a.StartedIn != "" || s.now.Sub(a.Started) > justStarted
 		})
 	}
-	if s.Continues != "" || !slices.ContainsFunc(s.Workers, func(w ledger.Worker) bool { return runteam.IsLead(w.Entry) }) {
+	// The lead does not take a colour of its own into the next run.
+	if isHandedOver || !slices.ContainsFunc(s.Workers, func(w ledger.Worker) bool { return runteam.IsLead(w.Entry) }) {
 		s.Start(s.recorder.Record(s.Ledger, &run.AgentInfo{ID: run.LeadID, Name: run.LeadID}), s.now)
 	}
 }

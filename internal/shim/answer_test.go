@@ -256,6 +256,8 @@ func TestAgentsWorkOnAfterClear(t *testing.T) {
 	s.ask(shim.Agent{ID: "t1", Type: "Explore", Status: "done"}, shim.Agent{ID: "lead", Color: "pink"})
 	before := s.ask(shim.Agent{ID: "t2", Type: "Explore", Status: "waiting"})
 	s.id = "second"
+	s.write("user", "Next.")
+	s.cat(colorprofile.TrueColor).Share() // watch is there before the shim
 	after := byID(s.answer(shim.Question{Continues: "first", Agents: []shim.Agent{{ID: "t3", Type: "Explore"}}}))
 	wantApart(t, after, palette.Floor{Separation: 14, WorstView: 7})
 	if after["t2"].Drawn != before["t2"].Drawn || after["t3"].Label != "Explore 3" || after["lead"].Fill == before["lead"].Fill || s.ledger().Waiting["t2"].IsZero() {

@@ -52,6 +52,9 @@ type head struct {
 	// HasShim says that the host reports its agents, so readers of the run need not.
 	HasShim bool `json:"shim,omitempty"`
 
+	// Continues is the earlier run that this ledger has taken over from, if any.
+	Continues string `json:"continues,omitempty"`
+
 	Workers []Worker             `json:"workers,omitempty"` // in the order that they started
 	Freed   []agenthue.Placement `json:"freed,omitempty"`   // the colour free longest first
 	Counts  map[string]int       `json:"counts,omitempty"`  // the highest number of each type
@@ -142,11 +145,15 @@ func (l *Ledger) Add(e Entry) {
 	if w := l.Worker(e.IDs...); w != nil {
 		w.Entry = e
 	}
-	if e.Number > l.Counts[e.Type] {
+	l.count(e.Type, e.Number)
+}
+
+func (l *Ledger) count(agentType string, number int) {
+	if number > l.Counts[agentType] {
 		if l.Counts == nil {
 			l.Counts = map[string]int{}
 		}
-		l.Counts[e.Type] = e.Number
+		l.Counts[agentType] = number
 	}
 }
 
@@ -181,9 +188,17 @@ func (l *Ledger) End(e Entry) {
 	l.Freed = l.Freed[max(0, len(l.Freed)-maxFreed):]
 }
 
-// Continue takes over from an earlier run, whose agents work on in this one.
-func (l *Ledger) Continue(earlier *Ledger) {
-	l.Workers, l.Freed, l.Counts = slices.Clone(earlier.Workers), earlier.Freed, earlier.Counts
-	l.added, l.index = slices.Concat(earlier.storedLines(), l.added), nil
-	l.Waiting, l.HasShim = earlier.Waiting, earlier.HasShim
+// Continue takes over from an earlier run, whose agents work on in this one. They keep
+// what they had there, whatever a reader of this run has given them meanwhile.
+func (l *Ledger) Continue(id string, earlier *Ledger) {
+	l.Continues, l.HasShim, l.index = id, l.HasShim || earlier.HasShim, nil
+	l.added = append(l.added, earlier.storedLines()...)
+	own := slices.DeleteFunc(l.Workers, func(w Worker) bool { return earlier.Worker(w.IDs...) != nil })
+	l.Workers, l.Waiting = slices.Concat(earlier.Workers, own), earlier.Waiting
+	if len(l.Freed) < len(earlier.Freed) {
+		l.Freed = earlier.Freed
+	}
+	for agentType, number := range earlier.Counts {
+		l.count(agentType, number)
+	}
 }
