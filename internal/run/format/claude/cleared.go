@@ -25,7 +25,10 @@ func (f *finder) carryOver(ctx context.Context) (isDecided bool) {
 	if !f.opening.isCleared {
 		return true
 	}
-	all, own := f.listSessions(), newSessionFile(f.lead, time.Time{})
+	all, own := f.sessions, newSessionFile(f.lead, time.Time{})
+	if all == nil {
+		all = listSessions(f.dir)
+	}
 	before := all.before(own)
 	if before == nil {
 		return time.Since(f.opening.began).Abs() > clearTakes
@@ -49,7 +52,7 @@ func (f *finder) carryOver(ctx context.Context) (isDecided bool) {
 			f.teammates[a.Name] = f.teammates[a.Name] || task.IsTeammate
 			for path, id := range earlier.panes {
 				if id == a.ID {
-					f.addPane(path, task, f.opening.began)
+					f.addPane(teammateFile{path, id, a.Name}, f.opening.began)
 				}
 			}
 			// Just after the lead's first line, which names the run's folder.
@@ -79,38 +82,32 @@ func (f *finder) describeCarried(t *merge.Thread) {
 
 // addPane follows a teammate that has a session of its own, for as long as this
 // session was the open one.
-func (f *finder) addPane(path string, task merge.Task, since time.Time) {
+func (f *finder) addPane(file teammateFile, since time.Time) {
 	var until time.Time
 	if later := f.laterSession(); later != nil {
 		until = later.opening().began
-		if info, err := os.Stat(path); err == nil && info.ModTime().After(until) {
+		if info, err := os.Stat(file.path); err == nil && info.ModTime().After(until) {
 			f.later = append(f.later, laterRun{later.path, until})
 		}
 	}
-	t := f.Thread(path, func() merge.Parser { return &parser{isChild: true, since: since, until: until} })
-	t.ID, t.Name, t.IsTeammate = task.ID, task.Name, true
-	f.panes[path], f.teammates[task.Name], f.found = task.ID, true, append(f.found, t)
+	t := f.Thread(file.path, func() merge.Parser { return &parser{isChild: true, since: since, until: until} })
+	t.ID, t.Name, t.IsTeammate = file.id, file.name, true
+	f.panes[file.path], f.teammates[file.name], f.found = file.id, true, append(f.found, t)
 }
 
 // laterSession is the session that /clear began as it ended this one, or nil.
+// If that session is the one reading this one, it leaves out the later events itself.
 func (f *finder) laterSession() *sessionFile {
-	if !isClosed(f.lead) {
+	if f.sessions != nil || !isClosed(f.lead) {
 		return nil
 	}
-	all := f.listSessions()
+	all := listSessions(f.dir)
 	for _, other := range all.since(f.opening.began) {
 		if before := all.before(other); before != nil && before.path == f.lead {
 			return other
 		}
 	}
 	return nil
-}
-
-func (f *finder) listSessions() sessions {
-	if f.sessions != nil {
-		return f.sessions
-	}
-	return listSessions(f.dir)
 }
 
 // noteLaterLines adds a gap if a neighbour is a session in which this one's sub-agents

@@ -31,11 +31,11 @@ type finder struct {
 	found     []*merge.Thread
 
 	teams     *teams
-	pending   []*merge.Thread   // teammates with sessions of their own, whom the lead has not named yet
+	pending   []teammateFile    // teammates with sessions of their own, whom the lead has not named yet
 	panes     map[string]string // by path: the ids of such teammates that it has
 	teammates map[string]bool   // by name
 
-	sessions               sessions                // of the folder, if a later session that reads this one has listed them
+	sessions               sessions                // of the folder, if this session is read only for a later one
 	carried                map[string]carriedAgent // by id
 	later                  []laterRun
 	hasCarriedOver, hasGap bool
@@ -81,7 +81,12 @@ func (f *finder) find(ctx context.Context) []*merge.Thread {
 	for _, folder := range f.workflows {
 		f.Scan(folder, func(name string) bool { return f.addChild(folder, name, true) })
 	}
-	f.Scan(f.dir, f.addNeighbour)
+	if f.sessions == nil {
+		f.Scan(f.dir, f.addNeighbour)
+	}
+	for _, other := range f.sessions.since(f.opening.began) { // a long chain of /clears lists the folder only once
+		f.noteTeammate(other.path, other.opening())
+	}
 	f.pending = slices.DeleteFunc(f.pending, f.addTeammate)
 	f.addGap()
 	f.readMetas()
@@ -209,7 +214,7 @@ func (f *finder) addNeighbour(name string) (isDecided bool) {
 	path := filepath.Join(f.dir, name)
 	stem, ok := strings.CutSuffix(name, ".jsonl")
 	switch {
-	case !ok || path == f.lead || f.panes[path] != "":
+	case !ok || path == f.lead:
 		return true
 	case f.opening.sessionID == "":
 		return f.isOpen
@@ -219,24 +224,32 @@ func (f *finder) addNeighbour(name string) (isDecided bool) {
 	}
 	o, isDecided := readOpening(path)
 	id, isFlat := strings.CutPrefix(stem, "agent-")
-	switch t := f.Thread(path, func() merge.Parser { return &parser{isChild: true} }); {
+	switch {
 	case !isDecided:
-	case isFlat && o.sessionID == f.opening.sessionID:
-		t.ID, f.found = id, append(f.found, t)
-	case !isFlat && o.teammate != "" && o.team != "":
-		t.ID, t.Name, t.IsTeammate = o.teammate+"@"+o.team, o.teammate, true
-		f.pending = append(f.pending, t)
-	default:
+	case !isFlat:
+		f.noteTeammate(path, o)
 		f.noteLaterLines(path, o)
+	case o.sessionID == f.opening.sessionID:
+		t := f.Thread(path, f.childParser())
+		t.ID, f.found = id, append(f.found, t)
 	}
 	return isDecided
 }
 
-// addTeammate takes in a teammate's own session, and reports true, if the lead has named it.
-func (f *finder) addTeammate(t *merge.Thread) bool {
-	if !f.teams.has(t.ID) {
-		return false
+// A teammateFile is the session of a teammate that has its own process.
+type teammateFile struct{ path, id, name string }
+
+func (f *finder) noteTeammate(path string, o opening) {
+	if o.teammate != "" && o.team != "" && path != f.lead && f.panes[path] == "" {
+		f.pending = append(f.pending, teammateFile{path, o.teammate + "@" + o.team, o.teammate})
 	}
-	f.addPane(t.Path, t.Task, time.Time{})
-	return true
+}
+
+// addTeammate takes in a teammate's own session, and reports true, if the lead has named it.
+func (f *finder) addTeammate(file teammateFile) bool {
+	isOwn := f.teams.has(file.id)
+	if isOwn {
+		f.addPane(file, time.Time{})
+	}
+	return isOwn
 }

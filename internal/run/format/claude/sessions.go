@@ -17,6 +17,7 @@ type sessionFile struct {
 	path     string
 	modified time.Time
 	opening  func() opening
+	isClosed func() bool
 	agents   func() map[string]bool // the ids of those that have a file under its "subagents"
 }
 
@@ -27,7 +28,8 @@ func newSessionFile(path string, modified time.Time) *sessionFile {
 			o, _ := readOpening(path)
 			return o
 		}),
-		agents: sync.OnceValue(func() map[string]bool { return agentsIn(subagentsOf(path)) }),
+		isClosed: sync.OnceValue(func() bool { return isClosed(path) }),
+		agents:   sync.OnceValue(func() map[string]bool { return agentsIn(subagentsOf(path)) }),
 	}
 }
 
@@ -97,7 +99,7 @@ func (all sessions) before(s *sessionFile) (found *sessionFile) {
 		return o.team == "" && !o.began.IsZero() && o.began.Before(cleared)
 	}
 	for _, other := range all.since(cleared.Add(-clearTakes)) {
-		if other.modified.Sub(cleared) < clearTakes && isEarlierLead(other) && isClosed(other.path) {
+		if other.modified.Sub(cleared) < clearTakes && isEarlierLead(other) && other.isClosed() {
 			return other
 		}
 		if s.sharesAgent(other) && isEarlierLead(other) && (found == nil || other.opening().began.After(found.opening().began)) {
