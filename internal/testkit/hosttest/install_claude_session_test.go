@@ -28,7 +28,7 @@ func jobColors(t *testing.T, w *hosttest.World, screen *hosttest.Screen, jobs []
 		var want []string
 		colors = nil
 		for _, job := range jobs {
-			got := backgrounds(screen, fmt.Sprintf(`◯ \S? ?([\w-]+) +Job %d\b`, job))
+			got := backgrounds(screen, fmt.Sprintf(`◯ \S? ?([\w-]+(?: \d+)?) +Job %d\b`, job))
 			if colors = append(colors, got...); len(got) != 1 || got[0] == "" {
 				return fmt.Errorf("job %d has %q in\n%s", job, got, screen.Text())
 			}
@@ -169,6 +169,9 @@ func TestClaudeShowsWhoAsks(t *testing.T) {
 			if slices.Sort(all); !slices.Equal(all, slices.Sorted(slices.Values(colors))) {
 				t.Errorf("the agents that are waited for have %q, and the panel %q", all, colors)
 			}
+			for _, label := range labels {
+				showsBadge(w, screen, `◯ +(`+label+`) +Job`)
+			}
 			keepScreenAs(t, screen, "panel")
 
 			mayAsk.Store(true)
@@ -203,7 +206,7 @@ func TestClaudeShowsWhoAsks(t *testing.T) {
 			screen.Press("Enter")
 			screen.WaitFor("Message @")
 			onShow := showsBadge(w, screen, `^ +(\S+ \d) +\[-\]`)
-			if row := backgrounds(screen, `❯ ● \S? ?([\w-]+) +Job`); !slices.Equal(row, []string{onShow}) {
+			if row := backgrounds(screen, `❯ ● \S? ?([\w-]+ \d) +Job`); !slices.Equal(row, []string{onShow}) {
 				t.Errorf("the agent on show has %s, and its row %q", onShow, row)
 			}
 			keepScreenAs(t, screen, "on-show")

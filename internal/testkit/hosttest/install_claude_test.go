@@ -69,7 +69,7 @@ func backgrounds(screen *hosttest.Screen, pattern string) (colors []string) {
 }
 
 // panelRow matches an agent's row only if it has kept its description, time and tokens.
-const panelRow = `◯ \S? ?([\w-]+) +Job \d +\d+s · ↓ [\d.]+k tokens`
+const panelRow = `◯ \S? ?([\w-]+(?: \d+)?) +Job \d +\d+s · ↓ [\d.]+k tokens`
 
 // showsCatColors waits until so many rows match, each in its own colour, which is the one that cat gives its agent.
 func showsCatColors(t *testing.T, w *hosttest.World, screen *hosttest.Screen, pattern string, agents int, flags ...string) {
@@ -238,7 +238,7 @@ func TestClaudeConversationAndResume(t *testing.T) {
 	screen = claudeScreen(w, 110, 50, "--continue")
 	screen.Submit("Go on, cue-later.")
 	showsCatColors(t, w, screen, call, 3, flags...)
-	if got, want := backgrounds(screen, `◯ +(Explore) +Part work`), catColors(t, w, flags...)[2:]; !slices.Equal(got, want) {
+	if got, want := backgrounds(screen, `◯ +(Explore \d) +Part work`), catColors(t, w, flags...)[2:]; !slices.Equal(got, want) {
 		t.Errorf("the panel has %q, and cat has %q", got, want)
 	}
 	keepScreen(t, screen)

@@ -41,15 +41,16 @@ function colorOf(ink) {
  */
 function highlight($, site, badge, words) {
   const { Text } = $.ui.resolve(site);
-  return Text({ color: colorOf(badge.text), backgroundColor: colorOf(badge.fill), wrap: "truncate-end", children: words });
+  return Text({ color: colorOf(badge.text), backgroundColor: colorOf(badge.fill), children: words });
 }
 
 /**
- * @param {Badge} badge
+ * Returns the end of a label such as "Explore 2", with its space, or "".
+ * @param {Badge | undefined} badge
  * @returns {string}
  */
-function wordsOn(badge) {
-  return `${badge.mark || " "}${badge.label} `;
+function numberOf(badge) {
+  return / \d+$/.exec(badge?.label ?? "")?.[0] ?? "";
 }
 
 /**
@@ -62,8 +63,22 @@ function wordsOn(badge) {
  */
 function tag($, site, badge, words) {
   const { Box, Text } = $.ui.resolve(site);
-  const label = Box({ flexShrink: 0, children: highlight($, site, badge, wordsOn(badge)) });
+  const label = Box({ flexShrink: 0, children: highlight($, site, badge, `${badge.mark || " "}${badge.label} `) });
   return words ? Box({ columnGap: 1, children: [label, Text({ dimColor: true, wrap: "truncate-end", children: words })] }) : label;
+}
+
+/**
+ * Adds a line of badges under the host's own drawing.
+ * @param {Engine} $
+ * @param {Site} site
+ * @param {Element} drawing
+ * @param {Badge[]} badges
+ * @returns {Element}
+ */
+function withTags($, site, drawing, badges) {
+  const { Box } = $.ui.resolve(site);
+  const tags = Box({ paddingLeft: 2, columnGap: 1, flexWrap: "wrap", children: badges.map((badge) => tag($, site, badge)) });
+  return Box({ flexDirection: "column", children: [drawing, tags] });
 }
 
 /**
@@ -72,14 +87,14 @@ function tag($, site, badge, words) {
  * @param {Site} site
  * @param {Element} drawing
  * @param {Badge | undefined} badge
- * @param {{ word: string, top: number, left: number, indent?: number, width?: number }} place
+ * @param {string} word that follows the bullet of a row in the conversation
  * @returns {Element}
  */
-function paint($, site, drawing, badge, { word, top, left, indent, width }) {
+function paint($, site, drawing, badge, word) {
   if (!badge) return drawing;
   const { Box } = $.ui.resolve(site);
-  const overlay = Box({ position: "absolute", top, left, width, children: highlight($, site, badge, word) });
-  return Box({ flexDirection: "column", flexGrow: 1, paddingLeft: indent ?? 0, children: [drawing, overlay] });
+  const overlay = Box({ position: "absolute", top: 1, left: 2, children: highlight($, site, badge, word) });
+  return Box({ flexDirection: "column", flexGrow: 1, children: [drawing, overlay] });
 }
 
 /**
@@ -95,7 +110,7 @@ async function drawAsker($, site, call) {
   if (!badge || !heard.waiting.has(id)) return undefined;
   const task = (await $.agent.list()).find((agent) => agent.id === id)?.description;
   const { Box } = $.ui.resolve(site);
-  return Box({ marginTop: 1, paddingLeft: 1, children: tag($, site, badge, `asks for permission${task ? ` · ${task}` : ""}`) });
+  return Box({ marginTop: 1, paddingLeft: 2, children: tag($, site, badge, `asks for permission${task ? ` · ${task}` : ""}`) });
 }
 
 /**
@@ -199,9 +214,17 @@ export function register(on) {
     // A teammate in a pane of its own causes no other event.
     if (!isTold(e.props)) refresh($);
     const badge = answered.agents.get(e.props.id);
+    if (!badge) return next(e);
+    const { Box, Text } = $.ui.resolve(e);
     // A body from the person's own settings may not begin with the name.
-    const name = e.props.body === undefined ? `${e.props.name ?? e.props.type} ` : "";
-    return paint($, e, await next(e), badge, { word: (badge?.mark || " ") + name, top: 0, left: 0, indent: name ? 1 : 2, width: nameColumn });
+    if (e.props.body !== undefined) return Box({ columnGap: 1, children: [highlight($, e, badge, badge.mark || " "), await next(e)] });
+    // The host's row moves right, to make room for the widest number. The badge then covers the host's name.
+    const name = e.props.name ?? e.props.type;
+    const number = badge.label.startsWith(name) ? numberOf(badge) : "";
+    const room = e.props.rowIds.reduce((widest, id) => Math.max(widest, numberOf(answered.agents.get(id)).length), 0);
+    const words = [highlight($, e, badge, `${badge.mark || " "}${name}${number} `), " ".repeat(Math.max(0, room - number.length))];
+    const overlay = Box({ position: "absolute", top: 0, left: 0, width: nameColumn + room, children: Text({ wrap: "truncate-end", children: words }) });
+    return Box({ flexDirection: "column", flexGrow: 1, paddingLeft: 1 + room, children: [await next(e), overlay] });
   });
 
   on("ui.render", { surface: "terminal", component: "ToolUse", props: { tool: "Agent" } }, async ($, e, next) => {
@@ -209,30 +232,26 @@ export function register(on) {
     const type = call.input.subagent_type || "general-purpose";
     const id = call.output?.agentId;
     const badge = id ? recall($, { id, aliases: [e.requestId], type, name: call.input.name }) : answered.agents.get(e.requestId);
-    return paint($, e, await next(e), badge, { word: type === "general-purpose" ? "Agent" : type, top: 1, left: 2 });
+    return paint($, e, await next(e), badge, type === "general-purpose" ? "Agent" : type);
   });
 
   on(
     "ui.render",
     { surface: "terminal", component: "UserMessage", props: { origin: { kind: "task-notification" }, text: /^Agent / } },
-    async ($, e, next) => paint($, e, await next(e), answered.agents.get(e.props.task?.id ?? ""), { word: "Agent", top: 1, left: 2 }),
+    async ($, e, next) => paint($, e, await next(e), answered.agents.get(e.props.task?.id ?? ""), "Agent"),
   );
 
   on("ui.render", { surface: "terminal", component: "UserMessage", props: { from: { name: /./ } } }, async ($, e, next) => {
     const sender = (await $.agent.list()).findLast((agent) => agent.name === e.props.from?.name);
     const badge = answered.agents.get(sender?.id ?? "");
     if (!badge) return next(e);
-    // The host names the sender in several ways, so the badge goes on the blank line above them.
-    const { Box } = $.ui.resolve(e);
-    return Box({ marginTop: 1, children: paint($, e, await next(e), badge, { word: wordsOn(badge), top: 0, left: 2 }) });
+    // The host names the sender in several ways, so the badge goes below them.
+    return withTags($, e, await next(e), [badge]);
   });
 
   on("ui.render", { surface: "terminal", component: "TurnDuration" }, async ($, e, next) => {
     const badges = (e.props.waitingFor?.agents ?? []).flatMap(({ id }) => answered.agents.get(id) ?? []);
-    if (badges.length === 0) return next(e);
-    const { Box } = $.ui.resolve(e);
-    const tags = Box({ paddingLeft: 2, columnGap: 1, flexWrap: "wrap", children: badges.map((badge) => tag($, e, badge)) });
-    return Box({ flexDirection: "column", children: [await next(e), tags] });
+    return badges.length > 0 ? withTags($, e, await next(e), badges) : next(e);
   });
 
   on("ui.render", { surface: "terminal", component: "Ask" }, async ($, e, next) => {
