@@ -66,3 +66,30 @@ func TestDeleteUndoesSet(t *testing.T) {
 		}
 	})
 }
+
+func TestDeleteItemUndoesAppend(t *testing.T) {
+	list := []string{"k"}
+	for before, want := range map[string]string{
+		`{"k": []}`:                      `{"k": ["x"]}`,
+		`{"k": [1,2]}`:                   `{"k": [1,2, "x"]}`,
+		"{\"k\": [\r\n\t1, // one\r\n]}": "{\"k\": [\r\n\t1, // one\r\n\t\"x\",\r\n]}",
+	} {
+		added := must(must(Parse([]byte(before))).Append(list, `"x"`))
+		items := added.Items(list...)
+		if string(added.Bytes()) != want || items[len(items)-1] != `"x"` {
+			t.Errorf("%q: got %q, want %q", before, added.Bytes(), want)
+		}
+		if got := must(added.DeleteItem(list, len(items)-1)).Bytes(); string(got) != before {
+			t.Errorf("%q came back as %q", before, got)
+		}
+	}
+}
+
+func TestEqual(t *testing.T) {
+	const a = `{"a": [1, "<"], "b": null}`
+	for b, want := range map[string]bool{"\ufeff{\"b\":null,\"a\":[1.0,\"\\u003c\",],} // c": true, `{"a": ["<", 1], "b": null}`: false, "": false} {
+		if Equal(a, b) != want {
+			t.Errorf("%q: want %v", b, want)
+		}
+	}
+}
