@@ -1,0 +1,116 @@
+// Mutate breaks the code in random small ways, and counts how many of them the tests notice.
+//
+//	go run ./internal/testkit/tools/mutate -seed 1 -n 100 ./internal/here/...
+//
+// Each mutation negates a condition, drops a statement or moves a bound. It is laid over
+// the source with go's -overlay, so no file changes. One that does not compile is not counted.
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"log"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+type mutation struct {
+	from, to    token.Position
+	replacement string
+}
+
+func main() {
+	seed := flag.Uint64("seed", 1, "picks the sample")
+	n := flag.Int("n", 100, "how many mutations")
+	also := flag.String("also", "./cmd/agenthue", "`packages` to test if the mutated package's own tests pass")
+	flag.Parse()
+	var all []mutation
+	listing := must(exec.Command("go", append([]string{"list", "-f", "{{range .GoFiles}}{{$.Dir}}/{{.}}\n{{end}}"}, flag.Args()...)...).Output())
+	for path := range strings.Lines(string(listing)) {
+		if path = strings.TrimSpace(path); path != "" {
+			all = append(all, mutationsOf(path)...)
+		}
+	}
+	rand.New(rand.NewPCG(*seed, 0)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	scratch := must(os.MkdirTemp("", "mutate"))
+	defer os.RemoveAll(scratch)
+	tried, caught := 0, 0
+	for i := 0; i < len(all) && tried < *n; i++ {
+		m := all[i]
+		overlay, original := m.overlay(scratch)
+		passes := func(args ...string) bool { return exec.Command("go", slices.Insert(args, 1, overlay)...).Run() == nil }
+		test := []string{"test", "-short", "-failfast", "-vet=off", "-timeout=90s"}
+		folder := filepath.Dir(m.from.Filename)
+		if !passes("build", folder) {
+			continue
+		}
+		tried++
+		verdict := "missed"
+		if !passes(append(test, folder)...) || !passes(append(test, strings.Fields(*also)...)...) {
+			verdict = "caught"
+			caught++
+		}
+		fmt.Printf("%s %s: %.60q to %.60q\n", verdict, m.from, original, m.replacement)
+	}
+	fmt.Printf("caught %d of %d, drawn from %d\n", caught, tried, len(all))
+}
+
+func mutationsOf(path string) (all []mutation) {
+	files, source := token.NewFileSet(), must(os.ReadFile(path))
+	add := func(from, to token.Pos, replacement string) {
+		all = append(all, mutation{files.Position(from), files.Position(to), replacement})
+	}
+	dropEach := func(statements []ast.Stmt) {
+		for _, s := range statements {
+			switch s := s.(type) {
+			case *ast.ExprStmt, *ast.IncDecStmt, *ast.DeferStmt, *ast.BranchStmt:
+				add(s.Pos(), s.End(), "")
+			case *ast.AssignStmt:
+				if s.Tok != token.DEFINE {
+					add(s.Pos(), s.End(), "")
+				}
+			}
+		}
+	}
+	moved := map[string]string{"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
+	for node := range ast.Preorder(must(parser.ParseFile(files, path, source, 0))) {
+		switch node := node.(type) {
+		case *ast.IfStmt:
+			from, to := node.Cond.Pos(), node.Cond.End()
+			add(from, to, "!("+string(source[files.Position(from).Offset:files.Position(to).Offset])+")")
+		case *ast.BinaryExpr:
+			if op := node.Op.String(); moved[op] != "" {
+				add(node.OpPos, node.OpPos+token.Pos(len(op)), moved[op])
+			}
+		case *ast.BlockStmt:
+			dropEach(node.List)
+		case *ast.CaseClause:
+			dropEach(node.Body)
+		}
+	}
+	return all
+}
+
+// overlay writes the mutated file, and returns the flag that has go use it.
+func (m mutation) overlay(scratch string) (goFlag, original string) {
+	source := must(os.ReadFile(m.from.Filename))
+	mutated, index := filepath.Join(scratch, "mutated.go"), filepath.Join(scratch, "overlay.json")
+	must(0, os.WriteFile(mutated, slices.Concat(source[:m.from.Offset], []byte(m.replacement), source[m.to.Offset:]), 0o600))
+	must(0, os.WriteFile(index, must(json.Marshal(map[string]any{"Replace": map[string]string{m.from.Filename: mutated}})), 0o600))
+	return "-overlay=" + index, string(source[m.from.Offset:m.to.Offset])
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		log.Fatal(err)
+	}
+	return value
+}
