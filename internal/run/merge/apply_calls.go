@@ -72,8 +72,10 @@ func (p *applier) result(t *thread, a *agentState, step *Step) {
 		c = a.open[at]
 		a.open = slices.Delete(a.open, at, at+1)
 	} else if step.Call != "" && (status == run.Done || t.hasNear(Call, step.Call)) {
-		kept := p.earlyResults[max(len(p.earlyResults)+1-maxEarlyResults, 0):]
-		p.earlyResults = append(kept, earlyResult{a, t, *step})
+		if len(p.earlyResults) == maxEarlyResults {
+			p.earlyResults = slices.Delete(p.earlyResults, 0, 1)
+		}
+		p.earlyResults = append(p.earlyResults, earlyResult{a, t, *step})
 		return
 	}
 	if wasShown := c.tool != "" && !c.isHidden; wasShown || status != run.Done {

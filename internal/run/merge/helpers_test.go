@@ -28,12 +28,12 @@ func TestWithoutTag(t *testing.T) {
 }
 
 func TestStatusOf(t *testing.T) {
-	for want, words := range map[run.Status]string{
-		run.Done: "completed steered done", run.Failed: "failed error errored", run.Queued: "queued pending",
-		run.Stopped: "stopped killed aborted cancelled interrupted", run.Running: "running async_launched", "": "",
+	for want, words := range map[string]string{
+		"done": "completed steered done", "failed": "failed error errored", "queued": "queued pending",
+		"stopped": "stopped killed aborted cancelled interrupted", "running": "running async_launched", "": "",
 	} {
 		for word := range strings.SplitSeq(words, " ") {
-			if got := merge.StatusOf(word); got != want {
+			if got := merge.StatusOf(word); string(got) != want {
 				t.Errorf("%q: got %q, want %q", word, got, want)
 			}
 		}

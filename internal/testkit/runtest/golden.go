@@ -105,12 +105,14 @@ func CheckOrigins(t *testing.T, l *Log) {
 		if e.Origin.Bodies == nil {
 			continue
 		}
-		want := e.Text
+		var want string
 		switch e.Kind {
 		case run.Tool:
 			want = e.Input
 		case run.Result:
 			want = e.Output.Text()
+		default:
+			want = e.Text
 		}
 		if got, err := e.Origin.Body(); got != want || err != nil {
 			t.Errorf("%s: read again, it is %q, %v", Describe(&e), got, err)
