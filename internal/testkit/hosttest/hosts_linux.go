@@ -3,9 +3,6 @@ package hosttest
 import "strings"
 
 // Host is a host as the suite installs it. Its name is that of its command, with a 2 for a second variant.
-// Most tests are of only some hosts, so a map need not list them all.
-//
-//exhaustive:ignore
 type Host string
 
 // Command is the name of the host's program on a world's PATH.
