@@ -42,7 +42,7 @@ func handle(e hook.Event) (badge string, err error) {
 		return answer.Folder.Drawn, nil
 	case "SubagentStart":
 		if agent, ok := childOf(e); ok {
-			return badgeOf(e, agent)
+			return announce(e, agent)
 		}
 	case "UserPromptSubmit": // also when a finished agent is given more work
 		if agent, ok := childOf(e); ok {
@@ -64,10 +64,13 @@ func handle(e hook.Event) (badge string, err error) {
 	return "", nil
 }
 
-func badgeOf(e hook.Event, agent shim.Agent) (string, error) {
+// announce reports an agent's start. A word follows the badge, since Codex would trim its last space.
+func announce(e hook.Event, agent shim.Agent) (string, error) {
 	answer, err := e.Ask(agent)
-	badge, _ := hook.Find(answer, agent.ID)
-	return badge.Drawn, err
+	if badge, found := hook.Find(answer, agent.ID); found {
+		return badge.Drawn + " started", nil
+	}
+	return "", err
 }
 
 // afterTool ends a wait for permission, since no hook fires at the person's answer.
@@ -81,7 +84,7 @@ func afterTool(e hook.Event) (badge string, err error) {
 	case "spawn_agent":
 		id, path := response.Get("agent_id").Str, response.Get("task_name").Str
 		if id != "" || path != "" {
-			return badgeOf(e, newAgent(cmp.Or(id, e.Get("tool_use_id").Str), e.Get("tool_input.agent_type").Str, response.Get("nickname").Str, path))
+			return announce(e, newAgent(cmp.Or(id, e.Get("tool_use_id").Str), e.Get("tool_input.agent_type").Str, response.Get("nickname").Str, path))
 		}
 	case "wait_agent": // No hook fires in an agent that fails.
 		var failed []shim.Agent

@@ -11,7 +11,6 @@ import (
 	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/shim"
-	"github.com/agenthue/agenthue/internal/termquery"
 	"github.com/agenthue/agenthue/internal/text"
 )
 
@@ -44,9 +43,9 @@ func Parse(hostName string, input []byte, env project.Env, ask func(shim.Questio
 	if e.AgentID == run.LeadID {
 		e.Question.Path = e.Get("transcript_path").Str
 	}
-	// These hosts follow the terminal, which a hook cannot ask: the host would take the reply for keys.
-	if hint := env("COLORFGBG"); hint != "" {
-		e.Question.Background = map[bool]string{true: "dark", false: "light"}[termquery.Hinted(hint).IsDark()]
+	// Unlike agenthue, these hosts trust COLORTERM inside tmux too.
+	if colors := env("COLORTERM"); colors == "truecolor" || colors == "24bit" {
+		e.Question.Depth = 24
 	}
 	return e, nil
 }

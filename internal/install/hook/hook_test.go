@@ -61,14 +61,14 @@ func TestThePersonsHooksAreNotOurs(t *testing.T) {
 }
 
 func TestParse(t *testing.T) {
-	env := ostest.Env("", pidVariable, "42", "COLORFGBG", "0;15")
+	env := ostest.Env("", pidVariable, "42", "COLORTERM", "truecolor")
 	e, err := Parse("qwen", []byte("\ufeff"+`{"hook_event_name": "Stop", "session_id": "s1", "cwd": "/app", "transcript_path": "s1.jsonl"}`+"\r\n"), env, nil)
-	if want := (shim.Question{Host: "qwen", Folder: "/app", Run: "s1", Path: "s1.jsonl", PID: 42, Background: "light"}); err != nil || e.Name != "Stop" || e.AgentID != "lead" || !reflect.DeepEqual(e.Question, want) {
+	if want := (shim.Question{Host: "qwen", Folder: "/app", Run: "s1", Path: "s1.jsonl", PID: 42, Depth: 24}); err != nil || e.Name != "Stop" || e.AgentID != "lead" || !reflect.DeepEqual(e.Question, want) {
 		t.Errorf("got %+v, %v", e, err)
 	}
 	// A child's hook has the child's own transcript.
-	e, _ = Parse("codex", []byte(`{"agent_id": "a1", "transcript_path": "a1.jsonl"}`), ostest.Env("", "COLORFGBG", "15;0"), nil)
-	if want := (shim.Question{Host: "codex", Background: "dark"}); e.AgentID != "a1" || !reflect.DeepEqual(e.Question, want) {
+	e, _ = Parse("codex", []byte(`{"agent_id": "a1", "transcript_path": "a1.jsonl"}`), ostest.Env("", "COLORTERM", "rxvt"), nil)
+	if want := (shim.Question{Host: "codex"}); e.AgentID != "a1" || !reflect.DeepEqual(e.Question, want) {
 		t.Errorf("got %+v", e)
 	}
 	for _, input := range []string{"", "[]", `{"cwd": `} {

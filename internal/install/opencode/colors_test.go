@@ -29,7 +29,7 @@ func TestOpencodeColorsSuitBothModes(t *testing.T) {
 
 // chosen returns the colours that the plugin has.
 func chosen(h *installtest.Home) gjson.Result {
-	_, value, _ := strings.Cut(h.Tree()[config+colorsFile], "export const colors =")
+	_, value, _ := strings.Cut(h.Tree()[config+folder+"/colors.js"], "export const colors =")
 	return gjson.Parse(value)
 }
 

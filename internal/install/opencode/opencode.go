@@ -18,7 +18,6 @@ const (
 	folder       = "plugins/agenthue" // Version 2 loads the screen's plugin from here with no setting.
 	screenPlugin = "./" + folder + "/tui.jsx"
 	serverPlugin = folder + ".js"
-	colorsFile   = folder + "/colors.js"
 
 	version2Settings = "cli.json"
 )
@@ -56,7 +55,7 @@ func openScreenSettings(p *install.Plan) (*install.Settings, error) {
 // Recognize implements [install.Installer].
 func (Installer) Recognize(p *install.Plan) error {
 	plugin().Recognize(p)
-	p.Claim(serverPlugin, colorsFile)
+	p.Claim(serverPlugin)
 	for _, name := range []string{"tui.json", "tui.jsonc"} {
 		settings, err := p.Open(name)
 		if err != nil {
@@ -84,7 +83,7 @@ func (Installer) Add(p *install.Plan) error {
 	if err != nil {
 		return err
 	}
-	if err := p.WriteFile(colorsFile, script.Constant("colors", colors)); err != nil {
+	if err := plugin().Add(p, script.Constant{Name: "colors", Value: colors}); err != nil {
 		return err
 	}
 	if err := p.WriteFile(serverPlugin, serverSource); err != nil {
@@ -95,7 +94,7 @@ func (Installer) Add(p *install.Plan) error {
 		return err
 	}
 	settings.Append([]string{"plugin"}, jsonedit.Quote(screenPlugin))
-	return plugin().Add(p)
+	return nil
 }
 
 // Check implements [install.Installer].

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -27,10 +28,10 @@ func (Installer) Adapt(input []byte, env project.Env, ask func(shim.Question) (s
 		return nil, err
 	}
 	settings := statusLine().Read(host.Qwen.ConfigDir(env))
-	e.Question.Background = cmp.Or(themeOf(settings).background, e.Question.Background)
+	e.Question.Background = themeOf(settings).background
 	switch e.Name {
 	case "":
-		return []byte(drawStatusLine(e, settings, env)), nil
+		return []byte(splitStyles(drawStatusLine(e, settings, env))), nil
 	case "SessionStart": // The status line does not know the process.
 		_, err = e.Ask()
 	case "SubagentStart":
@@ -57,6 +58,15 @@ func drawStatusLine(e hook.Event, settings gjson.Result, env project.Env) string
 	badges := statusline.Draw(statusline.Ask(e, func(atWork []shim.Badge) []shim.Agent { return ended(atWork, e.Question.Run, env) }))
 	lines := append(previousLines(e, settings), "", "")
 	return strings.Trim(lines[0]+"\n"+strings.Trim(lines[1]+"  "+badges, " "), "\n")
+}
+
+// splitStyles gives each attribute an escape sequence of its own, and spells a reset with its zero.
+// Qwen Code 0.24 drops the colour of text from a sequence that has several, and misses the short reset.
+func splitStyles(line string) string {
+	attribute := regexp.MustCompile(`[345]8;5;\d+|[345]8;2;\d+;\d+;\d+|\d+`)
+	return regexp.MustCompile(`\x1b\[[\d;]*m`).ReplaceAllStringFunc(line, func(sequence string) string {
+		return "\x1b[" + cmp.Or(strings.Join(attribute.FindAllString(sequence, -1), "m\x1b["), "0") + "m"
+	})
 }
 
 // previousLines is what the status line would show without us. Qwen Code would dim it, or else give it the theme's accent.

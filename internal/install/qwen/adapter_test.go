@@ -34,7 +34,7 @@ func TestHooks(t *testing.T) {
 }
 
 func TestStatusLine(t *testing.T) {
-	const badges, usual = "{/work/app}  [a1]", "➜ app · git:(main) · qwen3 high · 1.0m Context 4.6% used\x1b[m\n"
+	const badges, usual = "{/work/app}  [a1]", "➜ app · git:(main) · qwen3 high · 1.0m Context 4.6% used\x1b[0m\n"
 	for name, c := range map[string]struct{ ui, want, background string }{
 		"no theme": {``, "\x1b[35m" + usual + badges, ""},
 		"dark":     {`"theme": "Qwen Dark"`, "\x1b[38;2;203;166;247m" + usual + badges, "dark"},
@@ -44,9 +44,9 @@ func TestStatusLine(t *testing.T) {
 			"\x1b[38;2;1;2;3m" + usual + badges, "#ffeedd",
 		},
 		"own theme of names": {`"theme": "Mine", "customThemes": {"Mine": {"Background": "black"}}`, "\x1b[35m" + usual + badges, ""},
-		"plain preset":       {`"statusLine": {"type": "preset", "items": ["model"], "useThemeColors": false}`, "\x1b[2mqwen3\x1b[m\n" + badges, ""},
+		"plain preset":       {`"statusLine": {"type": "preset", "items": ["model"], "useThemeColors": false}`, "\x1b[2mqwen3\x1b[0m\n" + badges, ""},
 		"none":               {`"statusLine": null`, badges, ""},
-		"command":            {`"statusLine": {"type": "command", "command": "echo one"}`, "\x1b[2mone\x1b[m\n" + badges, ""},
+		"command":            {`"statusLine": {"type": "command", "command": "echo one"}`, "\x1b[2mone\x1b[0m\n" + badges, ""},
 		"two lines":          {`"statusLine": {"type": "command", "command": "echo one&& echo two", "respectUserColors": true}`, "one\ntwo  " + badges, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -73,6 +73,13 @@ func TestStatusLineDropsAgentsThatEndedWithNoHook(t *testing.T) {
 	run := hooktest.With("a1:waiting", "a2:waiting", "a3:running", "a4:running")
 	if _, err := (Installer{}).Adapt([]byte(statusInput), h.Env, run.Ask); run.Told() != "a1 stopped; a3 failed" || err != nil {
 		t.Errorf("told %q, %v", run.Told(), err)
+	}
+}
+
+func TestSplitStyles(t *testing.T) {
+	got := splitStyles("\x1b[1;38;2;0;0;1;48;5;200m 1;2m \x1b[m")
+	if want := "\x1b[1m\x1b[38;2;0;0;1m\x1b[48;5;200m 1;2m \x1b[0m"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -35,20 +35,26 @@ func (s Shim) Recognize(p *install.Plan) {
 	}
 }
 
+// Constant is a value that is known only at install. It is exported from a script of its name, which replaces a stand-in among the files.
+type Constant struct {
+	Name  string
+	Value any
+}
+
 // Add plans to write the scripts.
-func (s Shim) Add(p *install.Plan) error {
+func (s Shim) Add(p *install.Plan, constants ...Constant) error {
 	files := s.files()
-	files["program.js"] = Constant("program", p.ProgramFromHome())
+	for _, c := range append(constants, Constant{"program", p.ProgramFromHome()}) {
+		value, err := json.Marshal(c.Value)
+		if err != nil {
+			return err
+		}
+		files[c.Name+".js"] = fmt.Appendf(nil, "export const %s = %s;\n", c.Name, value)
+	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if err := p.WriteFile(path.Join(s.Folder, name), files[name]); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// Constant is the source of a module that exports one value.
-func Constant[T string | map[string]string](name string, value T) []byte {
-	encoded, _ := json.Marshal(value) // Strings always encode.
-	return fmt.Appendf(nil, "export const %s = %s;\n", name, encoded)
 }

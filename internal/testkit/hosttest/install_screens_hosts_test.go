@@ -63,8 +63,8 @@ func setTheme(file, dark, light string) func(*hosttest.World, bool) {
 	}
 }
 
-func waitFor(text string) func(*hosttest.Screen, bool) {
-	return func(s *hosttest.Screen, _ bool) { s.WaitFor(text) }
+func waitFor(texts ...string) func(*hosttest.Screen, bool) {
+	return func(s *hosttest.Screen, _ bool) { s.WaitFor(texts...) }
 }
 
 func piShim(host hosttest.Host, start func([]job) steps) shimHost {
@@ -100,7 +100,7 @@ func codexShim() shimHost {
 		host: hosttest.Codex, columns: 80, rows: 40, asks: "Would you like to run",
 		command: hosttest.Call{Tool: "exec_command", Input: input{"cmd": shellCommand, "login": false, "sandbox_permissions": "require_escalated", "justification": "May I?"}},
 		prepare: func(w *hosttest.World) {
-			w.Write(config, strings.Replace(w.Read(config), `"never"`, `"on-request"`, 1)+"tui.screen_reader_detection_done = true\n")
+			w.Write(config, strings.Replace(w.Read(config), `"never"`, `"on-request"`, 1)+"tui.screen_reader_detection_done = true\ndisable_paste_burst = true\n")
 		},
 		open: func(s *hosttest.Screen, isFirst bool) {
 			if isFirst {
@@ -122,11 +122,12 @@ func codexShim() shimHost {
 func qwenShim() shimHost {
 	const settings = "home/.qwen/settings.json"
 	return shimHost{
-		host: hosttest.Qwen, columns: 90, rows: 40, asks: "Do you want to proceed?", open: waitFor("git:("),
-		setTheme: setTheme(settings, "Qwen Dark", "Qwen Light"), keeps: []string{"➜ project · git:(", ") · scripted"},
+		host: hosttest.Qwen, columns: 90, rows: 40, asks: "Do you want to proceed?", open: waitFor("Type your message", "Ask permissions"),
+		setTheme: setTheme(settings, "Qwen Dark", "Qwen Light"), defaultLine: "➜ project · git:(main) · scripted",
 		command: hosttest.Call{Tool: "run_shell_command", Input: input{"command": shellCommand}},
 		prepare: func(w *hosttest.World) {
-			addSetting(w, settings, `"ui": {"theme": "Qwen Dark"}, "tools": {"approvalMode": "default"}, "permissions": {"allow": ["agent"]}`)
+			w.Output("git", "checkout", "--quiet", "-b", "main")
+			addSetting(w, settings, `"ui": {"theme": "Qwen Dark"}, "tools": {"approvalMode": "default", "useRipgrep": false}, "permissions": {"allow": ["agent"]}`)
 		},
 		start: eachJob(func(j job) hosttest.Call {
 			return hosttest.Call{Tool: "agent", Input: input{"subagent_type": j.kind("Explore", "general-purpose"), "description": j.title, "prompt": task(j.cue), "run_in_background": false}}
@@ -136,7 +137,7 @@ func qwenShim() shimHost {
 
 func copilotShim() shimHost {
 	return shimHost{
-		host: hosttest.Copilot, columns: 90, rows: 36, asks: "Do you want to run", marksWhoWaits: true, open: waitFor("my own line"), keeps: []string{"my own line"},
+		host: hosttest.Copilot, columns: 90, rows: 36, asks: "Do you want to run", marksWhoWaits: true, open: waitFor("my own line"), ownLine: "my own line",
 		command: hosttest.Call{Tool: "bash", Input: input{"command": shellCommand, "description": "Add a file"}},
 		prepare: func(w *hosttest.World) {
 			addSetting(w, "home/.copilot/settings.json", `"statusLine": {"type": "command", "command": "echo 'my own line'"}`)

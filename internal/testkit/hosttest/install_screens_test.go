@@ -4,6 +4,7 @@ package hosttest_test
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -38,11 +39,12 @@ type shimHost struct {
 	asks    string                 // on the screen while the host asks
 
 	onlyLeadAsks  bool
-	keeps         []string // of the host's own screen, with or without us
+	ownLine       string // of the person's status line
+	defaultLine   string // of the host's, which ours replaces
 	marksWhoWaits bool
 }
 
-// TestShim installs once, and then runs each host dark, light, and after an uninstall.
+// TestShim installs once, and then runs each host dark, light, with the program gone, and after an uninstall.
 func TestShim(t *testing.T) {
 	t.Parallel()
 	for _, h := range shimHosts() {
@@ -50,13 +52,26 @@ func TestShim(t *testing.T) {
 			t.Parallel()
 			w := hosttest.New(t, h.host)
 			h.prepare(w)
-			w.Output("agenthue", "install", strings.TrimSuffix(string(h.host), "2"))
+			w.Output("agenthue", "install", h.host.Command())
 			h.showsTheTeam(t, w, false)
 			h.showsTheTeam(t, w, true)
+			if problems := w.Run("agenthue", "doctor", h.host.Command(), "--format", "json").Stdout; !hasNoProblemButItsVersion(problems) {
+				t.Errorf("the colours show, but doctor says %s", problems)
+			}
+			if err := os.Remove(w.Path("home/.local/share/agenthue/agenthue")); err != nil {
+				t.Fatal(err)
+			}
+			h.showsNothing(t, w, h.ownLine)
 			w.Output("agenthue", "uninstall")
-			h.showsNothing(t, w)
+			h.showsNothing(t, w, h.ownLine, h.defaultLine)
 		})
 	}
+}
+
+// hasNoProblemButItsVersion reads doctor's JSON. The suite is also run on hosts newer than those tried.
+func hasNoProblemButItsVersion(report string) bool {
+	problems := gjson.Get(report, "hosts.0.problems")
+	return problems.IsArray() && !problems.Get(`#(what!%"*newer*")`).Exists()
 }
 
 // begin starts the host and its four agents. The command that needs permission comes once mayAsk is set.
@@ -87,11 +102,15 @@ func (h shimHost) showsTheTeam(t *testing.T, w *hosttest.World, isLight bool) {
 	screen := h.begin(w, isLight, !isLight, &mayAsk)
 	defer screen.Close()
 	var team []event
+	var flags []string
+	if isLight && h.setTheme != nil {
+		flags = []string{"--theme", "catppuccin-latte"} // which stands in where only the host is known to be light
+	}
 	w.Eventually(func() (err error) {
-		team, err = matchesCat(t, w, screen, isLight)
+		team, err = matchesCat(t, w, screen, flags)
 		return err
 	})
-	screen.WaitFor(append([]string{"⌂  project"}, h.keeps...)...)
+	screen.WaitFor("⌂  project", h.ownLine, h.defaultLine)
 	expectWaiting(w, "")
 	if !h.marksWhoWaits {
 		keepShimScreen(t, screen, isLight)
@@ -111,6 +130,7 @@ func (h shimHost) showsTheTeam(t *testing.T, w *hosttest.World, isLight bool) {
 			}
 			return nil
 		})
+		screen.WaitFor("⌂  project")
 		keepShimScreen(t, screen, isLight)
 	}
 	// One run is answered, and the other's host is killed.
@@ -130,28 +150,25 @@ func (h shimHost) showsTheTeam(t *testing.T, w *hosttest.World, isLight bool) {
 	}
 }
 
-func (h shimHost) showsNothing(t *testing.T, w *hosttest.World) {
+func (h shimHost) showsNothing(t *testing.T, w *hosttest.World, kept ...string) {
 	var mayAsk atomic.Bool
-	mayAsk.Store(true)
 	screen := h.begin(w, false, false, &mayAsk)
 	defer screen.Close()
-	screen.WaitFor(h.keeps...)
+	screen.WaitFor(kept...)
+	mayAsk.Store(true)
 	screen.WaitFor(h.asks)
-	for _, sign := range []string{"⌂", "needs you", "agenthue", "Hook", "failed"} {
+	for _, sign := range []string{"⌂", "needs you", "agenthue/", "Hook", "failed", "Status line"} {
 		if shown := screen.Text(); strings.Contains(shown, sign) {
-			t.Errorf("after uninstall, the screen has %q:\n%s", sign, shown)
+			t.Errorf("without agenthue, the screen has %q:\n%s", sign, shown)
 		}
 	}
 }
 
 // matchesCat returns the four agents, each with its task for a text, if the screen has each one's badge as cat draws it.
-func matchesCat(t *testing.T, w *hosttest.World, screen *hosttest.Screen, isLight bool) (team []event, err error) {
-	cat := []string{"agenthue", "cat", "--profile", "truecolor", "--theme", "default"}
-	if isLight {
-		cat[len(cat)-1] = "catppuccin-latte"
-	}
+func matchesCat(t *testing.T, w *hosttest.World, screen *hosttest.Screen, flags []string) (team []event, err error) {
+	cat := append([]string{"agenthue", "cat", "--profile", "truecolor"}, flags...)
 	tasks := map[string]string{}
-	for _, e := range parseEvents(t, w.Run(append(cat, "--format", "json")...).Stdout) {
+	for _, e := range parseEvents(t, w.Run(slices.Concat(cat, []string{"--format", "json"})...).Stdout) {
 		if e.Kind == "transfer" {
 			tasks[e.To] = e.Text
 		} else if e.Kind == "start" {
@@ -159,28 +176,28 @@ func matchesCat(t *testing.T, w *hosttest.World, screen *hosttest.Screen, isLigh
 			team = append(team, e)
 		}
 	}
-	drawn, shown, fills := hosttest.RowsOf(w.Run(append(cat, "--color", "always")...).Stdout), screen.Rows(), map[string]bool{}
+	drawn, shown, colors := hosttest.RowsOf(w.Run(slices.Concat(cat, []string{"--color", "always"})...).Stdout), screen.Rows(), map[string]bool{}
 	for _, agent := range team {
-		want := fillsOf(drawn, agent.Label)
-		if got := fillsOf(shown, agent.Label); len(want) == 0 || !slices.Contains(got, want[0]) {
-			return nil, fmt.Errorf("%s is on %q, and in cat on %q, in\n%s", agent.Label, got, want, screen.Text())
+		want := badgesOf(drawn, agent.Label)
+		if got := badgesOf(shown, agent.Label); len(want) == 0 || !slices.Contains(got, want[0]) {
+			return nil, fmt.Errorf("%s is %q, and in cat %q, in\n%s", agent.Label, got, want, screen.Text())
 		}
-		fills[want[0]] = true
+		colors[want[0]] = true
 	}
-	if len(fills) != len(jobs()) {
-		return nil, fmt.Errorf("cat has %d colours for %v, and the screen is\n%s", len(fills), team, screen.Text())
+	if len(colors) != len(jobs()) {
+		return nil, fmt.Errorf("cat has %d colours for %v, and the screen is\n%s", len(colors), team, screen.Text())
 	}
 	return team, nil
 }
 
-// fillsOf lists the backgrounds behind a label.
-func fillsOf(rows []hosttest.Row, label string) (fills []string) {
+// badgesOf lists the colours of each badge that has a label.
+func badgesOf(rows []hosttest.Row, label string) (colors []string) {
 	for _, row := range rows {
-		if _, fill := row.Colors(" " + label + " "); fill != "" {
-			fills = append(fills, fill)
+		if text, fill := row.Colors(" " + label); fill != "" {
+			colors = append(colors, text+" on "+fill)
 		}
 	}
-	return fills
+	return colors
 }
 
 // expectWaiting waits until status has this agent as waiting and no other. "" is none.

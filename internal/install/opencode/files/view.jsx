@@ -46,15 +46,16 @@ export function createView(host) {
       const agents = (root ? host.familyOf(root) : []).map(({ id, type, status }) =>
         id === root ? { id: "lead", status: isAtWork({ status }) ? status : "idle" } : { id, type, status },
       );
-      badges.update({ host: "opencode", folder: host.folderOf(root), run: root, pid: host.pid(), ...colors }, agents);
+      void badges.update({ host: "opencode", folder: host.folderOf(root), run: root, pid: host.pid(), ...colors }, agents);
     }
   });
 
   const badges = () => (answered(), runs.get(shownRoot()));
+  const family = createMemo(() => (shownRoot() ? host.familyOf(shownRoot()) : []));
 
   // Finished agents are left out, since their colours may have gone to others.
   const rows = createMemo(() =>
-    (shownRoot() ? host.familyOf(shownRoot()) : []).flatMap((session) => {
+    family().flatMap((session) => {
       const badge = badges()?.agents.get(session.id);
       return badge && (isAtWork(session) || session.id === host.shown()) ? { ...session, badge } : [];
     }),
@@ -64,7 +65,7 @@ export function createView(host) {
   const Agent = (props) => (
     <box flexDirection="row" gap={1} flexShrink={0} onMouseUp={() => host.open(props.agent.id)}>
       <text flexShrink={0} fg={props.agent.badge.text.hex} bg={props.agent.badge.fill.hex}>
-        {` ${`${props.agent.badge.mark} ${props.agent.badge.label}`.trim()} `}
+        <b>{` ${`${props.agent.badge.mark} ${props.agent.badge.label}`.trim()} `}</b>
       </text>
       <Show when={props.agent.needsYou} fallback={props.children}>
         <text flexShrink={0} fg={host.colors().warning}>△ needs you</text>
@@ -72,19 +73,25 @@ export function createView(host) {
     </box>
   );
 
+  const Folder = () => (
+    <Show when={badges()?.folder} keyed>
+      {(/** @type {Badge} */ folder) => (
+        <box flexDirection="row" gap={1} flexShrink={0}>
+          <text fg={folder.text.hex} bg={folder.fill.hex}>{` ${folder.mark} `}</text>
+          <text fg={host.colors().text}>{folder.label}</text>
+        </box>
+      )}
+    </Show>
+  );
+
+  // The folder's badge is on the prompt, which a question hides and an agent's own session lacks.
+  const isPromptHidden = () => host.shown() !== shownRoot() || family().some(({ needsYou }) => needsYou);
+
   return {
-    Folder: () => (
-      <Show when={badges()?.folder} keyed>
-        {(/** @type {Badge} */ folder) => (
-          <box flexDirection="row" gap={1} flexShrink={0}>
-            <text fg={folder.text.hex} bg={folder.fill.hex}>{` ${folder.mark} `}</text>
-            <text fg={host.colors().text}>{folder.label}</text>
-          </box>
-        )}
-      </Show>
-    ),
+    Folder,
     Strip: () => (
       <box visible={rows().length > 0} flexDirection="row" flexWrap="wrap" columnGap={1} flexShrink={0}>
+        <Show when={isPromptHidden()}><Folder /></Show>
         <For each={rows()}>{(agent) => <Agent agent={agent} />}</For>
       </box>
     ),

@@ -54,7 +54,7 @@ export default function agenthue(pi) {
     const run = { host: "pi", folder: cwd, run: session.getSessionId(), path: session.getSessionFile(), pid: process.pid, ended };
     const agents = [...team.members.values()].map(({ id, aliases, type, name, status }) => ({ id, aliases, type, name, status }));
     colors = JSON.stringify(colorsOf(ui.theme));
-    badges.update({ ...run, ...colorsOf(ui.theme) }, [{ id: "lead", status: leadStatus }, ...agents]);
+    void badges.update({ ...run, ...colorsOf(ui.theme) }, [{ id: "lead", status: leadStatus }, ...agents]);
     if (badges.folder) screen?.requestRender();
   }
 
@@ -94,7 +94,7 @@ export default function agenthue(pi) {
       return truncateToWidth(start, Math.max(width - visibleWidth(state), 1), "…") + state;
     });
     if (shown.length < rows.length) lines.push(theme.fg("dim", ` +${rows.length - shown.length} more`));
-    return lines.map((line) => truncateToWidth(line, width, "…"));
+    return lines.length === 0 ? [] : [...lines.map((line) => truncateToWidth(line, width, "…")), ""];
   }
 
   // The scoped extension's header is the agent's type and task, so ours replaces it. The other says more, so ours go below it.

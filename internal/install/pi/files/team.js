@@ -203,6 +203,6 @@ export class Team {
    */
   #end(id, word) {
     const member = this.members.get(id);
-    if (member) member.status = statusOf(word);
+    if (member) Object.assign(member, { status: statusOf(word), isQueued: false });
   }
 }

@@ -62,20 +62,16 @@ export class Badges {
    * Gives the whole state of the run. Questions go one at a time, and have only what has changed.
    * @param {Run} run
    * @param {Agent[]} agents oldest first
-   * @returns {void}
+   * @returns {Promise<void>} which never fails
    */
-  update(run, agents) {
+  async update(run, agents) {
     this.#next = { run, agents };
-    if (!this.#isAsking) void this.#askAll();
-  }
-
-  /** @returns {Promise<void>} */
-  async #askAll() {
+    if (this.#isAsking) return;
     this.#isAsking = true;
     while (this.#next) {
-      const { run, agents } = this.#next;
+      const state = this.#next;
       this.#next = undefined;
-      await this.#askAbout(run, agents).catch(() => {});
+      await this.#askAbout(state.run, state.agents).catch(() => {});
     }
     this.#isAsking = false;
   }

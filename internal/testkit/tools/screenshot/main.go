@@ -24,6 +24,7 @@ const cellWidth, cellHeight, padding = 9, 19, 16
 
 func main() {
 	name := flag.String("theme", "default", "the built-in theme that the terminal has")
+	from := flag.String("from", "", "begin at the first line that has this `text`, and draw each run of blank lines as one")
 	flag.Parse()
 	th, err := theme.Builtin(*name)
 	if err != nil {
@@ -32,6 +33,11 @@ func main() {
 	screen, err := readScreen(flag.Args())
 	if err != nil {
 		log.Fatal(err)
+	}
+	if *from != "" {
+		if screen.Lines = crop(screen.Lines, *from); len(screen.Lines) == 0 {
+			log.Fatalf("no line has %q", *from)
+		}
 	}
 	columns, lines := screen.Width(), screen.Height()
 	var boxes, glyphs strings.Builder
@@ -68,6 +74,19 @@ func readScreen(paths []string) (uv.ScreenBuffer, error) {
 	return screen, nil
 }
 
+func crop(lines []uv.Line, from string) (kept []uv.Line) {
+	isBlank := func(line uv.Line) bool { return strings.TrimSpace(line.String()) == "" }
+	for _, line := range lines {
+		if kept == nil && strings.Contains(line.String(), from) || kept != nil && !(isBlank(line) && isBlank(kept[len(kept)-1])) {
+			kept = append(kept, line)
+		}
+	}
+	if len(kept) > 0 && isBlank(kept[len(kept)-1]) {
+		kept = kept[:len(kept)-1]
+	}
+	return kept
+}
+
 // drawRun draws the cells from x that share a style, and returns how many. Only
 // ASCII is joined up, since other glyphs' widths differ from font to font.
 func drawRun(boxes, glyphs io.Writer, screen uv.ScreenBuffer, th theme.Theme, x, y int) int {
@@ -97,6 +116,9 @@ func drawRun(boxes, glyphs io.Writer, screen uv.ScreenBuffer, th theme.Theme, x,
 	style := ""
 	if first.Style.Attrs&uv.AttrBold != 0 {
 		style += ` font-weight="bold"`
+	}
+	if first.Style.Attrs&uv.AttrFaint != 0 {
+		style += ` opacity="0.6"`
 	}
 	if first.Style.Underline != uv.UnderlineNone {
 		style += ` text-decoration="underline"`
