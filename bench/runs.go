@@ -35,6 +35,7 @@ func (c *commands) runs() {
 	t = c.race(21, c.ours("runs", "--all"), []string{"sh", "-c", `find "$0" -name '*.jsonl' -printf '%T@ %p\n' | sort -rn`, projects})
 	within("runs --all, 5,000 sessions", t[0], "find and sort", t[1], 3)
 	c.status()
+	c.cleared()
 }
 
 func jsonLine(fields object) string { return string(must(json.Marshal(fields))) + "\n" }

@@ -60,7 +60,7 @@ func (a *app) cat(ctx context.Context, flags *catFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	relaxCollector()
+	defer run.SetCollector()()
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe then ends the command with status 0
 	const unwrapped = 1 << 20
 	damage := damageReport{app: a}

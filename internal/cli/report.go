@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agenthue/agenthue/internal/project"
+	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/live"
 	"github.com/agenthue/agenthue/internal/run/runteam"
 	"github.com/agenthue/agenthue/internal/text"
@@ -45,7 +46,7 @@ tokens and edited files. With no argument it reads a pipe, or this project's lat
 }
 
 func (a *app) report(ctx context.Context, flags *reportFlags, args []string) error {
-	request, run, err := flags.request(&a.Process, args)
+	request, recording, err := flags.request(&a.Process, args)
 	if err != nil {
 		return err
 	}
@@ -64,14 +65,14 @@ func (a *app) report(ctx context.Context, flags *reportFlags, args []string) err
 	if err != nil {
 		return err
 	}
-	relaxCollector()
+	defer run.SetCollector()()
 	damage := damageReport{app: a}
 	r := &report.Report{Run: runteam.New(flags.newTeam(th, profile), colors), OnDamage: damage.add}
 	conversation := &page.Conversation{HasResults: flags.results, Homes: []string{project.Env(a.env).Home(), project.Env(a.env).RealHome()}}
 	if a.format == "html" {
 		r.OnEvent = conversation.Add
 	}
-	target := live.TargetOf(request, run)
+	target := live.TargetOf(request, recording)
 	err = target.Read(ctx, r)
 	damage.finish()
 	if err != nil {

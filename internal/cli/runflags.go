@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -64,11 +63,4 @@ func latestRun(env func(string) string) (run.Recording, error) {
 		err = fmt.Errorf("%w: see %q, name a file, pipe one in, or try %q", err, "agenthue runs --all", "agenthue watch --demo")
 	}
 	return latest, err
-}
-
-// relaxCollector is for commands that read a run once. They keep little, so by default
-// the garbage collector would run every few megabytes.
-func relaxCollector() {
-	const percent = 300
-	debug.SetGCPercent(percent)
 }

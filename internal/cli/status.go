@@ -9,6 +9,7 @@ import (
 
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/internal/here/tmux"
+	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/live"
 	"github.com/agenthue/agenthue/internal/run/runteam"
 	"github.com/agenthue/agenthue/internal/view/render"
@@ -31,7 +32,7 @@ func (a *app) statusCommand() *cobra.Command {
 --format tmux is for tmux's status bar, and --format json lists every agent.`,
 		Example: `  agenthue status
   agenthue status --all --format json
-  tmux set -g status-right '#(agenthue status --all --format tmux)'`,
+  tmux set -g status-right '#(agenthue status --all --format tmux) '`,
 		Args:        cobra.MaximumNArgs(1),
 		Annotations: formats("text json tmux"),
 		RunE:        func(cmd *cobra.Command, args []string) error { return a.status(cmd.Context(), &flags, args) },
@@ -88,7 +89,7 @@ func (a *app) status(ctx context.Context, flags *statusFlags, args []string) err
 
 // survey reads the run that args name, or else the live runs around dir.
 func (a *app) survey(ctx context.Context, reader live.Reader, dir string, args []string) ([]live.Summary, error) {
-	relaxCollector()
+	defer run.SetCollector()()
 	if len(args) > 0 {
 		named, err := reader.Named(ctx, args[0])
 		return []live.Summary{named}, err

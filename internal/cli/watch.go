@@ -75,6 +75,7 @@ func (a *app) watch(ctx context.Context, flags *watchFlags, args []string) error
 		return err
 	}
 	options.NewTeam = func(th theme.Theme) *agenthue.Team { return flags.newTeam(th, options.Profile) }
+	defer run.SetCollector()()
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
 	return watch.Watch(ctx, a.Stdout, options)

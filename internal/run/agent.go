@@ -137,8 +137,8 @@ func (a *Agent) review() {
 	}
 }
 
-// work notes a sign of life. Lines that come after an agent's end do not undo
-// it: only a Start does. The lead has none.
+// work notes a sign of life. A sub-agent that has ended stays so until its next Start,
+// whatever lines come late. The lead gets no Start, so any line sets it to work.
 func (a *Agent) work(activity string) {
 	if a.hasEnded && a.Parent != "" {
 		return

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// Now is the time on the clock that the input's deadlines go by.
+// Now is the current time by the input's watcher, which a test can replace.
 func (in *Input) Now() time.Time {
 	if in.Watcher != nil {
 		return in.Watcher.Now()

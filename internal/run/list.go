@@ -36,8 +36,8 @@ func RunsIn(format Format, folders []string, idOf func(name string) string) []Re
 }
 
 // ProjectFolders lists the folders in parent that may hold the scope's runs, for
-// a host that names each after its project's path. prefixOf gives how the name
-// begins for a path and for all below it.
+// a host that names each after its project's path. prefixOf gives the start that
+// those names share for a path and every path below it.
 func (s Scope) ProjectFolders(parent string, prefixOf func(path string) string) (folders []string) {
 	if !filepath.IsAbs(parent) {
 		return nil // there is no home folder

@@ -13,7 +13,11 @@ const sec, minute, hour = time.Second, time.Minute, time.Hour
 func ago(d time.Duration) time.Time { return time.Date(2026, 3, 9, 9, 0, 0, 0, time.UTC).Add(-d) }
 
 func event(d time.Duration, kind Kind, agent string) Event {
-	return Event{Time: ago(d), Kind: kind, Agent: agent, Text: "x", Status: map[Kind]Status{End: Failed}[kind]}
+	e := Event{Time: ago(d), Kind: kind, Agent: agent, Text: "x"}
+	if kind == End {
+		e.Status = Failed
+	}
+	return e
 }
 
 func say(d time.Duration, agent string) Event { return event(d, Message, agent) }
@@ -26,8 +30,8 @@ func result(d time.Duration, agent, tool string) Event {
 	return Event{Time: ago(d), Kind: Result, Agent: agent, Call: tool, Status: Done}
 }
 
-func ask(d time.Duration, agent string) Event {
-	e := call(d, agent, "question")
+func ask(d time.Duration) Event {
+	e := call(d, LeadID, "question")
 	e.Question = "Which?"
 	return e
 }
@@ -82,8 +86,8 @@ func TestTimeDecidesWhereAHostGivesNoSign(t *testing.T) {
 		"just within the limit":            {[]Event{say(29*minute, "lead")}, Signs{}, "live; lead silent"},
 		"an old run":                       {[]Event{say(2*hour, "lead"), say(31*minute, "a")}, Signs{}, "over; lead idle; a stopped no end was recorded; by time"},
 		"a fresh copy of it":               {[]Event{say(99*hour, "lead"), say(99*hour, "a")}, Signs{Written: ago(sec)}, "live; lead running; a running"},
-		"a question over lunch":            {[]Event{ask(2*hour, "lead")}, Signs{}, "live; lead waiting Which?"},
-		"a question yesterday":             {[]Event{ask(9*hour, "lead")}, Signs{}, "over; lead stopped got no answer to: Which?; by time"},
+		"a question over lunch":            {[]Event{ask(2 * hour)}, Signs{}, "live; lead waiting Which?"},
+		"a question yesterday":             {[]Event{ask(9 * hour)}, Signs{}, "over; lead stopped got no answer to: Which?; by time"},
 		"yesterday's agent in today's run": {[]Event{say(24*hour, "a"), say(sec, "lead")}, Signs{}, "live; lead running; a stopped no end was recorded; by time"},
 		"a new failure and an old one":     {[]Event{event(9*minute, End, "a"), event(sec, End, "b"), say(sec, "lead")}, Signs{}, "live; b failed x; lead running; a failed x"},
 	})
@@ -94,12 +98,12 @@ func TestAHostsSignOutranksTime(t *testing.T) {
 	checkStandings(t, map[string]standingCase{
 		"a long call":                          {[]Event{call(2*hour, "lead", "Bash")}, in(Process{}), "live; lead silent Bash x"},
 		"a call that takes all day":            {[]Event{call(20*hour, "lead", "Bash")}, in(Process{}), "live; lead silent Bash x"},
-		"a question last week":                 {[]Event{ask(170*hour, "lead")}, in(Process{}), "live; lead waiting Which?"},
+		"a question last week":                 {[]Event{ask(170 * hour)}, in(Process{}), "live; lead waiting Which?"},
 		"open and idle":                        {[]Event{say(2*hour, "lead")}, in(Process{Status: Idle}), "live; lead idle"},
 		"a prompt that was cancelled":          {[]Event{say(3*sec, "")}, in(Process{Status: Idle, Since: ago(sec)}), "live; lead idle"},
 		"a prompt yet to be taken up":          {[]Event{say(sec, "")}, in(Process{Status: Idle, Since: ago(minute)}), "live; lead running"},
 		"killed":                               {[]Event{call(10*sec, "lead", "Bash")}, gone, "over; lead stopped no end was recorded"},
-		"killed while it asked":                {[]Event{ask(10*sec, "lead")}, gone, "over; lead stopped got no answer to: Which?"},
+		"killed while it asked":                {[]Event{ask(10 * sec)}, gone, "over; lead stopped got no answer to: Which?"},
 		"written by a host that we cannot see": {[]Event{call(sec, "lead", "Bash")}, gone, "live; lead running Bash x"},
 		"killed and resumed":                   {[]Event{call(5*minute, "a", "Bash"), say(sec, "lead")}, in(Process{Began: ago(minute)}), "live; lead running; a stopped no end was recorded"},
 	})
@@ -124,7 +128,7 @@ func TestAPromptThatNamesNoAgent(t *testing.T) {
 	checkStandings(t, map[string]standingCase{
 		"is for the latest call": {[]Event{say(2*hour, "lead"), call(hour+minute, "a", "Bash"), call(hour, "b", "Write")}, prompt, "live; b waiting Allow Write x?; a silent Bash x; lead running"},
 		"may be for either":      {[]Event{say(2*hour, "lead"), call(hour, "a", "Bash"), call(hour, "b", "Write")}, prompt, "live; lead waiting Allow a tool call?; a silent Bash x; b silent Write x"},
-		"is a known question":    {[]Event{call(hour, "a", "Bash"), ask(hour, "lead")}, prompt, "live; lead waiting Which?; a silent Bash x"},
+		"is a known question":    {[]Event{call(hour, "a", "Bash"), ask(hour)}, prompt, "live; lead waiting Which?; a silent Bash x"},
 		"is of no known kind":    {[]Event{call(hour, "lead", "Bash")}, in(Process{Status: Waiting}), "live; lead waiting A prompt is on the host's screen"},
 	})
 }

@@ -51,7 +51,9 @@ func stateOf(events ...Event) *State {
 	s := &State{}
 	out := Emitter{Sink: stateSink{s}, tools: Tools{Edits: []string{"Edit", "Write", "write"}, Patches: []string{"apply_patch"}, Questions: []string{"AskUserQuestion"}, Plans: []string{"plan"}}}
 	for _, e := range append([]Event{{Kind: Join, Info: &AgentInfo{ID: LeadID}}, {Kind: Join, Info: &AgentInfo{ID: "a", Parent: LeadID}}}, events...) {
-		e.Text = cmp.Or(e.Text, map[Kind]string{Message: "x"}[e.Kind])
+		if e.Kind == Message {
+			e.Text = cmp.Or(e.Text, "x")
+		}
 		out.Emit(e)
 	}
 	return s

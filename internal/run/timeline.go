@@ -132,7 +132,7 @@ func (t *Timeline) advance(e *Event) {
 	extend(&t.Start, &t.End, t.now)
 }
 
-// beginAt starts the clock, and moves all that came without a time to its start.
+// beginAt sets the timeline's start, and moves the events that came without a time to it.
 func (t *Timeline) beginAt(at time.Time) {
 	t.Start, t.End, t.now, t.IsUntimed, t.grain = at, at, at, false, 0
 	for _, lane := range t.lanes {
@@ -156,7 +156,7 @@ func (t *Timeline) beginAt(at time.Time) {
 	}
 }
 
-// noteGaps records the gap that now ends, or splits the one that it falls into:
+// noteGaps records the gap before the current event, or splits the gap that the event falls into:
 // the file of a sub-agent may be found late.
 func (t *Timeline) noteGaps() {
 	switch {
@@ -191,7 +191,7 @@ func (t *Timeline) insertGap(index int, start, end time.Time) {
 	}
 }
 
-// follow brings a lane's spans up to now, and up to its agent's status.
+// follow extends a lane's open span to now, and opens another if its agent's status has changed.
 func (t *Timeline) follow(lane *Lane) {
 	if lane != nil {
 		t.followTo(lane, t.now)
@@ -271,7 +271,7 @@ func joinSpans(all []timeaxis.Span, grain time.Duration) (kept []timeaxis.Span) 
 	return kept
 }
 
-// Lane is an agent's, or nil.
+// Lane is the lane of the agent with this id, or nil.
 func (t *Timeline) Lane(id string) *Lane { return t.byID[id] }
 
 // Worked is how long an agent has been at work by the timeline's end, if that is known.

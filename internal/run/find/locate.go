@@ -24,7 +24,7 @@ func Locate(name string, env project.Env) (run.Recording, error) {
 	case err != nil:
 		return run.Recording{}, fileio.Wrap(name, err)
 	case info.Mode().IsRegular() && isStore(name):
-		// It holds many runs. With none of this project, its latest is read.
+		// A store holds many runs. Read this project's latest, or else the store's.
 		here, _ := os.Getwd()
 		for run := range OfProject(here, env) {
 			if stored, err := os.Stat(run.Path); err == nil && os.SameFile(stored, info) {
@@ -48,7 +48,7 @@ func Locate(name string, env project.Env) (run.Recording, error) {
 	return run.Recording{}, fileio.Wrap(name, errors.New("a folder with no .jsonl run in it, and no project of any host's run"))
 }
 
-// latestIn passes over sub-agents' files, unless the folder has nothing else.
+// latestIn is the newest run among a folder's files. It takes a sub-agent's file only if there is no other.
 func latestIn(folder string) (run.Recording, bool) {
 	files := newestFirst(run.RunsIn(nil, []string{folder}, func(name string) string {
 		if stem, ok := strings.CutSuffix(strings.TrimSuffix(name, ".zst"), ".jsonl"); ok && !strings.HasPrefix(stem, "agent-") {

@@ -13,11 +13,11 @@ import (
 type search struct {
 	began  time.Time
 	took   time.Duration
-	places []string // whose times move when a run begins
+	places []string // folders and stores whose modification times change when a run begins
 }
 
-// isStale reports whether to search again. With no sign of a new run that can
-// wait longer, but not for ever: an old run that is resumed changes only its file.
+// isStale reports whether to search again. A change in one of the places brings the
+// next search forward. It comes in any case, since resuming an old run changes only its file.
 func (s search) isStale() bool {
 	age := time.Since(s.began)
 	return age >= restAfter(4*s.took) || age >= restAfter(s.took/2) && slices.ContainsFunc(s.places, s.hasChanged)

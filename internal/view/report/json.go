@@ -26,6 +26,7 @@ type agentJSON struct {
 	Model       string     `json:"model"`
 	Parent      string     `json:"parent"`
 	Accent      string     `json:"accent"`
+	AsBadge     bool       `json:"as_badge,omitempty"`
 	Mark        string     `json:"mark"`
 	Status      run.Status `json:"status"`
 	Question    string     `json:"question,omitempty"`
@@ -58,7 +59,7 @@ func (r *Report) JSON() any {
 		id := r.Team.Identity(a.ID)
 		out.Agents[i] = agentJSON{
 			ID: a.ID, Label: id.Label(), Type: a.Type, Description: a.Description, Model: a.Model, Parent: a.Parent,
-			Accent: id.Swatch().Accent.String(), Mark: id.Mark(), Status: a.Status, Question: a.Question,
+			Accent: id.Swatch().Fill.String(), AsBadge: id.Swatch().AsBadge, Mark: id.Mark(), Status: a.Status, Question: a.Question,
 			Started: known(a.Started), Ended: known(a.Ended), Tools: a.Tools, FailedTools: a.FailedTools,
 			Tokens: tokensJSON(a.Tokens), Edited: make([]string, len(a.Edited)),
 		}

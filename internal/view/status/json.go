@@ -20,6 +20,7 @@ type agentJSON struct {
 	Label    string     `json:"label"`
 	Type     string     `json:"type"`
 	Accent   string     `json:"accent"`
+	AsBadge  bool       `json:"as_badge,omitempty"`
 	Mark     string     `json:"mark"`
 	Status   run.Status `json:"status"`
 	Question string     `json:"question"`
@@ -35,7 +36,7 @@ func JSON(runs []live.Summary) any {
 		}
 		for _, a := range inOrder(r.Agents) {
 			id := r.Identities[a.ID]
-			rows[i].Agents = append(rows[i].Agents, agentJSON{a.ID, id.Label(), a.Type, id.Swatch().Accent.String(), id.Mark(), a.Reported(), a.OpenQuestion()})
+			rows[i].Agents = append(rows[i].Agents, agentJSON{a.ID, id.Label(), a.Type, id.Swatch().Fill.String(), id.Swatch().AsBadge, id.Mark(), a.Reported(), a.OpenQuestion()})
 		}
 	}
 	return map[string]any{"runs": rows}

@@ -87,7 +87,7 @@ func (m *model) indexOf(id string) int {
 	return slices.IndexFunc(m.snapshot.Agents, func(a run.Standing) bool { return a.ID == id })
 }
 
-// label is an agent's in at most width, with the part that tells it from the others.
+// label is an agent's label cut to width. It keeps the part that differs from other agents' labels.
 func (m *model) label(id string, width int) string {
 	const mostCompared = 100
 	label := m.team.Identity(id).Label()
@@ -146,7 +146,7 @@ func (m *model) activity(call string, width int) string {
 	return strings.TrimSpace(tool + " " + draw.Summary(argument, width-len(tool)-1))
 }
 
-// widgetAgents is the snapshot as the sidebar and the tree take it, with so much room for an activity.
+// widgetAgents converts agents for the sidebar and the tree. room is the width for an activity.
 func (m *model) widgetAgents(agents []run.Standing, room int) []widget.Agent {
 	shown := make([]widget.Agent, len(agents))
 	for i := range agents {

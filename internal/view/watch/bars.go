@@ -212,7 +212,7 @@ func (m *model) hint(hint string) string {
 	return "  " + keys + " " + m.muted(what)
 }
 
-// paneState is where the pane is, or what it sums to.
+// paneState is the footer's left side: the scroll position, or a count of statuses.
 func (m *model) paneState() string {
 	switch p := m.pane().(type) {
 	case *feed:

@@ -34,7 +34,7 @@ func (f *feed) draw(i, width int) []string {
 	if f.hasTimes {
 		width -= timeWidth
 	}
-	// An agent's own feed has few others' entries, so the one before tells whose badge is up.
+	// In one agent's feed, repeat the badge only when the previous entry was another agent's.
 	isUnderBadge, needsGap := e.IsUnderBadge, i > 0 && !e.IsLogLine
 	if needsGap {
 		before := f.entries().Entry(i - 1)
@@ -92,8 +92,8 @@ func (f *feed) drawEntry(e *history.Entry, isUnderBadge, isChosen bool, width in
 	return strings.Split(strings.TrimSuffix(string(painter.Append(nil, &item, speaker)), "\n"), "\n")
 }
 
-// drawCall is one line, which names its agent unless that is plain from above. A
-// failure adds how its result begins.
+// drawCall draws a call on one line, with its agent's name if isNamed. A failed call
+// gets a second line, with the start of its result.
 func (f *feed) drawCall(painter *render.Painter, e *history.Entry, isNamed, isChosen bool) []string {
 	tone, bar := render.Status(e.Status).Tone(f.tones()), painter.Bar(e.Agent)+" "
 	head, sign, took := bar, f.muted("▸ "), ""

@@ -22,7 +22,7 @@ type feed struct {
 	unanswered []int
 }
 
-// A place is where a feed was when another agent's was opened.
+// A place is the scroll position and cursor of an agent's feed, kept while another is shown.
 type place struct {
 	top    position
 	cursor int
@@ -55,7 +55,7 @@ func (f *feed) refresh() {
 	}
 }
 
-// show changes agent. Each keeps its place, unless it was following.
+// show switches to an agent's feed. A feed that was paused reopens where it was left.
 func (f *feed) show(agent string) {
 	delete(f.left, f.agent)
 	if !f.pager.follows {
@@ -137,7 +137,7 @@ func (f *feed) move(rows int) {
 // bringIntoView scrolls to the cursor's entry, by no more than a screen.
 func (f *feed) bringIntoView(direction int) {
 	p, first, after := &f.pager, position{block: f.cursor}, position{block: f.cursor + 1}
-	lowest := p.offset(after, -p.height) // the top at which the entry ends the window
+	lowest := p.offset(after, -p.height) // the scroll position that puts the entry at the bottom
 	isTall := first.before(lowest)
 	switch {
 	case direction < 0 && first.before(p.start()) && isTall, direction > 0 && p.start().before(lowest) && !isTall:
@@ -147,7 +147,7 @@ func (f *feed) bringIntoView(direction int) {
 	}
 }
 
-// scroll follows again once it reaches the end.
+// scroll moves the window by rows. At the end of the feed, it follows new entries again.
 func (f *feed) scroll(rows int) {
 	f.pager.scrollBy(rows)
 	if f.pager.isAtEnd() && (rows > 0 || f.cursor == noEntry) {

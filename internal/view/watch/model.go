@@ -43,7 +43,7 @@ type model struct {
 	run      *live.Monitor    // nil while none is open
 	machine  *live.Machine    // nil without --all
 	next     *live.Target     // to open once the lock is released
-	known    []live.Target    // have been open or on offer
+	known    []live.Target    // the runs that have been opened or announced
 	history  *history.History // of the open run
 	team     *agenthue.Team
 	markdown render.Markdown
@@ -55,26 +55,26 @@ type model struct {
 	liveRuns    []live.Summary
 	hasLooked   bool
 	damage      string
-	hasShown    bool  // anything, of any run
+	hasShown    bool  // an entry of some run has been on screen
 	failure     error // why there is nothing to show
 
 	feed     *feed
 	timeline *timeline
 	agents   *agentTable
 	runs     *runTable
-	tab      pane // one of those four
-	overlay  pane // over it, or nil
+	tab      pane // the pane that the header has chosen
+	overlay  pane // a detail, the help or the theme picker; or nil
 
 	width, height int
 	frame         int
 	panelScroll   int       // lanes up from the latest
 	wake          time.Time // when the next tick is due
-	polled        time.Time // for the hosts' processes
+	polled        time.Time // when the hosts' signs of life were last read
 	showsTimes    bool
 	isTyping      bool
 	typed, notice string
 	newer         *run.Recording
-	successor     string    // the id of the last that was opened or offered
+	successor     string    // the id of the last successor that was opened or offered
 	commands      []tea.Cmd // to return from this update
 }
 
@@ -132,7 +132,7 @@ func (m *model) close() {
 	}
 }
 
-// locked keeps the open run's reader waiting.
+// locked calls do while it holds the open run's lock.
 func (m *model) locked(do func()) {
 	if m.run != nil {
 		m.run.Lock()
@@ -170,7 +170,7 @@ func (m *model) handle(msg tea.Msg) {
 		m.refresh()
 		m.awaitChange(time.Since(began))
 	case tick:
-		if time.Time(msg).Equal(m.wake) { // or else an earlier one has taken its place
+		if time.Time(msg).Equal(m.wake) { // otherwise a sooner tick has replaced this one
 			m.wake = time.Time{}
 			m.frame++
 			if time.Since(m.polled) > time.Second-widget.FrameInterval {
@@ -201,8 +201,8 @@ func (m *model) handle(msg tea.Msg) {
 	}
 }
 
-// awaitChange rests first, so that a fast writer does not get a frame for each
-// line, and for longer if the last refresh took long.
+// awaitChange sleeps before it waits for a change, so that a fast writer does not cause
+// a frame for each line. It sleeps longer if the last refresh was slow.
 func (m *model) awaitChange(took time.Duration) {
 	const share = 20
 	rest := min(max(30*time.Millisecond, share*took), time.Second)
@@ -218,7 +218,7 @@ func (m *model) awaitChange(took time.Duration) {
 
 // refresh takes in what the readers have found, and the time that has passed.
 func (m *model) refresh() {
-	// A prompt that has been answered must not be shown for a moment longer.
+	// While an agent waits, ask the host at every refresh, so that an answered prompt goes at once.
 	isDue := time.Since(m.polled) > time.Second-widget.FrameInterval || m.snapshot.Counts[run.Waiting] > 0
 	if isDue && (m.run == nil || m.run.IsLoaded) { // a run may not say which it is until it is read
 		m.polled = time.Now()

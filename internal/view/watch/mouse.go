@@ -55,7 +55,7 @@ func (m *model) clickPanel(l layout, x, y int) {
 	}
 }
 
-// toggleAgent goes back to all agents from the one that is shown.
+// toggleAgent shows an agent's feed or, if that is already shown, the feed of all agents.
 func (m *model) toggleAgent(id string) {
 	if id == m.feed.agent {
 		id = ""

@@ -12,7 +12,8 @@ import (
 
 // Going from the open run to another, and to a host's own pane.
 
-// announce offers a run once, unless it has been open or a still newer one is on offer.
+// announce offers another run in the banner, once. It passes over a run that has been
+// open, and one older than the run on offer.
 func (m *model) announce(r run.Recording) {
 	if m.followMove(r) || m.run.IsLog || slices.ContainsFunc(m.known, func(s live.Target) bool { return s.Is(r) }) {
 		return
@@ -23,7 +24,7 @@ func (m *model) announce(r run.Recording) {
 	}
 }
 
-// followMove opens a run if it is the open one, whose calls can no longer be read at its old path.
+// followMove reopens the open run if r is its new place, since its calls can no longer be read at the old path.
 func (m *model) followMove(r run.Recording) bool {
 	hasMoved := m.run.Target.HasMovedTo(r)
 	if hasMoved {

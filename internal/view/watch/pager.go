@@ -31,7 +31,7 @@ type pager struct {
 	match *position // the line last found
 
 	drawn   map[int][]string
-	palette *palette.Palette // that they were drawn in
+	palette *palette.Palette // the palette that the cached lines were drawn in
 }
 
 type position struct{ block, line int }
@@ -48,7 +48,7 @@ func (p *pager) fit(colors *palette.Palette, width, height int) {
 	p.palette, p.width, p.height = colors, width, height
 }
 
-// forget has every block drawn again.
+// forget empties the cache of drawn blocks.
 func (p *pager) forget() { p.drawn = nil }
 
 func (p *pager) lines(block int) []string {
@@ -62,7 +62,7 @@ func (p *pager) lines(block int) []string {
 	return p.drawn[block]
 }
 
-// offset goes by lines, up if negative, and stops at either end.
+// offset is the position some lines from another, up if negative. It stops at either end.
 func (p *pager) offset(at position, by int) position {
 	for at.line += by; at.line < 0; at.line += len(p.lines(at.block)) {
 		if at.block == 0 {

@@ -22,7 +22,7 @@ func (l layout) bodyTop() int { return 1 + l.tabs + l.banner + 1 }
 
 func (l layout) paneLeft() int { return l.sidebar + min(l.sidebar, 1) }
 
-// layout gives the feed one list of agents, and on a large screen the timeline too.
+// layout chooses tabs, a tree or a sidebar for the agents, and adds the timeline on a large screen.
 func (m *model) layout() layout {
 	const sidebarFrom, panelFrom, headerRuleAndFooter = 110, 32, 3
 	l := layout{banner: len(m.banner())}

@@ -17,8 +17,8 @@ type Entry struct {
 	Failure   string // how a failed call's result begins
 
 	At      time.Time     // its place on the timeline
-	IsTimed bool          // so At is a time of day
-	Took    time.Duration // a call, or the task that ends; 0 if unknown
+	IsTimed bool          // At is a real time, and not a count of steps
+	Took    time.Duration // how long the call or the ended task took; 0 if unknown
 
 	IsLogLine bool
 
@@ -30,7 +30,7 @@ type Entry struct {
 
 // Body is where a call's input or output can be read: in the run, or else in the spool.
 type Body struct {
-	store int // from 1, or inSpool; 0 for no body
+	store int // the BodyReader's number, from 1; inSpool; or 0 for no body
 	at    int64
 	part  int64 // in the spool, its length
 }
@@ -74,7 +74,7 @@ const (
 	isUnderBadge
 )
 
-// allNumbers is how many an entry has. Zeros at their end are left out.
+// allNumbers is how many numbers an entry has. Trailing zeros are not stored.
 const allNumbers = 17
 
 func flag(bit int64, isSet bool) int64 {

@@ -22,15 +22,15 @@ type History struct {
 	stores  table[run.BodyReader]
 	buffer  []byte
 
-	badge string // the agent whose message the last entries go on from
+	badge string // the agent of the last message, if all entries since are that agent's
 }
 
 // A thread is what an agent said, did and was told.
 type thread struct {
 	entries  list[int32]
 	open     []openCall
-	started  time.Time // its latest task
-	hasError bool      // as its last entry
+	started  time.Time // when its latest task began
+	hasError bool      // its last entry is an error
 }
 
 type openCall struct {
@@ -67,7 +67,7 @@ func (h *History) Add(e *run.Event, at time.Time) {
 		t.started = e.Time
 		return
 	case run.Tool:
-		entry.Status, entry.Input = "", h.keep(e.Origin, func() string { return e.Input }) // its result will tell
+		entry.Status, entry.Input = "", h.keep(e.Origin, func() string { return e.Input }) // the status comes with the result
 		t.await(e.Call, h.offsets.length())
 	case run.Result:
 		if h.answer(t, e, at) {
@@ -80,7 +80,7 @@ func (h *History) Add(e *run.Event, at time.Time) {
 			entry.Took = e.Time.Sub(t.started)
 		}
 		if t.hasError {
-			entry.Text = "" // it would say the same again
+			entry.Text = "" // the error just before has said why
 		}
 	default:
 	}

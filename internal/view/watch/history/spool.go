@@ -14,8 +14,8 @@ const (
 // A spool is bytes that are only added to. The latest stay in memory, and the
 // rest go to a temporary file. If that cannot be written, all stay in memory.
 type spool struct {
-	pages   [][]byte // nil for those in the file
-	written int      // how many those are
+	pages   [][]byte // nil for the pages that are in the file
+	written int      // how many pages are in the file
 	size    int64
 
 	file     *os.File
@@ -23,7 +23,7 @@ type spool struct {
 	cache    map[int][]byte
 }
 
-// add returns the offset of data.
+// add appends data, and returns its offset.
 func add[T string | []byte](s *spool, data T) int64 {
 	at := s.size
 	for s.size += int64(len(data)); len(data) > 0; {
