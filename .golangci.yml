@@ -27,6 +27,8 @@ linters:
     presets:
       - std-error-handling
     rules:
+      # A test's table need not have every case.
+      - {linters: [exhaustive], path: _test\.go}
       # The methods of run.Sink and tea.Model are described by their interfaces.
       - {linters: [revive], path: internal/, text: "exported method .* should have comment"}
 formatters:

@@ -65,7 +65,10 @@ func (s *spacer) isUnused(c choice) bool { return s.live[c] == 0 && s.freedAt[c]
 
 func slots(n int) iter.Seq[choice] {
 	return func(yield func(choice) bool) {
-		for slot := 0; slot < n && yield(choice{slot: slot}); slot++ {
+		for slot := range n {
+			if !yield(choice{slot: slot}) {
+				return
+			}
 		}
 	}
 }

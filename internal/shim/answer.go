@@ -88,7 +88,7 @@ func (s *session) record(ctx context.Context) (seen []sighting) {
 // begin fills a ledger from the run that this one continues, or else from what is
 // already written of this one. That happens once, as a session starts or is resumed.
 func (s *session) begin(ctx context.Context) {
-	earlier := s.Question.Continues
+	earlier := s.Continues
 	isHandedOver := earlier != "" && earlier != s.Ledger.Continues
 	if isHandedOver {
 		s.Continue(earlier, ledger.Read(s.Env, ledger.Key{Host: s.Host, Run: earlier}))
@@ -122,7 +122,7 @@ func (s *session) readRun(ctx context.Context) *runteam.Run {
 }
 
 func (s *session) notePresence() {
-	pid := s.Question.PID
+	pid := s.PID
 	if pid < 0 {
 		pid = os.Getppid()
 	}
