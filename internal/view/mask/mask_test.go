@@ -29,11 +29,11 @@ func TestCredentialsAreMasked(t *testing.T) {
 		"my API key is «" + body + "»", `env["API_TOKEN"] = "«abcdefgh»"`,
 
 		"tool --password «hunter» --verbose", "tool --api-key=«abcdefgh»", "mysql -u root -p«hunter2!» shop", "mysql -p'«a b»'", "sshpass -p «hunter» ssh db",
-		"curl -s -u admin:«hunter» localhost", "docker login -u me -p «hunter»", "curl --token «abcdefgh»",
+		"curl -s -u admin:«hunter» localhost", "docker login -u me -p «hunter»", "curl localhost \\\n  -u admin:«hunter»", "curl --token «abcdefgh»",
 
 		"max_tokens: 4096, TOKEN_LIMIT=100", "token := lexer.Next()", "password: string;", "password = config.password", "login(password=password)", `password = input("Password")`,
 		"API_KEY=$API_KEY", "PASSWORD=${DB_PASSWORD}", "api_key: <your key>", "if password == other {", "The password is wrong.", "Reset the password: then log in",
-		"a Bearer token", "the token is expired", `key: "name"`, "PWD=/srv/shop", "PASS: TestLogin2", "TOKEN_FILE=/run/token", "mkdir -p build2", "mysql -p shop",
+		"a Bearer token", "the token is expired", `key: "name"`, "PWD=/srv/shop", "PASS: TestLogin2", "TOKEN_FILE=/run/token", "mkdir -p build2", "mysql -p shop", "sshpass is gone.\nclaude -p 'fix it'", "after login run claude -p hello",
 		"commit 0123456789abcdef0123456789abcdef01234567", "id 123e4567-e89b-12d3-a456-426614174000", "task-runner-configuration-v2", "localhost:8080/a@b", "http://localhost:8080/a@b",
 		"src/components/UserAccount2/SettingsPanelHeader.tsx", "TestVersion2LiveEqualsFinishedForEveryHost",
 	} {

@@ -1,7 +1,6 @@
 package mask
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -9,15 +8,15 @@ import (
 // name, a flag, a header, or the user in an address.
 func namedSecrets(s string) (found []span) {
 	const longestName = 80
-	done, command := 0, ""
+	done, command, commandEnd := 0, "", 0
 	for r := range runs(s, isNameByte) {
 		name, rest := s[r.start:r.end], s[r.end:]
 		if r.start < done || len(name) > longestName && name[0] != '-' {
 			continue
 		}
-		if takesPassword(name) {
-			command = name
-		} else if command != "" && strings.HasPrefix(rest, "\n") && name[0] != '-' {
+		if takesPassword(name, rest) {
+			command, commandEnd = name, r.end
+		} else if command != "" && name[0] == '-' && !isOneCommand(s[commandEnd:r.start]) {
 			command = ""
 		}
 		value := valueAfter(name, rest, command)
@@ -30,12 +29,25 @@ func namedSecrets(s string) (found []span) {
 }
 
 // takesPassword reports whether a word begins a command whose -p or -u has a password.
-func takesPassword(word string) bool {
+func takesPassword(word, rest string) bool {
 	switch word {
-	case "mysql", "mysqldump", "mysqladmin", "mariadb", "mongosh", "sshpass", "login", "curl", "redis-cli":
+	case "mysql", "mysqldump", "mysqladmin", "mariadb", "mongosh", "sshpass", "curl", "redis-cli":
 		return true
+	case "docker", "podman", "az", "oc":
+		return strings.HasPrefix(rest, " login ")
 	}
 	return false
+}
+
+// isOneCommand reports whether the text between a command's name and a flag leaves
+// them in one command line.
+func isOneCommand(between string) bool {
+	const longest = 1000
+	if len(between) > longest {
+		return false
+	}
+	between = strings.ReplaceAll(between, "\\\n", "")
+	return !strings.ContainsAny(between, "\n|`") && !strings.Contains(between, `\n`) && !strings.Contains(between, "&&")
 }
 
 // valueAfter is where in rest the credential lies that a word introduces, or an empty span.
@@ -174,7 +186,7 @@ func passwordInFlag(flag, rest, command string) (value span) {
 			return span{}
 		}
 		value.start += colon + 1
-	case command == "redis-cli" && flag == "-a", slices.Contains([]string{"sshpass", "login", "mongosh"}, command) && flag == "-p":
+	case command == "redis-cli" && flag == "-a", command != "curl" && command != "redis-cli" && flag == "-p":
 		value, _ = valueAt(rest, skip(rest, 0, " ="))
 	}
 	if isPlaceholder(rest[value.start:value.end]) {

@@ -3,6 +3,7 @@ package mask
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // A strength is how surely a name is that of a credential.
@@ -54,7 +55,7 @@ func isSecret(name, value string, how setting) bool {
 	if isPlaceholder(value) || strings.EqualFold(name, value) {
 		return false
 	}
-	hasDigit, hasLetter := strings.ContainsAny(value, "0123456789"), strings.ToLower(value) != strings.ToUpper(value)
+	hasDigit, hasLetter := strings.ContainsAny(value, "0123456789"), strings.ContainsFunc(value, unicode.IsLetter)
 	isOneWord, isVariable := !strings.Contains(value, " "), name == strings.ToUpper(name)
 	switch strengthOf(name) {
 	case password:
