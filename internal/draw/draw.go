@@ -28,7 +28,7 @@ func Fit(s string, width int) string {
 		return ""
 	}
 	if len(s) <= width {
-		return s // no character is wider than it is long
+		return s // no character takes more cells than bytes
 	}
 	// ansi.Truncate takes an ASCII byte for a whole character, and so splits a keycap.
 	return displaywidth.Options{ControlSequences: true}.TruncateString(s, width, "…")
@@ -58,8 +58,8 @@ func Badge(id agenthue.Identity, width int) string {
 	return Fit(id.Relabel(Label(id, ansi.StringWidth(id.Label())-excess)).Badge(), width)
 }
 
-// Label is the agent's label in at most width. An instance's number stays, as it
-// may be all that differs.
+// Label is the agent's label in at most width. It keeps the number at the end, which
+// may be all that tells two agents of one type apart.
 func Label(id agenthue.Identity, width int) string {
 	label := id.Label()
 	if ansi.StringWidth(label) <= width {

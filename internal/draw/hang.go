@@ -8,7 +8,7 @@ import (
 	"github.com/agenthue/agenthue/internal/text"
 )
 
-// Hang wraps untrusted text after a lead, and indents the later lines as far.
+// Hang wraps untrusted text after a prefix, and indents the later lines by the prefix's width.
 func Hang(lead, body string, width int) []string {
 	indent := ansi.StringWidth(lead)
 	lines := Wrap(text.Line(body), width-indent)

@@ -36,7 +36,7 @@ func keepDifference(name string, others []string, width int) string {
 	const fewestCells = 5
 	cut := Fit(name, width)
 	kept := strings.TrimSuffix(cut, "…")
-	shared := len(name) // by all the names that would be cut alike
+	shared := len(name) // the length of the prefix common to all the names that would be cut to the same text
 	var alike []string
 	for _, other := range others {
 		if strings.HasPrefix(other, kept) {
@@ -69,7 +69,7 @@ func commonPrefix(a, b string) (length int) {
 	return length
 }
 
-// Summary fits a call's argument in width. One that is a path keeps its end.
+// Summary fits a call's argument in width. It cuts a path from the start, and any other text from the end.
 func Summary(s string, width int) string {
 	if len(s) > width && strings.ContainsAny(s, `/\`) && !strings.Contains(s, " ") && !strings.Contains(s, "://") {
 		return Path(s, width)

@@ -25,7 +25,7 @@ type pen struct {
 	link  uv.Link
 }
 
-// A penChange is the pen from a byte of the plain text on.
+// A penChange is the pen that takes effect at an offset in the plain text.
 type penChange struct {
 	at int
 	pen
@@ -66,7 +66,7 @@ func (p pen) switchTo(next pen) (sequences string) {
 	return sequences
 }
 
-// splitStyles parts s into clean text and the places where its pen changes.
+// splitStyles splits s into clean text and the places where its pen changes.
 func splitStyles(s string) (string, []penChange) {
 	var plain strings.Builder
 	var changes []penChange

@@ -10,7 +10,7 @@ import (
 )
 
 // Wrap is untrusted text as lines of at most width. ansi.Wrap will not do: it
-// parts a letter from its accent, and overshoots at hyphens and keycaps.
+// separates a letter from its accent, and overshoots at hyphens and keycaps.
 func Wrap(s string, width int) []string {
 	s = expandTabs(text.Clean(s))
 	lines := make([]string, 0, strings.Count(s, "\n")+1)
@@ -42,7 +42,7 @@ func lineSpans(s string, width int) iter.Seq2[int, int] {
 }
 
 // breakAt is where the first line of s ends: at a space, after a hyphen or beside
-// a wide character, or failing those wherever the room does.
+// a wide character, or else at the last character that fits.
 func breakAt(s string, width int) int {
 	if len(s) <= width {
 		return len(s)

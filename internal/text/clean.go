@@ -1,4 +1,4 @@
-// Package text makes untrusted text safe to show, and words messages.
+// Package text makes untrusted text safe to show, and helps to word error messages.
 package text
 
 import (
@@ -49,7 +49,7 @@ func Clean(s string) string {
 	}
 }
 
-// isOverride knows the embeddings, overrides and isolates of Unicode's bidirectional
+// isOverride matches the embeddings, overrides and isolates of Unicode's bidirectional
 // algorithm (UAX #9). Its three plain marks reverse nothing, and ordinary text has them.
 func isOverride(r rune) bool {
 	return r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
@@ -114,7 +114,7 @@ func safePrefix(s string) int {
 		// Sixteen bytes at a time: whole logs pass through here.
 		for rest := s[i:]; len(rest) >= 16; rest, i = rest[16:], i+16 {
 			if first, second := oddBytes(load(rest)), oddBytes(load(rest[8:])); first|second != 0 {
-				skipped := bits.TrailingZeros64(first) // 64 if it has none
+				skipped := bits.TrailingZeros64(first) // 64 if the first eight bytes are all safe
 				i += (skipped + skipped/64*bits.TrailingZeros64(second)) / 8
 				break
 			}
@@ -160,7 +160,7 @@ func sequenceLength(s string) int {
 		if end < 2 || s[end] == '\n' {
 			return 2
 		}
-		return end // the terminator is dropped in its turn
+		return end // the terminator is a control character, which Clean drops next
 	case '[':
 		i, lastMiddle = 2, '?'
 	}

@@ -29,8 +29,8 @@ func Likely(word string, known []string) string {
 	return best
 }
 
-// editDistance is the Levenshtein distance. The public packages import this one, so
-// a module for it would become every library user's.
+// editDistance is the Levenshtein distance. It is written here because the public
+// packages import text, and a module for it would become every user's dependency.
 func editDistance(a, b string) int {
 	target := []rune(b)
 	row := make([]int, len(target)+1)

@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// Span is a stretch of time. It names an unnamed type so that packages which do
-// not import each other can share a slice of them.
+// Span is a stretch of time. It is an alias of an unnamed struct, so that packages
+// which do not import each other can share a slice of spans.
 type Span = struct{ Start, End time.Time }
 
 // ShortestGap is the least idle time that is ever folded.
@@ -34,7 +34,7 @@ func length(s Span) float64 { return float64(s.End.Sub(s.Start)) }
 // New lays whole out on at least one column. gaps lie within it, and do not overlap.
 func New(whole Span, gaps []Span, columns int) Axis {
 	a := Axis{Columns: max(columns, 1)}
-	// An axis of one moment has it in the first column.
+	// If the axis has no length, its one moment goes in the first column.
 	if least := whole.Start.Add(time.Duration(a.Columns)); whole.End.Before(least) {
 		whole.End = least
 	}
@@ -58,8 +58,8 @@ func New(whole Span, gaps []Span, columns int) Axis {
 	return a
 }
 
-// chooseFolds picks the gaps that would each take a sixth or more of what is
-// left without them, and returns them in order with the length of what is left.
+// chooseFolds picks the gaps to fold: each is at least a sixth as long as the time that
+// remains once they are all folded. It returns them in order, with that remaining time.
 func chooseFolds(whole Span, gaps []Span, columns int) (folds []Span, busy float64) {
 	folds = slices.DeleteFunc(slices.Clone(gaps), func(g Span) bool {
 		return g.End.Sub(g.Start) < ShortestGap || g.Start.Before(whole.Start) || g.End.After(whole.End)

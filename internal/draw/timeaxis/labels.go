@@ -14,16 +14,16 @@ type Label struct {
 	IsFold bool // Text is how long the gap was
 }
 
-// Clock words the times of an axis.
+// Clock formats the times of an axis.
 type Clock struct {
-	// Origin is the start of the axis. Times are told in its location.
+	// Origin is the start of the axis. Times are shown in its location.
 	Origin time.Time
 
-	// Counts tells each time as a number, from 1: a second stands for a step.
+	// Counts is for a run without times. Each step counts as a second, and is shown as #1, #2 and so on.
 	Counts bool
 }
 
-// Format tells a time to the second, or to the minute.
+// Format gives a time to the second, or to the minute.
 func (c Clock) Format(at time.Time, seconds bool) string {
 	at = at.In(c.Origin.Location())
 	switch {
@@ -37,7 +37,7 @@ func (c Clock) Format(at time.Time, seconds bool) string {
 
 // Labels is the folds and round times that fit without touching, in order. A
 // label takes a column for each character, and one before them for its tick.
-// Room is left for those that are given, and they are among the result.
+// The given labels are placed first, and are among the result.
 func (a Axis) Labels(clock Clock, given ...Label) []Label {
 	labels := slices.Clone(given)
 	add := func(l Label) bool {

@@ -14,7 +14,7 @@ type column struct {
 	value      func(*run.Agent) string
 }
 
-// columns leaves out those that would be empty.
+// columns is the table's columns of numbers, without those that would be empty.
 func (p *page) columns() []column {
 	return slices.DeleteFunc([]column{
 		{"Time", "", p.Duration},
@@ -65,7 +65,7 @@ func (p *page) writeAgents() {
 	p.write(p.out, "</p>\n</section>\n")
 }
 
-// writeShapes defines the sign of a failure, and the grid behind each lane. That,
+// writeShapes defines the sign of a failure, and the grid behind each lane. The grid,
 // like a lane's own paths, is drawn in a box 100 wide and 32 high.
 func (p *page) writeShapes(labels []timeaxis.Label) (hasFolds bool) {
 	s := p.scale
@@ -89,7 +89,7 @@ func (p *page) writeShapes(labels []timeaxis.Label) (hasFolds bool) {
 }
 
 func (p *page) writeRow(r *row, columns []column, hasTasks bool) {
-	const deepest = 4 // that the CSS indents
+	const deepest = 4 // the most levels that the CSS indents
 	p.write(p.out, `<tr class="%s" data-agent="%[1]s"><th scope="row" class="depth%d"><button class="badge" aria-pressed="false">%s</button></th>`,
 		r.key, min(r.Depth, deepest), r.label)
 	if hasTasks {

@@ -10,7 +10,7 @@ import (
 )
 
 // colorRules is the CSS for a dark and a light scheme. The team's theme is one of
-// them, and a built-in theme the other. Paper gets the light one.
+// them, and a built-in theme the other. Printing uses the light one.
 func colorRules(team *agenthue.Team, rows []*row) (string, error) {
 	own := team.Palette().Theme()
 	dark, light := theme.Default(), own
@@ -31,7 +31,7 @@ func colorRules(team *agenthue.Team, rows []*row) (string, error) {
 func schemeRules(team *agenthue.Team, rows []*row) string {
 	var css strings.Builder
 	th, tones, rgb := team.Palette().Theme(), team.Palette().Tones(), colormath.ToRGB
-	// Code is the only text that is not on the background, which every tone is solved for.
+	// The tones are readable on the background. Code lies on a panel, so it gets a text colour of its own.
 	panel := colormath.Mix(th.Background, tones.Text, 7)
 	fmt.Fprintf(&css, ":root{--background:%s;--text:%s;--muted:%s;--success:%s;--warning:%s;--error:%s;--rule:%s;--panel:%s;--on-panel:%s}\n",
 		rgb(th.Background), rgb(tones.Text), rgb(tones.Muted), rgb(tones.Success), rgb(tones.Warning), rgb(tones.Error),

@@ -19,7 +19,7 @@ func TestJSONHasABadgesColoursOnlyWhereItIsDrawn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for profile, isBadge := range map[colorprofile.Profile]bool{colorprofile.TrueColor: false, colorprofile.ANSI256: true} {
+	for isBadge, profile := range map[bool]colorprofile.Profile{false: colorprofile.TrueColor, true: colorprofile.ANSI256} {
 		var out strings.Builder
 		team := agenthue.NewTeam(agenthue.WithTheme(light), agenthue.WithProfile(profile))
 		p := &Printer{Out: bufio.NewWriter(&out), Run: runteam.New(team, nil), IsJSON: true}

@@ -19,14 +19,14 @@ type Printer struct {
 
 	IsJSON       bool
 	IsCompact    bool // a line for each message, after its badge
-	ShowsResults bool // of the calls that worked, too
+	ShowsResults bool // also print the results of calls that succeeded
 
 	// Wanted limits the output to the agents of these labels, ids or types.
 	Wanted []string
 
 	OnDamage func(path string, line int, cause string)
 
-	found    map[string]bool // of those wanted
+	found    map[string]bool // the names in Wanted that an agent has had
 	speakers map[string]*speaker
 	last     *speaker
 
@@ -39,8 +39,8 @@ type Printer struct {
 type speaker struct {
 	id            string
 	isWanted      bool
-	hasShownError bool   // as its last item
-	before, after string // around a log's prefix, to colour it
+	hasShownError bool   // its last item was an error
+	before, after string // the escape sequences that colour a log's prefix
 	json          []byte
 }
 
@@ -99,7 +99,7 @@ func (p *Printer) Event(e *run.Event) error {
 		p.Run.Apply(e)
 	}
 	if e.Kind == run.Join {
-		// An endless log may have endless names.
+		// A followed log may bring new names for ever, so forget the oldest.
 		if len(p.Run.Agents) > run.MaxAgents && e.Info.Parent == "" {
 			p.Run.DropOldest()
 		}
@@ -137,7 +137,7 @@ func (p *Printer) appendItem(out []byte, s *speaker, e *run.Event) []byte {
 	item := Item{Kind: e.Kind, From: s.id, To: e.To, Tool: e.Tool, Text: e.Text, Status: e.Status}
 	switch {
 	case e.Kind == run.End && s.hasShownError:
-		item.Text = "" // it would say the same again
+		item.Text = "" // the error just shown has given the cause
 	case e.Kind == run.Result && p.under == s.id && string(p.call) == e.Call:
 		item.Tool = ""
 	}

@@ -78,8 +78,8 @@ func (t RunTable) folder(path string, width int) string {
 	return path
 }
 
-// shortIDs cuts each id to a start that no other listed one has. Some hosts' ids
-// begin with the time, so even the shortest leaves room for runs that are not listed.
+// shortIDs cuts each id to a prefix that no other listed id has. Some hosts' ids begin
+// with the time, so the prefix has a least length, to tell it from unlisted runs' too.
 func shortIDs(runs []run.Recording) []string {
 	const shortest = 13
 	sorted := make([]string, len(runs))

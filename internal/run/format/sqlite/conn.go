@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"strings"
 	"time"
 
 	"modernc.org/sqlite"
@@ -34,6 +35,11 @@ func connect(uri string, isExclusive bool) *Conn {
 	}
 	c.exec("PRAGMA temp_store = MEMORY")
 	c.exec("PRAGMA cache_size = 128") // most pages are read once
+	// The driver's allocator unmaps a size class's memory whenever that empties, which
+	// would be after each large row. A statement of each size keeps it mapped.
+	for size := 1 << 10; size <= 1<<16; size *= 2 {
+		c.prepare("SELECT 1" + strings.Repeat(" ", size*3/4))
+	}
 	return c
 }
 
