@@ -35,9 +35,11 @@ type screen struct {
 func screens() map[*host.Host]func(screen, *Settings) (screen, error) {
 	return map[*host.Host]func(screen, *Settings) (screen, error){
 		host.Claude: claudeScreen,
-		host.Pi:     func(sc screen, _ *Settings) (screen, error) { return namesScreen(sc, true), nil },
+		host.Pi:     piScreen,
 	}
 }
+
+func piScreen(sc screen, _ *Settings) (screen, error) { return namesScreen(sc, true), nil }
 
 func screenOf(h *host.Host, p *palette.Palette, settings *Settings) (screen, error) {
 	sc := screen{host: h, terminal: p.Theme(), profile: p.Profile(), floor: floorFor}

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/install"
 	"github.com/agenthue/agenthue/internal/install/installtest"
 	"github.com/agenthue/agenthue/internal/project"
@@ -99,6 +100,13 @@ func TestANewFileBeginsAsTheInstallerSays(t *testing.T) {
 	}})
 	h.Install()
 	expect(t, h.Tree()[folder+"other.json"], "{\n \"schema\": 1,\n \"a\": {\n  \"b\": {\"c\": 2}\n }\n}")
+	h.Uninstall()
+	h.ExpectTree(files{"./": ""})
+}
+
+func TestFoldersMadeForTheRecordAloneAreRemoved(t *testing.T) {
+	h := installtest.New(t, nil, fake{target: install.Target{Host: host.Pi}, add: func(*install.Plan) error { return nil }})
+	expect(t, h.Install(), 1)
 	h.Uninstall()
 	h.ExpectTree(files{"./": ""})
 }

@@ -109,13 +109,18 @@ func (p *Plan) isLink(name string) bool {
 	return err == nil && !info.Mode().IsRegular()
 }
 
-// change adds a change to the plan, and records the folders that it will make.
+// change adds a change to the plan.
 func (p *Plan) change(name string, before, after []byte) {
 	c := Change{p.Path(name), before, after}
 	if c.isIdle() {
 		return
 	}
 	p.Changes = append(p.Changes, c)
+	p.recordFolders(name)
+}
+
+// recordFolders notes the folders that creating a file will make.
+func (p *Plan) recordFolders(name string) {
 	for dir := path.Join(name, ".."); !p.Exists(dir) && !fileio.IsRoot(p.Path(dir)); dir = path.Join(dir, "..") {
 		p.removeIfEmpty(dir)
 	}
@@ -155,9 +160,7 @@ func (p *Plan) planRecord() error {
 		}
 		return nil
 	}
-	if !p.Exists(".") {
-		p.removeIfEmpty(".")
-	}
+	p.recordFolders(recordFile)
 	if c := (Change{p.Path(recordFile), before, p.new.encode()}); !c.isIdle() {
 		p.Changes = slices.Insert(p.Changes, 0, c)
 	}

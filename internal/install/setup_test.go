@@ -55,13 +55,13 @@ func (m *machine) upgrade(version string) {
 }
 
 // printed returns what a printer prints, with "~" for the home folder.
-func (m *machine) printed(print func(install.Printer)) string {
+func (m *machine) printed(write func(install.Printer)) string {
 	var out strings.Builder
 	p := install.Printer{Line: func(line string) { out.WriteString(line + "\n") }, Bold: strings.ToUpper, Columns: 1000}
 	if m.IsDryRun {
 		p.Diff = func(name string, _, _ []byte) { p.Line("diff " + name) }
 	}
-	print(p)
+	write(p)
 	return strings.ReplaceAll(out.String(), m.Dir, "~")
 }
 

@@ -33,7 +33,7 @@ type savedTerminal struct {
 }
 
 func colorCounts() map[colorprofile.Profile]int {
-	return map[colorprofile.Profile]int{colorprofile.ANSI: 16, colorprofile.ANSI256: 256, colorprofile.TrueColor: 1 << 24}
+	return map[colorprofile.Profile]int{colorprofile.ANSI: 16, colorprofile.ANSI256: 256, colorprofile.TrueColor: 1 << 24} //nolint:exhaustive // The rest have no colours.
 }
 
 func (t Terminal) save(darkHost bool) *savedTerminal {

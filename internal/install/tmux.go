@@ -24,7 +24,7 @@ func checkTmux(env project.Env) (problems []Problem) {
 		filepath.Join(env.Home(), ".tmux.conf"), filepath.Join(env.Home(), ".tmux.conf.local"),
 		filepath.Join(config, "tmux", "tmux.conf"), filepath.Join(cmp.Or(env("XDG_CONFIG_HOME"), config), "tmux", "tmux.conf"),
 	})
-	for i := 0; i < min(len(files), mostFiles); i++ {
+	for i := 0; i < len(files) && i < mostFiles; i++ { // The list grows with each file that is sourced.
 		content, _ := fileio.Read(files[i], nil) // Most are not there.
 		for n, line := range strings.Split(string(content), "\n") {
 			if here.PassesPathToShell(line) {

@@ -10,12 +10,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/colorprofile"
+
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/host/dockertheme"
 	"github.com/agenthue/agenthue/internal/install"
 	"github.com/agenthue/agenthue/internal/install/yamledit"
 	"github.com/agenthue/agenthue/theme"
-	"github.com/charmbracelet/colorprofile"
 )
 
 const (

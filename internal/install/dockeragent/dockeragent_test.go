@@ -66,7 +66,7 @@ func TestEightAgentsKeepTheFloors(t *testing.T) {
 		}
 		h.Install()
 		ours := chosen(h)
-		for profile, floor := range map[colorprofile.Profile]palette.Floor{colorprofile.TrueColor: {Separation: 15, WorstView: 6.5}, colorprofile.ANSI256: {Separation: 13, WorstView: 6}} {
+		for floor, profile := range map[palette.Floor]colorprofile.Profile{{Separation: 15, WorstView: 6.5}: colorprofile.TrueColor, {Separation: 13, WorstView: 6}: colorprofile.ANSI256} {
 			if got := dockertheme.Measure(ours.Agents(8, profile)); !got.Meets(floor) {
 				t.Errorf("%s at %v: %.1f / %.1f", ours.Name, profile, got.Separation, got.WorstView)
 			}
