@@ -62,7 +62,7 @@ func (h *Hosts) Signs(r run.Recording) run.HostSigns {
 		if signs.Process = &process; process.Pane != "" && process.Pane != signs.Pane {
 			signs.Pane, signs.Socket = process.Pane, process.Socket
 		}
-	case h.isAtHome(r): // the shim's process may have gone on to another run
+	case h.isRecorded(r): // the shim's process may have gone on to another run
 		return run.HostSigns{Gone: h.at}
 	case hasShimLeft:
 		signs.Gone = cmp.Or(shim.Ended, h.at)
@@ -74,15 +74,16 @@ func (h *Hosts) Signs(r run.Recording) run.HostSigns {
 
 func keyOf(r run.Recording) ledger.Key { return ledger.Key{Host: r.Format.Host(), Run: r.RunID()} }
 
-// isAtHome reports whether the run is not a copy, and its host records its processes.
-func (h *Hosts) isAtHome(r run.Recording) bool {
+// isRecorded reports whether the host would list a process for the run, were it open. That
+// holds for a run in the host's own folder and for a saved stream, but not for a copy.
+func (h *Hosts) isRecorded(r run.Recording) bool {
 	home := h.homes[r.Format.Host()]
 	if home == "" {
 		return false
 	}
 	_, isInside := project.Inside(home, r.Path)
 	partial, isPartial := r.Format.(run.PartialLister)
-	return isInside && (!isPartial || partial.KeepsProcessRecord(r))
+	return (isInside || r.IsStream && r.ID != "" && r.Path != "") && (!isPartial || partial.KeepsProcessRecord(r))
 }
 
 // MayBeOpen reports whether a listed run's Signs may have a Process. It is cheap enough
@@ -92,7 +93,7 @@ func (h *Hosts) MayBeOpen(r run.Recording) bool {
 	if _, isListed := h.processes[keyOf(r)]; isListed {
 		return true
 	}
-	return h.at.Sub(r.Updated) < longestIdle && h.ledgers()[keyOf(r)] && !h.isAtHome(r)
+	return h.at.Sub(r.Updated) < longestIdle && h.ledgers()[keyOf(r)] && !h.isRecorded(r)
 }
 
 // RunOf is the id of the run that a process has open, or "".

@@ -55,7 +55,7 @@ func (t Target) SignsOnceRead(s *run.State, env project.Env) run.Signs {
 func (t Target) Known(s *run.State) run.Recording {
 	r := t.Recording
 	r.Format, r.ID = cmp.Or(r.Format, s.Recording.Format), cmp.Or(r.ID, s.Recording.ID)
-	r.Folder = cmp.Or(r.Folder, s.Folder)
+	r.Folder, r.IsStream = cmp.Or(r.Folder, s.Folder), s.Recording.IsStream
 	if s.IsNamed || r.Title == "" {
 		r.Title = s.Title
 	}

@@ -140,3 +140,27 @@ func TestEndlessNamesAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsCounted(t *testing.T) {
+	r := madeUp(1, "coder", colorprofile.ASCII)
+	start := r.Updated
+	for _, step := range []struct {
+		second int
+		run.Event
+	}{
+		{10, run.Event{Kind: run.Tool, Agent: "lead", Call: "q", Question: "Which?"}},
+		{70, run.Event{Kind: run.Result, Agent: "lead", Call: "q", Status: run.Done}},
+		{75, run.Event{Kind: run.Usage, Agent: "lead", Tokens: run.Tokens{Input: 100}}},
+		{75, run.Event{Kind: run.TurnEnd, Agent: "lead"}},
+		{99, run.Event{Kind: run.Usage, Tokens: run.Tokens{Input: 20}}},
+	} {
+		step.Time = start.Add(time.Duration(step.second) * time.Second)
+		_ = r.Event(&step.Event)
+	}
+	if got := r.Duration(r.Agents[0]); got != "15s" {
+		t.Errorf("without its wait and its rest, the lead worked for %s", got)
+	}
+	if own, all := r.Agents[0].Tokens.Input, r.Totals().Tokens.Input; own != 100 || all != 120 {
+		t.Errorf("the lead has %d tokens of %d", own, all)
+	}
+}

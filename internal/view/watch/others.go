@@ -2,6 +2,7 @@ package watch
 
 import (
 	"slices"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -38,8 +39,11 @@ func (m *model) openRun(r run.Recording) {
 	m.next = &target
 }
 
+// awaitsSuccessor holds only briefly, since each look lists every run. A new run in
+// which nothing happens until later is announced like any other.
 func (m *model) awaitsSuccessor() bool {
-	return m.run != nil && m.run.Successor != "" && m.run.Successor != m.successor
+	const patience = 30 * time.Second
+	return m.run != nil && m.run.Successor != "" && m.run.Successor != m.successor && time.Since(m.run.Host.Gone) < patience
 }
 
 // followSuccessor offers the run that the open run's host has gone on to. If agents
