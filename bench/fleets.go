@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os/exec"
+	"path"
 	"strconv"
 	"strings"
 )
@@ -17,6 +18,8 @@ func (c *commands) fleets() {
 	}
 	t := c.race(3, c.ours("fix", "--diff", "--host", "docker-agent", c.teamFile(10000)), c.ours("fix", "--diff", "--host", "docker-agent", c.teamFile(1000)))
 	within("fix --diff, each of 10,000 in a team file", t[0]/10000, "each of 1,000", t[1]/1000, sameWithinNoise)
+	t = c.race(3, c.ours("check", c.marketplace(2000)), c.ours("check", c.marketplace(200)))
+	within("check, each of 2,000 plugins in a marketplace", t[0]/2000, "each of 200", t[1]/200, sameWithinNoise)
 	for _, args := range []string{"check", "list --color always", "fix --diff --policy role", "fix --diff --spread", "explain agent-7"} {
 		t := c.race(3, c.ours(append(strings.Fields(args), large)...), c.ours(append(strings.Fields(args), usual)...))
 		limit := sameWithinNoise
@@ -25,6 +28,21 @@ func (c *commands) fleets() {
 		}
 		within(args+", each of 20,000", t[0]/20000, "each of 2,000", t[1]/2000, limit)
 	}
+}
+
+// marketplace has plugins of four agents, each with a command, a skill's helper and a translation.
+func (c *commands) marketplace(plugins int) string {
+	return c.input("marketplace-"+strconv.Itoa(plugins), func(dir string) {
+		entries := make([]string, plugins)
+		for i := range plugins {
+			entries[i] = fmt.Sprintf(`{"name": "p%d", "source": "./plugins/p%[1]d"}`, i)
+			for _, file := range strings.Fields("agents/a-1 agents/a-2 agents/a-3 agents/a-4 skills/s/agents/a-5 docs/ja/agents/a-1") {
+				write(fmt.Sprintf("%s/plugins/p%d/%s.md", dir, i, file), "---\nname: "+path.Base(file)+"\ndescription: Works.\n---\n")
+			}
+			write(fmt.Sprintf("%s/plugins/p%d/commands/go.md", dir, i), "Run a-1, a-2 and a-3.")
+		}
+		write(dir+"/.claude-plugin/marketplace.json", `{"name": "m", "owner": {"name": "o"}, "plugins": [`+strings.Join(entries, ",\n")+"]}")
+	})
 }
 
 func (c *commands) fleet(size int) string {

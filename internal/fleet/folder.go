@@ -101,7 +101,7 @@ func (l *locator) promptFolder(f folder, parent, name string) folder {
 	return own
 }
 
-// base reports whether dir is one of a host's base folders. The user's own has no project.
+// base reports whether dir is one of a host's base folders, such as .claude. project is "" for the user's own.
 func (l *locator) base(h *host.Host, dir string) (teamDir, project string, isBase bool) {
 	switch {
 	case h.IsUserDir(dir, l.env) && (!slices.Contains(h.Dirs, filepath.Base(dir)) || slices.Contains(h.UserDirs(l.env), dir)):

@@ -18,6 +18,8 @@ type mention struct {
 
 	isSure   bool // the name is no ordinary word, or the text marks it as an agent's
 	isListed bool // the name is sure, or stands as an item of a list or a table
+
+	isInLongList bool // see [isInLongList]
 }
 
 // A nameFinder finds any of many names, as whole words, in one pass over a text.
@@ -63,7 +65,7 @@ func (f *nameFinder) find(text []byte) (mentions []mention) {
 		line, lastEnd = line+bytes.Count(gap, []byte("\n")), at+len(name)
 		i, isKnown := places[name]
 		if !isKnown {
-			i, places[name], mentions = len(mentions), len(mentions), append(mentions, mention{name: name, line: line})
+			i, places[name], mentions = len(mentions), len(mentions), append(mentions, mention{name: name, line: line, isInLongList: isInLongList(text, at)})
 		}
 		m := &mentions[i]
 		if !m.isSure && (!isOrdinaryWord(name) || isMarked(text[:at], text[lastEnd:])) {
@@ -98,6 +100,38 @@ func (f *nameFinder) longestAt(text []byte) (longest string) {
 func endsInWord(gap []byte) bool {
 	last, _ := utf8.DecodeLastRune(bytes.TrimRight(gap, " \t"))
 	return unicode.IsLetter(last)
+}
+
+// isInLongList reports whether the name at an offset opens one of more than [maxGroup] lines
+// in a row that each have the same markup and then a hyphenated name. That is a catalogue,
+// even if the other agents in it belong to a plugin that was not searched.
+func isInLongList(text []byte, at int) bool {
+	const longestMarkup = 12
+	start := max(0, at-longestMarkup)
+	if start += bytes.LastIndexByte(text[start:at], '\n') + 1; start > 0 && text[start-1] != '\n' || bytes.ContainsFunc(text[start:at], unicode.IsLetter) {
+		return false
+	}
+	isItem := func(from int) bool {
+		rest, hasMarkup := bytes.CutPrefix(text[from:], text[start:at])
+		size := 0
+		for size < min(len(rest), maxNameLength) && isWordByte(rest[size]) {
+			size++
+		}
+		return hasMarkup && bytes.IndexByte(rest[:size], '-') > 0
+	}
+	items := 1
+	for from := start; items <= maxGroup && from > 0; items++ {
+		if from = bytes.LastIndexByte(text[:from-1], '\n') + 1; !isItem(from) {
+			break
+		}
+	}
+	for from := start; items <= maxGroup; items++ {
+		length := bytes.IndexByte(text[from:], '\n')
+		if from += length + 1; length < 0 || !isItem(from) {
+			break
+		}
+	}
+	return items > maxGroup
 }
 
 // isOrdinaryWord reports whether a name could stand in prose without meaning the agent.

@@ -129,6 +129,9 @@ func (x *nameIndex) isCatalogue(mentions []mention, own []member) bool {
 		listed[x.agents[m.agent].Name] = true
 	}
 	for _, m := range mentions {
+		if m.isInLongList {
+			return true
+		}
 		if m.isListed {
 			listed[x.agents[x.byName[m.name][0].first].Name] = true
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/agenthue/agenthue/internal/parallel"
 )
 
-// maxGroup is the most agents that one file can name and still put them together.
+// maxGroup is the most agents that one file can name and still make them co-workers.
 // A file that names more is a catalogue.
 const maxGroup = 8
 
@@ -26,7 +26,7 @@ type Pair struct {
 	Path string // the file that joins them
 	Line int    // 0 if A dispatches B
 
-	// IsTentative says that the file may only use a name as an ordinary word.
+	// IsTentative says that one of the names may be just an ordinary word in that file.
 	IsTentative bool
 }
 
@@ -107,7 +107,7 @@ func (fl *Fleet) sources() []namingText {
 	return sources
 }
 
-// A member is an agent that a source names.
+// A member is an agent that a [namingText] names.
 type member struct {
 	mention
 	agent int

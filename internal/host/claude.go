@@ -25,7 +25,7 @@ var Claude = &Host{
 	},
 	Colors: Colors{
 		Names: []string{"red", "blue", "green", "yellow", "purple", "orange", "pink", "cyan"},
-		// Those that colour-blind eyes part most easily come first.
+		// The colours that colour-blind people tell apart most easily come first.
 		Choices: []string{"blue", "orange", "green", "pink", "cyan", "yellow", "purple", "red"},
 		Penalty: "Claude Code ignores it",
 		Themes: []Theme{

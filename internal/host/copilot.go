@@ -17,7 +17,7 @@ var Copilot = &Host{
 	split:  splitAtFences(jsYAMLPackage), tools: copilotTools, vocabulary: &copilotVocabulary,
 }
 
-// Its editors and its command line each have more tools, under a group's name and a slash.
+// Copilot's editors and command line each have further tools, with names such as edit/createFile.
 var copilotVocabulary = vocabulary{
 	names:    "read edit search execute agent web todo shell bash powershell grep glob write multiedit task",
 	dispatch: []string{"agent", "agent/*", "custom-agent", "task", "runsubagent"},

@@ -83,7 +83,8 @@ var (
 	jsYAMLPackage = jsyaml.Dialect{MergeKeys: true, Unindented: true, Dates: true}
 )
 
-// commentsAreText is the fault of a host that got past an error by taking values as they are written.
+// commentsAreText is the fault to report when a host recovers from invalid YAML by reading
+// each value as plain text, a trailing comment included.
 func commentsAreText(err error) *Fault {
 	line := fileio.Wrap("", err).Line
 	return &Fault{line, fmt.Sprintf("line %d is not valid YAML, which makes a comment after any value part of that value", line)}

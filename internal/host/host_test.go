@@ -33,7 +33,7 @@ func TestColorsThatAHostTakes(t *testing.T) {
 		Claude:    {"red": "takes #f04747", "cyan": "takes #0891b2", "Red": "rejects", "#ff0000": "rejects", "": ""},
 		Opencode:  {"info": "takes #56b6c2", "#FF00aa": "takes #ff00aa", "#f00": "rejects", "#ff00000": "rejects", "#gg0000": "rejects", "red": "rejects"},
 		opencode2: {"#ff00aa": "takes", "info": "rejects"},
-		Pi:        {" Teal ": "takes #008080", "red": "takes #dc2626", "magenta": "rejects"},
+		Pi:        {"Teal\t": "takes #008080", "red": "takes #dc2626", "magenta": "rejects"},
 		Augment:   {"purple": "takes", "blueBright": "takes", "bright-red": "takes", "bright": "rejects", "bright-pink": "rejects", "Red": "rejects"},
 		Gemini:    {"red": "rejects"},
 		Cursor:    {"red": ""},

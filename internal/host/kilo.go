@@ -33,7 +33,7 @@ var Kilo = &Host{
 	},
 }
 
-// withoutUnset drops each null that Kilo takes to unset a field or a permission.
+// withoutUnset drops the nulls by which Kilo lets a definition unset a field or a permission.
 func withoutUnset(fields value.Value) value.Value {
 	fields.Items = slices.DeleteFunc(slices.Clone(fields.Items), func(field value.Value) bool {
 		return field.Kind == value.Null && hasWord("model variant temperature top_p prompt description steps permission", field.Key)

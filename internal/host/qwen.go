@@ -28,7 +28,7 @@ var Qwen = &Host{
 	split: splitQwen, validate: validateQwen, tools: qwenTools, vocabulary: &qwenVocabulary, draft: draftWithCommas,
 }
 
-// splitQwen wants nothing after either fence, and reads line by line what is not valid YAML.
+// splitQwen needs each --- alone on its line. If the YAML is not valid, it falls back on [readByLine].
 func splitQwen(src Source) Reading {
 	data := src.Data
 	isFence := func(rest []byte) bool {

@@ -359,7 +359,7 @@ func TestQwenFields(t *testing.T) {
 		"executor: {kind: acp}":                            "loads",
 		"executor: {kind: x}":                              "skips 1: executor must be…",
 	})
-	for body, want := range map[string]string{" 123456789 ": "skips 0: the prompt below the frontmatter needs at least 10 characters", "1234567890": "loads"} {
+	for body, want := range map[string]string{"\n123456789\n": "skips 0: the prompt below the frontmatter needs at least 10 characters", "1234567890": "loads"} {
 		expect(t, body, verdict(read(Qwen, "---\n"+named+"---\n"+body, false)), want)
 	}
 }

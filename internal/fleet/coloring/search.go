@@ -63,7 +63,7 @@ func (s *solver) removeClashes(part []int, queued []bool) {
 	s.undo(sinceBest)
 }
 
-// byChance is true once in odds to the power of times.
+// byChance is true with the probability (1/odds)^times.
 func (s *solver) byChance(odds, times int) bool {
 	for range times {
 		if s.random.IntN(odds) != 0 {
@@ -143,8 +143,8 @@ func (s *solver) trade(part []int) {
 	}
 }
 
-// anyBest is a random one of the colours, other than the one that v has, with the
-// fewest clashes. It is the one that v has if every other has more.
+// anyBest picks at random among the other colours that give v the fewest clashes.
+// It returns v's current colour if every other colour gives more.
 func (s *solver) anyBest(v int) int {
 	choices, best := s.Vertices[v].Choices, s.colors[v]
 	first, fewest := s.random.IntN(len(choices)), s.countClashes(v, best)+1

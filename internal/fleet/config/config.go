@@ -150,7 +150,7 @@ func load(path string) (*Config, error) {
 // HasWildcard reports whether a pattern is more than a name or a path.
 func HasWildcard(pattern string) bool { return strings.ContainsAny(pattern, "*?[{") }
 
-// NoNegation says why a pattern that starts with ! does not do what it does elsewhere.
+// NoNegation is the message for a pattern that starts with !, as one may in .gitignore.
 const NoNegation = "a leading ! does not except anything here: use unless in a rule, or exempt"
 
 // Roots are the config's paths, or its own folder. The error is for a path that

@@ -43,7 +43,7 @@ func NewFinder(dir, policy, hostName string) (f *Finder, err error) {
 	return f, nil
 }
 
-// complete makes sure that some rule matches every agent.
+// complete applies --policy to a config, and ends its rules with one that matches every agent.
 func (f *Finder) complete(config *Config) {
 	fallback := f.defaults.Rules[len(f.defaults.Rules)-1]
 	if f.policy != nil {

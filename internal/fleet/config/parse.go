@@ -202,7 +202,7 @@ func (p *parser) patterns(key, value *yaml.Node) (patterns []string) {
 		return nil
 	}
 	for _, item := range items {
-		// Matching tries every combination of {a,b} groups.
+		// The number of {a,b} groups is limited, as matching tries every combination of them.
 		switch pattern := yamlfile.Text(item); {
 		case pattern == "" && item.Style == yaml.TaggedStyle: // YAML takes !word for a tag
 			p.Add(item, "%s: %q: %s", key.Value, item.Tag, NoNegation)

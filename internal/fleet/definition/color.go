@@ -39,7 +39,7 @@ func (d *document) colorIn(fields *yaml.Node) Color {
 	}
 	var key, value *yaml.Node
 	for pair := range slices.Chunk(fields.Content, 2) {
-		// Hosts read the last exact key, wherever a misspelt one stands.
+		// Hosts read the last key that is spelt color. A misspelt key counts only if there is none.
 		if host.IsColorKey(pair[0].Value) && (key == nil || pair[0].Value == "color") {
 			key, value = pair[0], pair[1]
 		}

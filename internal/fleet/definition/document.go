@@ -22,7 +22,7 @@ type document struct {
 	fields value.Value
 	flaw   *flaw
 
-	// Frontmatter lies between these lines, the second of which starts at end.
+	// The lines of the frontmatter's two fences, and the offset of the closing one.
 	opening, closing, end int
 
 	runOnToEnd int // the line of a description that runs on to the closing ---

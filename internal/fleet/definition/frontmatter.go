@@ -52,7 +52,7 @@ func (d *document) parseFrontmatter() error {
 	return d.parseBlock()
 }
 
-// parseUpTo reads frontmatter that no line closes, but that its host ends at an offset.
+// parseUpTo reads frontmatter that has no closing line, up to the offset at which its host ends it.
 func (d *document) parseUpTo(end int) error {
 	d.data, d.end = d.data[:end], end
 	d.lines = d.lines[:0]

@@ -32,7 +32,7 @@ func readJSON(data []byte, hasPlaceholders bool) (*jsonDocument, error) {
 	}
 	d := &jsonDocument{document: document{data: data}}
 	d.readAllLines()
-	// Spaces for a byte-order mark keep the offsets, and a last comment needs its line end.
+	// A byte-order mark becomes spaces, so that offsets stay. The parser needs a line end after a final comment.
 	source := slices.Concat(bytes.Repeat([]byte(" "), len(data)-len(text.TrimBOM(data))), text.TrimBOM(data), []byte("\n"))
 	var err error
 	if d.tree, err = hujson.Parse(source); err != nil && hasPlaceholders {
@@ -219,8 +219,8 @@ func (d *document) colorAt(key, written span, field value.Value) Color {
 	return c
 }
 
-// edit changes the text of the agent's object alone, so that the work for many
-// agents is no more than the file's size.
+// edit sets or removes one agent's colour. It parses only that agent's object again,
+// so that editing every agent takes time linear in the file's size.
 func (d *jsonDocument) edit(node *hujson.Value, c Color, color string) ([][]splice, error) {
 	if c.Line > 0 {
 		if old, _ := hujson.Parse(d.data[c.value.start:c.value.end]); c.lastLine > c.Line || !old.IsStandard() {

@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/host"
@@ -47,7 +45,7 @@ func parseMarkdown(f File, data []byte) (Content, error) {
 	def.Name = def.name(f)
 	def.explainFault(d, err)
 	switch {
-	case def.Outcome == host.Loads && reading.End == 0 && (IsDocumentation(f.PathName) || isNotes(f.PathName, data)):
+	case def.Outcome == host.Loads && reading.End == 0 && (IsDocumentation(f.PathName) || isNotes(f, data)):
 		def.reading.Unseen = true
 		def.Fault = &host.Fault{Text: h.Title + " offers this file as an agent: move it out of the folder, or give it frontmatter if it is one"}
 	case otherVersion != nil:
@@ -72,36 +70,6 @@ func (d *document) readAs(h *host.Host, f File, parseErr error) host.Reading {
 		return host.Reading{Outcome: host.Skips, BadSyntax: true, Fault: &d.flaw.Fault}
 	}
 	return h.Validate(host.Reading{Fields: d.fields, End: d.end})
-}
-
-// IsDocumentation reports whether a Markdown file's name, without its suffix, is
-// that of a README, a SKILL or the like.
-func IsDocumentation(name string) bool {
-	stem, _, _ := strings.Cut(strings.ToLower(path.Base(name)), ".")
-	switch stem {
-	case "readme", "skill", "contributing", "changelog", "license":
-		return true
-	}
-	return false
-}
-
-// isNotes reports whether a file with no frontmatter is written for people, and is no
-// agent's prompt. It has a name such as NOTES or todo, or it opens with a heading
-// and never says "you".
-func isNotes(name string, data []byte) bool {
-	if looksLikeFrontmatter(data) || bytes.HasPrefix(bytes.TrimSpace(text.TrimBOM(data)), []byte(fence)) {
-		return false
-	}
-	isNoLetter := func(r rune) bool { return !unicode.IsLetter(r) }
-	stem := path.Base(name)
-	if words := strings.FieldsFunc(strings.ToLower(stem), isNoLetter); len(words) > 0 && slices.Contains([]string{"notes", "todo", "index"}, words[len(words)-1]) {
-		return true
-	}
-	saysYou := slices.ContainsFunc(bytes.FieldsFunc(data, isNoLetter), func(word []byte) bool {
-		return bytes.EqualFold(word, []byte("you")) || bytes.EqualFold(word, []byte("your"))
-	})
-	isInCapitals := stem == strings.ToUpper(stem) && stem != strings.ToLower(stem)
-	return slices.Contains([]string{"AGENTS", "CLAUDE", "GEMINI"}, stem) || !saysYou && (isInCapitals || bytes.HasPrefix(bytes.TrimSpace(text.TrimBOM(data)), []byte("#")))
 }
 
 // isOtherMarkdown reports whether a file that cannot be read as a definition was
@@ -201,7 +169,7 @@ func (d *Definition) lostKeys() (keys []string) {
 
 const invalidYAML = "invalid YAML"
 
-// withRemedy says how to mend a line that a parser only complains of.
+// withRemedy replaces a YAML parser's complaint about a key's line with advice on how to mend it.
 func (d *document) withRemedy(fault *host.Fault) *host.Fault {
 	if !strings.HasPrefix(fault.Text, invalidYAML) || fault.Line < 1 || fault.Line > len(d.lines) {
 		return fault

@@ -127,8 +127,8 @@ func (a *Adoption) proposePaths(top string, own, spare []*fleet.Entry, found *fl
 			exempt[steps[i]] = true
 		}
 	}
-	if len(paths) <= config.MaxPatterns && len(exempt) <= config.MaxPatterns {
-		a.Paths, a.Exempt = asPatterns(paths), asPatterns(exempt)
+	if patterns := generalize(asPatterns(exempt), asPatterns(holdsOwn)); max(len(paths), len(patterns)) <= config.MaxPatterns {
+		a.Paths, a.Exempt = asPatterns(paths), patterns
 	}
 }
 
@@ -149,4 +149,30 @@ func asPatterns(paths map[string]bool) (patterns []string) {
 		patterns = append(patterns, escape.Replace(path))
 	}
 	return patterns
+}
+
+// generalize turns paths that differ only in their second folder into one glob, such
+// as plugins/*/skills, unless that would match one of the paths to keep.
+func generalize(paths, keep []string) []string {
+	globOf := func(path string) string {
+		parts := strings.SplitN(path, "/", 3)
+		if len(parts) < 3 {
+			return path
+		}
+		return parts[0] + "/*/" + parts[2]
+	}
+	matches := map[string]int{}
+	for _, path := range paths {
+		matches[globOf(path)]++
+	}
+	for _, path := range keep {
+		delete(matches, globOf(path))
+	}
+	for i, path := range paths {
+		if matches[globOf(path)] > 1 {
+			paths[i] = globOf(path)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }

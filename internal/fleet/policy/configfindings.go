@@ -15,7 +15,7 @@ import (
 	"github.com/agenthue/agenthue/internal/text"
 )
 
-// A governed fleet is the agents under one config.
+// governed is a config with the agents that it applies to.
 type governed struct {
 	*config.Config
 	checked []*subject

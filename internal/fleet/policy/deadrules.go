@@ -49,7 +49,7 @@ func alwaysHolds(c config.Condition) bool {
 	return c.Key == "name" && slices.Contains(c.Patterns, "*") || (c.Key == "name" || c.Key == "path") && slices.Contains(c.Patterns, "**")
 }
 
-// contradicts reports whether the rule excepts all that it asks for.
+// contradicts reports whether the rule's unless holds for every agent that its when matches.
 func contradicts(r *config.Rule) bool {
 	return slices.ContainsFunc(r.Unless, func(c config.Condition) bool {
 		return alwaysHolds(c) || slices.ContainsFunc(r.When, func(narrower config.Condition) bool { return covers(c, narrower) })

@@ -140,6 +140,10 @@ func TestFindingsAboutLoading(t *testing.T) {
 				pi + "design-notes.md…warning…", pi + "how.md…warning…", pi + "prompt.md:1:1 error missing-color…",
 			},
 		},
+		"notes in a plugin": {
+			files: files{manifest: `{"name": "p"}`, "agents/a.md": "How you add an agent.", "agents/b.md": "**You** look.", "agents/c.md": "\n---\ncolor: red\n---\n"},
+			want:  []string{"agents/a.md:1:1 warning unreadable: Claude Code offers this file…", "agents/b.md…missing-color…", "agents/c.md…unreadable…", "agents/c.md…invalid-color…"},
+		},
 		"tools": {files: files{pi + "a.md": "@color: red; tools: Read", pi + "b.md": "@name: a:b; color: red; tools: Read"}, want: []string{
 			pi + `a.md:5:1 warning unreadable-tools: pi misreads the tools of "a": "Read" gives no tool: write read`, pi + "b.md:3:1 error unreadable: …",
 		}},

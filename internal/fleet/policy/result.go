@@ -58,7 +58,7 @@ type Result struct {
 	configReport func() configReport
 }
 
-// Check finds and judges a fleet. Finding no agents is not its error: see [Result.Empty].
+// Check finds and judges a fleet. It succeeds even with no agents: see [Result.Empty].
 func Check(options Options) (*Result, error) {
 	here, err := os.Getwd()
 	if err != nil {

@@ -85,7 +85,10 @@ func TestLeftOutSparesWhatIsExempt(t *testing.T) {
 func TestNamed(t *testing.T) {
 	fleettest.Enter(t, files{claude + "a.md": "@name: Scout", claude + "b.md": "@name: a", pi + "c.md": "@name: scout"})
 	r := mustCheck(t, Options{})
-	for name, want := range map[string]string{" SCOUT": "a c ", "a": "b ", "c": "c ", claude + "a.md": "a ", "scuot": `unknown agent "scuot"…: use one of Scout, a, scout`} {
+	if _, err := r.Named(" scout "); err != nil {
+		t.Error(err)
+	}
+	for name, want := range map[string]string{"SCOUT": "a c ", "a": "b ", "c": "c ", claude + "a.md": "a ", "scuot": `unknown agent "scuot"…: use one of Scout, a, scout`} {
 		verdicts, err := r.Named(name)
 		got := strings.TrimPrefix(fmt.Sprint(err), "<nil>")
 		for _, v := range verdicts {
@@ -118,6 +121,13 @@ func TestAdopt(t *testing.T) {
 				"plugins/docs/[x].md": "@name: x", "templates/" + claude + "c.md": "@",
 			},
 			want: "1  [plugins] [plugins/docs/[[]x].md plugins/docs/skills] []",
+		},
+		"many plugins alike": {
+			files: files{
+				"p/a/agents/a.md": "@", "p/a/skills/s/agents/x.md": "@", "p/a/more/x.md": "@",
+				"p/b/agents/b.md": "@", "p/b/skills/s/agents/x.md": "@", "p/b/more/x.md": "@", "p/c/more/agents/c.md": "@",
+			},
+			want: "3 claude [p] [p/*/skills p/a/more p/b/more] []",
 		},
 		"a collection with an agent for its upkeep": {
 			files: files{claude + "a.md": "@", "web/b.md": "@", "web/c.md": "@", "web/docs/c.md": "@"},

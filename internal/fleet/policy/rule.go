@@ -51,7 +51,7 @@ func explain(r *config.Rule, s *subject) RuleResult {
 	return RuleResult{r, true, strings.Join(reasons, ", and ")}
 }
 
-// evidence is what meets the condition, or "".
+// evidence is the pattern or tool by which the agent meets a condition, or "" if it does not.
 func evidence(c config.Condition, s *subject) string {
 	if s.agent == nil && c.Key != "name" && c.Key != "path" {
 		return ""

@@ -29,7 +29,7 @@ func (c *converter) checkCharacters() {
 			return
 		}
 	}
-	// Go's parser stops at the end of the first document.
+	// Go's parser ignores what follows a line of ..., where the JavaScript libraries fail.
 	if before, after, found := strings.Cut(c.source, "\n...\n"); found && strings.TrimSpace(after) != "" {
 		c.fail(c.firstLine+strings.Count(before, "\n")+1, "a line of ... ends the YAML too early: remove it")
 	}

@@ -74,8 +74,9 @@ func (v Value) Elements() []Value {
 		return v.Items
 	case Absent, Null, Map:
 		return nil
+	default:
+		return []Value{v}
 	}
-	return []Value{v}
 }
 
 // IsSet reports whether the value is neither absent nor null.
@@ -123,8 +124,8 @@ func NewMap(line int, entries []Value) (m, repeated Value) {
 	return Value{Kind: Map, Items: unique, Line: line}, repeated
 }
 
-// Merge lays one map over another, and so with the maps in them, as deep as the
-// patterns under a tool in a map of permissions.
+// Merge lays one map over another. It merges nested maps to a depth of three, which
+// reaches the patterns in permission.bash. Any other value of over replaces that of under.
 func Merge(under, over Value) Value { return merge(under, over, 3) }
 
 func merge(under, over Value, depth int) Value {
