@@ -65,12 +65,19 @@ let holds = 0;
  */
 function holdAt(element, top) {
   const hold = ++holds;
+  let lastOffset = -Infinity;
   /** @param {number} frames */
   function scroll(frames) {
-    if (hold === holds && frames > 0) {
-      scrollBy(0, element.getBoundingClientRect().top - top);
-      requestAnimationFrame(() => scroll(frames - 1));
+    if (hold !== holds || frames === 0) {
+      return;
     }
+    // Only a change of layout moves the element on the page. Other scrolling is the reader's.
+    const offset = element.getBoundingClientRect().top + scrollY;
+    if (Math.abs(offset - lastOffset) >= 1) {
+      scrollTo(scrollX, offset - top);
+    }
+    lastOffset = offset;
+    requestAnimationFrame(() => scroll(frames - 1));
   }
   scroll(8);
 }
