@@ -8,7 +8,6 @@ import (
 
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/text"
-	"github.com/agenthue/agenthue/palette"
 )
 
 func appendField(line []byte, key, value string) []byte {
@@ -16,16 +15,12 @@ func appendField(line []byte, key, value string) []byte {
 }
 
 // agentJSON is the fields that all of an agent's events share.
-func agentJSON(id, label, accent, mark string) []byte {
-	return appendField(appendField(appendField(appendField(nil, "agent", text.Clean(id)), "label", label), "accent", accent), "mark", mark)
-}
-
-// appendBadge adds the colours of a badge, if the accent does not tell the agent apart.
-func appendBadge(fields []byte, s palette.Swatch) []byte {
-	if !s.AsBadge {
-		return fields
+func agentJSON(id, label, accent, mark string, isBadge bool) []byte {
+	fields := appendField(appendField(appendField(appendField(nil, "agent", text.Clean(id)), "label", label), "accent", accent), "mark", mark)
+	if isBadge {
+		fields = append(fields, `,"as_badge":true`...)
 	}
-	return append(appendField(appendField(fields, "badge_bg", s.Fill.String()), "badge_fg", s.Text.String()), `,"as_badge":true`...)
+	return fields
 }
 
 // appendEvent writes an event as a line of JSON.

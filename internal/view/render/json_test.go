@@ -14,7 +14,7 @@ import (
 	"github.com/agenthue/agenthue/theme"
 )
 
-func TestJSONHasABadgesColoursOnlyWhereItIsDrawn(t *testing.T) {
+func TestJSONGivesTheColourThatIsDrawn(t *testing.T) {
 	light, err := theme.Builtin("catppuccin-latte")
 	if err != nil {
 		t.Fatal(err)
@@ -28,7 +28,7 @@ func TestJSONHasABadgesColoursOnlyWhereItIsDrawn(t *testing.T) {
 		emitter.Emit(run.Event{Kind: run.Message, Agent: "a", Text: "Hello."})
 		_ = p.CaughtUp()
 		line := gjson.Parse(out.String())
-		if hasFill := line.Get("badge_bg").Str == team.Identity("a").Swatch().Fill.String(); hasFill != isBadge || line.Get("as_badge").Bool() != isBadge {
+		if line.Get("accent").Str != team.Identity("a").Swatch().Fill.String() || line.Get("as_badge").Bool() != isBadge {
 			t.Errorf("%v: %s", profile, line)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/runteam"
-	"github.com/agenthue/agenthue/palette"
 )
 
 // A Printer prints a run as its events come.
@@ -79,17 +78,17 @@ func (p *Printer) speaker(agent string) *speaker {
 		p.found = map[string]bool{}
 	}
 	s, label, accent, mark, agentType := &speaker{id: strings.Clone(agent)}, "you", "", "", ""
-	var swatch palette.Swatch
+	isBadge := false
 	if agent != "" {
 		id := p.Run.Team.Identity(agent)
-		swatch = id.Swatch()
-		label, accent, mark = id.Label(), swatch.Accent.String(), id.Mark()
+		// The fill is the accent, or else the colour of the badge that is drawn in its place.
+		label, accent, mark, isBadge = id.Label(), id.Swatch().Fill.String(), id.Mark(), id.Swatch().AsBadge
 		s.before, s.after, _ = strings.Cut(id.Render("\x00"), "\x00")
 	}
 	if a := p.Run.Agent(agent); a != nil {
 		agentType = a.Type
 	}
-	s.isWanted, s.json = p.isWanted(agent, label, agentType), appendBadge(agentJSON(agent, label, accent, mark), swatch)
+	s.isWanted, s.json = p.isWanted(agent, label, agentType), agentJSON(agent, label, accent, mark, isBadge)
 	p.speakers[s.id], p.last = s, s
 	return s
 }
