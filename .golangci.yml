@@ -21,6 +21,7 @@ linters:
     exhaustive:
       check: [switch, map]
       default-signifies-exhaustive: true
+      ignore-enum-types: hosttest.Host
     gocognit:
       min-complexity: 35
   exclusions:
