@@ -189,3 +189,15 @@ func TestTheRunAfterClear(t *testing.T) {
 		})
 	}
 }
+
+func TestPagingAndRedrawing(t *testing.T) {
+	s := open(t, chatter(400), colorprofile.ASCII, 80, 24)
+	s.want("", "10000398", "!paused")
+	s.want("b", "!10000398", "paused")
+	s.want("  ", "10000398", "!paused")
+	s.want("g", "10000000")
+	s.want(" ", "!10000000")
+	if got := s.sent(func() { s.model.press(tea.KeyPressMsg{Code: 'l', Mod: tea.ModCtrl}) }); got != fmt.Sprint(tea.ClearScreen()) {
+		t.Errorf("ctrl+l sent %q", got)
+	}
+}
