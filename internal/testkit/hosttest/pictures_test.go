@@ -61,7 +61,7 @@ func TestPicture(t *testing.T) {
 				"lead": {{Say: "I will split this up.", Calls: start}, {Say: "Five agents are at work."}},
 				"work": {{Say: "Starting.", Calls: calls{read}}, {Until: hosttest.Never}},
 			})
-			screen := claudeScreen(w, 60, 28)
+			screen := claudeScreen(w, 62, 30)
 			screen.Submit("Add refunds to the checkout.")
 			w.Eventually(func() error {
 				if got := backgrounds(screen, `◯ +([\w-]+) .* tokens`); len(got) != len(start) || slices.Contains(got, "") != (when == "before") {

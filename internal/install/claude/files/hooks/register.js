@@ -1,5 +1,6 @@
 // Written by "agenthue install". The program chooses the colours, and this only paints them.
-import { answered, heard, isTold, leaveSession, refresh } from "./badges.js";
+import { answered, heard, isTold, refresh } from "./badges.js";
+import { askers, listen, notePrompt } from "./events.js";
 
 /** @typedef {import("claude-code").EngineInterface} Engine */
 /** @typedef {import("claude-code").On} On */
@@ -7,22 +8,8 @@ import { answered, heard, isTold, leaveSession, refresh } from "./badges.js";
 /** @typedef {import("claude-code").RenderInput<import("claude-code").RenderComponent, "terminal">} Site */
 /** @typedef {import("./badges.js").Badge} Badge */
 
-/** @type {Map<string, string>} the agent that made a call which needs permission, by the call's id */
-const askers = new Map();
-
-/** The call whose permission prompt was drawn last. */
-let shownAsk = "";
-let wasWaiting = false;
-
-/** @type {Set<string>} the outputs of /color that have been drawn */
-const colorOutputs = new Set();
-let awaitsColor = false;
-
 /** The widest that a badge in the panel may be. The host cuts a name at 28 columns, and the badge has one on each side. */
 const nameColumn = 30;
-
-/** How long the host may take to list an agent as ended or a theme as chosen, in milliseconds. */
-const settleDelay = 500;
 
 /**
  * @param {import("./badges.js").Ink} ink
@@ -132,83 +119,7 @@ function recall($, agent) {
  * @returns {void}
  */
 export function register(on) {
-  // These hooks only listen: each passes its event on unchanged.
-  on("session.start", ($, e, next) => {
-    heard.isInteractive = e.isInteractive;
-    refresh($);
-    return next(e);
-  });
-
-  on("agent.spawn", async ($, e, next) => {
-    heard.starting++;
-    try {
-      const started = await next(e);
-      if (started.agentId && e.tool_use_id && !e.workflow) heard.calls.set(started.agentId, e.tool_use_id);
-      return started;
-    } finally {
-      heard.starting--;
-      refresh($);
-    }
-  });
-
-  on("turn.start", ($, e, next) => {
-    refresh($);
-    return next(e);
-  });
-
-  on("turn.complete", ($, e, next) => {
-    refresh($, settleDelay);
-    return next(e);
-  });
-
-  on("tool.check", async (_, e, next) => {
-    const verdict = await next(e);
-    if (verdict.decision === "ask" && e.agentId && e.tool_use_id) askers.set(e.tool_use_id, e.agentId);
-    return verdict;
-  });
-
-  on("classic.PermissionRequest", async ($, e, next) => {
-    const result = await next(e);
-    if (e.agent_id && !result.decision) heard.waiting.add(e.agent_id);
-    refresh($);
-    return result;
-  });
-
-  on("session.state", ($, e, next) => {
-    if (e.status !== "waiting" && wasWaiting) heard.waiting.clear();
-    wasWaiting = e.status === "waiting";
-    refresh($);
-    return next(e);
-  });
-
-  on("session.end", ($, e, next) => {
-    leaveSession(e.reason === "clear" ? e.sessionId : "");
-    return next(e);
-  });
-
-  on("session.load", async ($, e, next) => {
-    const loaded = await next(e);
-    refresh($);
-    return loaded;
-  });
-
-  on("command.run", { command: /^(color|theme|config)$/ }, async ($, e, next) => {
-    if (e.command === "color") awaitsColor = true;
-    const result = await next(e);
-    refresh($, settleDelay);
-    return result;
-  });
-
-  // /color may choose at random, and only its output says what it chose.
-  on("ui.render", { component: "CommandOutput", props: { command: "color" } }, ($, e, next) => {
-    if (awaitsColor && !colorOutputs.has(e.requestId)) {
-      awaitsColor = false;
-      heard.leadColor = /set to:? (\w+)/.exec(e.props.text)?.[1] ?? heard.leadColor;
-      refresh($);
-    }
-    colorOutputs.add(e.requestId);
-    return next(e);
-  });
+  listen(on);
 
   on("ui.render", { surface: "terminal", component: "AgentRow" }, async ($, e, next) => {
     // A teammate in a pane of its own causes no other event.
@@ -257,16 +168,8 @@ export function register(on) {
   on("ui.render", { surface: "terminal", component: "Ask" }, async ($, e, next) => {
     const call = e.props.tool_use_id;
     const isFullscreen = e.viewport?.isFullscreen;
-    if (call !== shownAsk) {
-      // Prompts show one at a time, so the one before has been answered.
-      heard.waiting.delete(askers.get(shownAsk) ?? "");
-      heard.waiting.add(askers.get(call) ?? "");
-      askers.delete(shownAsk);
-      shownAsk = call;
-      refresh($);
-      // Full screen, the prompt has no room for a badge once the conversation fills the view. The conversation's last row has.
-      if (isFullscreen && askers.has(call)) $.clock.after(0, () => $.ui.place({ id: call }).catch(() => {}));
-    }
+    // Full screen, the prompt has no room for a badge once the conversation fills the view. The conversation's last row has.
+    if (notePrompt($, call) && isFullscreen) $.clock.after(0, () => $.ui.place({ id: call }).catch(() => {}));
     const asker = isFullscreen ? undefined : await drawAsker($, e, call);
     const { Box } = $.ui.resolve(e);
     return asker ? Box({ flexDirection: "column", children: [asker, await next(e)] }) : next(e);
