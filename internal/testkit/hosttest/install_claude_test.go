@@ -69,7 +69,7 @@ func backgrounds(screen *hosttest.Screen, pattern string) (colors []string) {
 }
 
 // panelRow matches an agent's row only if it has kept its description, time and tokens.
-const panelRow = `◯ \S? ?([\w-]+(?: \d+)?) +Job \d +\d+s · ↓ [\d.]+k tokens`
+const panelRow = `◯ \S? ?([\w-]+(?: \d+)?) +Job \d +(?:\d+m )?\d+s · ↓ [\d.]+k tokens`
 
 // showsCatColors waits until so many rows match, each in its own colour, which is the one that cat gives its agent.
 func showsCatColors(t *testing.T, w *hosttest.World, screen *hosttest.Screen, pattern string, agents int, flags ...string) {
