@@ -3,7 +3,9 @@ package codex
 import (
 	"bufio"
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"io"
 	"strings"
 
@@ -109,7 +111,8 @@ func afterTool(e hook.Event) (badge string, err error) {
 func newAgent(id, role, nickname, path string) shim.Agent {
 	agent := shim.Agent{ID: id, Type: role, Name: cmp.Or(strings.TrimPrefix(path, "/root/"), nickname)}
 	if path != "" {
-		agent.Aliases = []string{path}
+		// Aliases are stored, and a path is the model's words.
+		agent.Aliases = []string{fmt.Sprintf("%.8x", sha256.Sum256([]byte(path)))}
 	}
 	return agent
 }

@@ -59,7 +59,7 @@ func (e Event) Ask(agents ...shim.Agent) (shim.Answer, error) {
 
 // Report gives a status to the agent in which the hook fired.
 func (e Event) Report(status run.Status) error {
-	_, err := e.Ask(shim.Agent{ID: e.AgentID, Type: e.Get("agent_type").Str, Status: string(status)})
+	_, err := e.Ask(shim.Agent{ID: e.AgentID, Status: string(status)})
 	return err
 }
 

@@ -40,7 +40,7 @@ func (s Set) Add(p *install.Plan) error {
 // entry is a group with one hook. The hook succeeds even if the program is gone, since
 // a host reports a hook that fails, and may block a call for it.
 func (s Set) entry(goos string, p *install.Plan) string {
-	command, shell := fmt.Sprintf("%s=$PPID %s 2>/dev/null || true", pidVariable, p.CommandLine(shim.Command, p.Host.Name)), ""
+	command, shell := CommandLine(goos, p)+" 2>/dev/null || true", ""
 	if goos == "windows" {
 		command = fmt.Sprintf("try { & %s %s %s } catch {}; exit 0", quoteForPowerShell(p.Program), shim.Command, p.Host.Name)
 		if s.ChoosesShell {
@@ -48,6 +48,16 @@ func (s Set) entry(goos string, p *install.Plan) string {
 		}
 	}
 	return fmt.Sprintf(`{"hooks": [{"type": "command", "command": %s, "timeout": %d%s}]}`, jsonedit.Quote(command), s.Timeout, shell)
+}
+
+// CommandLine runs the host's shim in sh, or in cmd.exe on Windows. In sh it does not begin with
+// the program's "~", which Copilot CLI would replace with a path that is not quoted.
+func CommandLine(goos string, p *install.Plan) string {
+	line := p.CommandLine(shim.Command, p.Host.Name)
+	if goos == "windows" {
+		return line
+	}
+	return pidVariable + "=$PPID " + line
 }
 
 // quoteForPowerShell doubles each quote. PowerShell takes the curly ones for quotes too.

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"reflect"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -45,6 +46,9 @@ func TestAHookOnWindows(t *testing.T) {
 		if !gjson.Valid(entry) || got.Get("command").Str != command || got.Get("shell").Str != shell || got.Get("timeout").Int() != 7 || !IsOurs(entry) {
 			t.Errorf("for the shell %q: %s", shell, entry)
 		}
+	}
+	if line := CommandLine("windows", p); strings.Contains(line, pidVariable) {
+		t.Errorf("cmd.exe gets %s", line)
 	}
 	if entry := (Set{ChoosesShell: true}).entry("darwin", p); gjson.Get(entry, "hooks.0.shell").Exists() || !IsOurs(entry) {
 		t.Errorf("on macOS: %s", entry)

@@ -32,8 +32,6 @@ func (Installer) Adapt(input []byte, env project.Env, ask func(shim.Question) (s
 	switch e.Name {
 	case "":
 		return []byte(splitStyles(drawStatusLine(e, settings, env))), nil
-	case "SessionStart": // The status line does not know the process.
-		_, err = e.Ask()
 	case "SubagentStart":
 		// The id is the agent's type, a dash, and the id of the call that started it.
 		agentType := e.Get("agent_type").Str

@@ -18,7 +18,7 @@ type Installer struct{}
 func hooks() hook.Set {
 	const seconds = 2
 	return hook.Set{File: settingsFile, Timeout: seconds, ChoosesShell: true, Events: []string{
-		"SessionStart", "SubagentStart", "PermissionRequest", "PreToolUse", "PostToolBatch", "SubagentStop", "Stop", "SessionEnd",
+		"SubagentStart", "PermissionRequest", "PreToolUse", "PostToolBatch", "SubagentStop", "Stop", "SessionEnd",
 	}}
 }
 

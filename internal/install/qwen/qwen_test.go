@@ -15,7 +15,7 @@ func TestConformance(t *testing.T) {
 func TestInstall(t *testing.T) {
 	h := installtest.New(t, nil, Installer{})
 	h.Install()
-	h.Expect(settings, "hooks|@keys", `["SessionStart","SubagentStart","PermissionRequest","PreToolUse","PostToolBatch","SubagentStop","Stop","SessionEnd"]`)
+	h.Expect(settings, "hooks|@keys", `["SubagentStart","PermissionRequest","PreToolUse","PostToolBatch","SubagentStop","Stop","SessionEnd"]`)
 	h.Expect(settings, "hooks.Stop.0.hooks.0.timeout", "2")
 	h.Expect(settings, "ui.statusLine.respectUserColors", "true")
 	h.ExpectProblems()

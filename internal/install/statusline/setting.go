@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/install"
+	"github.com/agenthue/agenthue/internal/install/hook"
 	"github.com/agenthue/agenthue/internal/jsonedit"
 	"github.com/agenthue/agenthue/internal/shim"
 	"github.com/agenthue/agenthue/internal/text"
@@ -44,7 +46,7 @@ func (s Setting) Add(p *install.Plan, fields ...string) error {
 	if previous.Exists() {
 		kept = `{"previous": ` + previous.Raw + "}"
 	}
-	command := p.CommandLine(shim.Command, p.Host.Name) + " || " + fallback(CommandOf(previous))
+	command := hook.CommandLine(runtime.GOOS, p) + " || " + fallback(CommandOf(previous))
 	fields = append([]string{`"type": "command"`, `"command": ` + jsonedit.Quote(command), fmt.Sprint(`"refreshInterval": `, refresh)}, fields...)
 	settings.Set(s.Path, "{\n  "+strings.Join(append(fields, jsonedit.Quote(previousKey)+": "+kept), ",\n  ")+"\n}")
 	return nil

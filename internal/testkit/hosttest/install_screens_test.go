@@ -169,9 +169,10 @@ func matchesCat(t *testing.T, w *hosttest.World, screen *hosttest.Screen, flags 
 	cat := append([]string{"agenthue", "cat", "--profile", "truecolor"}, flags...)
 	tasks := map[string]string{}
 	for _, e := range parseEvents(t, w.Run(slices.Concat(cat, []string{"--format", "json"})...).Stdout) {
-		if e.Kind == "transfer" {
+		switch e.Kind {
+		case "transfer":
 			tasks[e.To] = e.Text
-		} else if e.Kind == "start" {
+		case "start":
 			e.Text = tasks[e.Agent]
 			team = append(team, e)
 		}

@@ -65,7 +65,7 @@ export function createView(host) {
   const Agent = (props) => (
     <box flexDirection="row" gap={1} flexShrink={0} onMouseUp={() => host.open(props.agent.id)}>
       <text flexShrink={0} fg={props.agent.badge.text.hex} bg={props.agent.badge.fill.hex}>
-        <b>{` ${`${props.agent.badge.mark} ${props.agent.badge.label}`.trim()} `}</b>
+        {` ${`${props.agent.badge.mark} ${props.agent.badge.label}`.trim()} `}
       </text>
       <Show when={props.agent.needsYou} fallback={props.children}>
         <text flexShrink={0} fg={host.colors().warning}>△ needs you</text>

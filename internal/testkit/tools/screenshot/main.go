@@ -11,6 +11,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"slices"
 	"strings"
 
 	uv "github.com/charmbracelet/ultraviolet"
@@ -74,17 +75,17 @@ func readScreen(paths []string) (uv.ScreenBuffer, error) {
 	return screen, nil
 }
 
-func crop(lines []uv.Line, from string) (kept []uv.Line) {
+func crop(lines []uv.Line, from string) []uv.Line {
 	isBlank := func(line uv.Line) bool { return strings.TrimSpace(line.String()) == "" }
-	for _, line := range lines {
-		if kept == nil && strings.Contains(line.String(), from) || kept != nil && !(isBlank(line) && isBlank(kept[len(kept)-1])) {
-			kept = append(kept, line)
-		}
+	first := slices.IndexFunc(lines, func(line uv.Line) bool { return strings.Contains(line.String(), from) })
+	if first < 0 {
+		return nil
 	}
-	if len(kept) > 0 && isBlank(kept[len(kept)-1]) {
-		kept = kept[:len(kept)-1]
+	lines = slices.CompactFunc(lines[first:], func(a, b uv.Line) bool { return isBlank(a) && isBlank(b) })
+	if last := len(lines) - 1; isBlank(lines[last]) {
+		return lines[:last]
 	}
-	return kept
+	return lines
 }
 
 // drawRun draws the cells from x that share a style, and returns how many. Only
