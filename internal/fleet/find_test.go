@@ -3,6 +3,8 @@ package fleet
 import (
 	"cmp"
 	"fmt"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -211,4 +213,25 @@ func TestWhoWorksTogether(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestWhatIsPassedOver(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip(err)
+	}
+	dir := fleettest.Enter(t, files{
+		"../gitconfig": "[include]\n\tpath = more\n", "../more": "[core]\n\texcludesFile = ../ignore # mine\n", "../ignore": "drafts\n.claude\n",
+		".claude/agents/own.md": "@", ".claude/worktrees/w/.claude/agents/copy.md": "@", "drafts/agents/draft.md": "@", "node_modules/p/agents/vendored.md": "@",
+		"nested/.gitignore": "built.md", "nested/agents/built.md": "@", "nested/agents/kept.md": "@",
+	})
+	t.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(dir, "../gitconfig"))
+	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+	for _, repository := range []string{".", "nested"} {
+		if err := exec.CommandContext(t.Context(), "git", "init", repository).Run(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	t.Setenv("GIT_DIR", filepath.Join(dir, "gone")) // as a hook of another repository would
+	fleettest.Expect(t, describe(mustFind(t, Search{}, ".")), ".claude/agents/own.md …", "nested/agents/kept.md …")
+	fleettest.Expect(t, describe(mustFind(t, Search{}, "drafts")), "drafts/agents/draft.md …")
 }

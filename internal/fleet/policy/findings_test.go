@@ -77,12 +77,12 @@ func TestFindingsAboutColors(t *testing.T) {
 		}},
 		"wrong": {
 			files: files{
-				settings: "rules: [{when: {name: a}, color: teal}, {when: {name: b}, color: gray}]\npolicy: role\npins: {c: pink}", claude + "a.md": "@color: red",
+				settings: "rules: [{when: {name: a}, color: teal}, {when: {name: b}, color: '#808080'}]\npolicy: role\npins: {c: pink}", claude + "a.md": "@color: red",
 				claude + "b.md": "@color: red", claude + "c.md": "@color: red", claude + "d.md": "@color: red; tools: Edit", claude + "e.md": "@color: cyan", opencode + "f.md": "@color: '#000000'",
 			},
 			want: []string{
 				claude + `a.md:4:8 error wrong-color: "a" is red; expected cyan, as Claude Code has no teal (rule 1 at .agenthue.yaml:1: name "a" matches a)`,
-				claude + `b.md:4:8 error wrong-color: "b" is red; expected blue, as Claude Code has no gray…`,
+				claude + `b.md:4:8 error wrong-color: "b" is red; expected blue, as Claude Code has no #808080…`,
 				claude + `c.md:4:8 error wrong-color: "c" is red; expected pink (pin at .agenthue.yaml:3)`,
 				claude + `d.md:4:8 error wrong-color: "d" is red; expected yellow (role/editor: it lists Edit)`,
 				opencode + `f.md:4:8 error wrong-color: "f" is #000000; expected "#08a4b4" (role/other: it takes every agent that is left)`,
@@ -326,4 +326,9 @@ func TestIsLoaded(t *testing.T) {
 		}
 		expect(t, []string{fmt.Sprint(got)}, want)
 	}
+}
+
+func TestAnExemptAgentHasNoLoadFindings(t *testing.T) {
+	fleettest.Enter(t, files{settings: "exempt: [.claude]", claude + "a.md": "@name: a:b"})
+	expect(t, describeFindings(mustCheck(t, Options{}).Verdicts[0].LoadFindings()))
 }

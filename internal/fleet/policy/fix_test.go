@@ -89,7 +89,9 @@ func TestFixWhenTheDiskDiffers(t *testing.T) {
 	if err := errors.Join(os.Chmod(claude+"locked.md", 0o400), os.Truncate(claude+"huge.md", 9<<20)); err != nil {
 		t.Fatal(err)
 	}
-	expect(t, describeRepairs(r.Fix(false, nil)), "… refused: it changed after it was read", "… failed: larger than the limit of 8 MiB", "… refused: it is read-only")
+	repairs := r.Fix(false, nil)
+	expect(t, describeRepairs(repairs), "… refused: it changed after it was read", "… failed: larger than the limit of 8 MiB", "… refused: it is read-only")
+	expect(t, []string{fmt.Sprint(repairs[0].Err()), fmt.Sprint(repairs[1].Err())}, "it changed…", "larger…")
 }
 
 func TestFixDoesNotCutHardLinks(t *testing.T) {
