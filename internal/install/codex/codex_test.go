@@ -35,8 +35,8 @@ func TestOurHooksComeLast(t *testing.T) {
 
 // The hash is one that Codex 0.177.4 stored.
 func TestHash(t *testing.T) {
-	got := hash(snakeCase("PermissionRequest"), gjson.Parse(`{"type": "command", "command": "loghook2 h $PPID || exit 0", "timeout": 3}`))
-	if want := "sha256:7081446077a2cf41e59421ccb4c95844c83584c64346f383d3819ad8d1e86801"; got != want {
+	got := hash(snakeCase("PermissionRequest"), gjson.Parse(`{"type": "command", "command": "AGENTHUE_HOST_PID=$PPID ~/.local/share/agenthue/agenthue shim codex 2>/dev/null || true", "timeout": 3}`))
+	if want := "sha256:c2ffb1115c5996802052297442acc460b09016621d6058f1916598cfe5ac105f"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -55,6 +55,27 @@ func TestAHookOnWindows(t *testing.T) {
 	}
 }
 
+type installer struct{ Set }
+
+func (installer) Target() install.Target                { return install.Target{Host: host.Codex} }
+func (installer) Check(*install.Plan) []install.Problem { return nil }
+
+func TestHooksComeAfterThePersonsOwn(t *testing.T) {
+	in := installer{Set{File: "hooks.json", Events: []string{"Stop", "SessionEnd"}}}
+	files := map[string]string{".codex/hooks.json": `{"hooks": {"Stop": [{"hooks": [{"command": "mine"}]}]}}`}
+	h := installtest.New(t, files, in)
+	h.Install()
+	h.Expect(".codex/hooks.json", "hooks.[Stop.#,Stop.0.hooks.0.command,SessionEnd.#]", `[2,"mine",1]`)
+	installtest.Conformance(t, in, files)
+}
+
+func TestEnd(t *testing.T) {
+	run := hooktest.With()
+	if e, _ := Parse("codex", []byte("{}"), ostest.Env(""), run.Ask); e.End() != nil || run.Told() != "ended" {
+		t.Errorf("told %q", run.Told())
+	}
+}
+
 func TestThePersonsHooksAreNotOurs(t *testing.T) {
 	const ours = `{"command": "AGENTHUE_HOST_PID=$PPID agenthue shim codex"}`
 	for _, hooks := range []string{"", `{"command": "my shim codex"}`, `{"command": "try { & 'mine' }"}`, ours + `, {"command": "mine"}`} {

@@ -54,6 +54,9 @@ func TestOurColorsKeepClearOfThePersons(t *testing.T) {
 	h := installtest.New(t, nil, Installer{})
 	h.Install()
 	own := chosen(h).Get("build").Str
+	if c, _ := colormath.ParseHex(own); colormath.Contrast(c, claudetheme.UsualTerminal(true).Background) < colormath.Readable {
+		t.Errorf("with no terminal to ask, %s does not suit a dark one", own)
+	}
 	h.Write(config+"opencode.jsonc", `{"agents": {"explore": {"color": "`+own+`"}}}`)
 	h.Install()
 	var swatches []palette.Swatch

@@ -1,6 +1,7 @@
 package pi
 
 import (
+	"runtime"
 	"strings"
 	"testing"
 
@@ -17,7 +18,11 @@ func TestConformance(t *testing.T) {
 func TestTheExtensionKnowsTheProgram(t *testing.T) {
 	h := installtest.New(t, nil, Installer{})
 	const elsewhere = `C:\Program Files\"odd"\agenthue.exe`
-	for program, want := range map[string]string{elsewhere: jsonedit.Quote(elsewhere), h.Path("my bin/agenthue"): `"~/my bin/agenthue"`} {
+	cases := map[string]string{elsewhere: jsonedit.Quote(elsewhere)}
+	if runtime.GOOS != "windows" {
+		cases[h.Path("my bin/agenthue")] = `"~/my bin/agenthue"`
+	}
+	for program, want := range cases {
 		h.Program = program
 		h.Install()
 		files := h.Tree()

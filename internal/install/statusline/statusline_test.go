@@ -83,6 +83,7 @@ func TestRunCommand(t *testing.T) {
 		h := installtest.New(t, map[string]string{"my line": "#!/bin/sh\ncat; printf '\\r\\n%s' $" + nestedVariable})
 		h.Check(os.Chmod(h.Path("my line"), 0o700))
 		cases[h.Path("my line")] = []string{"input", "1"}
+		cases["/bin/echo one"] = []string{"one"}
 	}
 	for command, want := range cases {
 		if got := RunCommand(CommandOf(parse(`{"command": `+jsonedit.Quote(command)+`}`)), []byte("input")); !slices.Equal(got, want) {

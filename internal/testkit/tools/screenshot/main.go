@@ -76,7 +76,9 @@ func readScreen(paths []string) (uv.ScreenBuffer, error) {
 }
 
 func crop(lines []uv.Line, from string) []uv.Line {
-	isBlank := func(line uv.Line) bool { return strings.TrimSpace(line.String()) == "" }
+	isBlank := func(line uv.Line) bool {
+		return strings.TrimSpace(line.String()) == "" && !slices.ContainsFunc(line, func(cell uv.Cell) bool { return cell.Style.Bg != nil })
+	}
 	first := slices.IndexFunc(lines, func(line uv.Line) bool { return strings.Contains(line.String(), from) })
 	if first < 0 {
 		return nil
