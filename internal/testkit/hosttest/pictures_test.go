@@ -61,7 +61,8 @@ func TestPicture(t *testing.T) {
 				"lead": {{Say: "I will split this up.", Calls: start}, {Say: "Five agents are at work."}},
 				"work": {{Say: "Starting.", Calls: calls{read}}, {Until: hosttest.Never}},
 			})
-			screen := claudeScreen(w, 62, 30)
+			// So many rows leave out the host's banner, which has the scratch folder's path.
+			screen := claudeScreen(w, 62, map[string]int{"before": 28, "after": 30}[when])
 			screen.Submit("Add refunds to the checkout.")
 			w.Eventually(func() error {
 				if got := backgrounds(screen, `◯ +([\w-]+) .* tokens`); len(got) != len(start) || slices.Contains(got, "") != (when == "before") {
