@@ -39,6 +39,7 @@ func screens() map[*host.Host]func(screen, *Settings) (screen, error) {
 	}
 }
 
+//nolint:unparam // It is one of [screens].
 func piScreen(sc screen, _ *Settings) (screen, error) { return namesScreen(sc, true), nil }
 
 func screenOf(h *host.Host, p *palette.Palette, settings *Settings) (screen, error) {

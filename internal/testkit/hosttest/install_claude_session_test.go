@@ -47,9 +47,47 @@ func jobColors(t *testing.T, w *hosttest.World, screen *hosttest.Screen, jobs []
 	return colors
 }
 
-// Two agents work throughout, and three more in each round, so that the palette is used up several times.
+// Two agents work throughout a long session, and three more in each round, so that the palette is used up several times.
+const rounds, perRound, stayers = 20, 3, 2
+
+// longScript has a round's agents end once now has passed that round. It returns the jobs that each round starts.
+func longScript(read hosttest.Call, now *atomic.Int64) (script, map[int][]int) {
+	after := func(round int) func() bool { return func() bool { return now.Load() > int64(round) } }
+	play, jobsOf := script{}, map[int][]int{}
+	for job := range stayers + rounds*perRound {
+		cue, round := "job"+strconv.Itoa(job), max(job-stayers, 0)/perRound
+		says := step{Say: fmt.Sprint("Job ", job, " goes on."), Calls: calls{read}}
+		play[cue] = steps{says, {Say: "Finished.", Until: after(round)}}
+		if job < stayers {
+			play[cue] = nil
+			for round := range rounds + 1 {
+				says.Until = after(round - 1)
+				play[cue] = append(play[cue], says)
+			}
+		}
+		lead := "round" + strconv.Itoa(round)
+		if play[lead] == nil {
+			play[lead] = steps{{Say: "Off they go."}, {Say: "Under way."}}
+		}
+		play[lead][0].Calls = append(play[lead][0].Calls, claudeAgent("Explore", cue, input{"description": fmt.Sprint("Job ", job)}))
+		jobsOf[round] = append(jobsOf[round], job)
+	}
+	return play, jobsOf
+}
+
+// runCommand types a command, and waits for its output or, if it has none, for an empty conversation.
+func runCommand(w *hosttest.World, screen *hosttest.Screen, command, output string) {
+	screen.Submit(command)
+	screen.WaitFor(output)
+	w.Eventually(func() error {
+		if shown := screen.Text(); output == "" && strings.Contains(shown, "cue-round") {
+			return fmt.Errorf("the screen is not cleared:\n%s", shown)
+		}
+		return nil
+	})
+}
+
 func TestClaudeLongSession(t *testing.T) {
-	const rounds, perRound, stayers = 20, 3, 2
 	commands := map[int][2]string{
 		3: {"/color green", "set to: green"}, 6: {"/clear", ""}, 9: {"/color red", "set to: red"}, 12: {"/color default", "reset to default"}, 14: {"/clear", ""},
 	}
@@ -59,40 +97,14 @@ func TestClaudeLongSession(t *testing.T) {
 			w, read := claudeWorld(t)
 			flags := l.install(w)
 			var now atomic.Int64
-			after := func(round int) func() bool { return func() bool { return now.Load() > int64(round) } }
-			play, jobsOf := script{}, map[int][]int{}
-			for job := range stayers + rounds*perRound {
-				cue, round := "job"+strconv.Itoa(job), max(job-stayers, 0)/perRound
-				says := step{Say: fmt.Sprint("Job ", job, " goes on."), Calls: calls{read}}
-				play[cue] = steps{says, {Say: "Finished.", Until: after(round)}}
-				if job < stayers {
-					play[cue] = nil
-					for round := range rounds + 1 {
-						says.Until = after(round - 1)
-						play[cue] = append(play[cue], says)
-					}
-				}
-				lead := "round" + strconv.Itoa(round)
-				if play[lead] == nil {
-					play[lead] = steps{{Say: "Off they go."}, {Say: "Under way."}}
-				}
-				play[lead][0].Calls = append(play[lead][0].Calls, claudeAgent("Explore", cue, input{"description": fmt.Sprint("Job ", job)}))
-				jobsOf[round] = append(jobsOf[round], job)
-			}
+			play, jobsOf := longScript(read, &now)
 			w.Model.Play(play)
 
 			screen := claudeScreen(w, 110, 44)
 			var first []string
 			for round := range rounds {
 				if command, isDue := commands[round]; isDue {
-					screen.Submit(command[0])
-					screen.WaitFor(command[1])
-					w.Eventually(func() error {
-						if shown := screen.Text(); command[1] == "" && strings.Contains(shown, "cue-round") {
-							return fmt.Errorf("the screen is not cleared:\n%s", shown)
-						}
-						return nil
-					})
+					runCommand(w, screen, command[0], command[1])
 				}
 				// The last round's agents end, and the two that stay say something.
 				now.Store(int64(round))
