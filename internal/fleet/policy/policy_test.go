@@ -47,7 +47,7 @@ func TestRealFleetsAreReadExactly(t *testing.T) {
 			t.Errorf("%s: %d agents, want %d; %v", name, len(s.Verdicts), len(rows), s.FileFindings())
 		}
 		for _, row := range rows {
-			i := slices.IndexFunc(s.Verdicts, func(v *Verdict) bool { return v.Path == filepath.Join(root, row[1]) })
+			i := slices.IndexFunc(s.Verdicts, func(v *Verdict) bool { return v.Path == filepath.ToSlash(filepath.Join(root, row[1])) })
 			if i < 0 {
 				t.Fatalf("%v was not found", row)
 			}
