@@ -22,6 +22,10 @@ type Process struct {
 
 	// WantsPermission says that it waits for the human to allow a tool call.
 	WantsPermission bool
+
+	// IsOutOfSight is set for a record that was written in a container or on another
+	// machine. Its PID means nothing here, so the host may or may not be running.
+	IsOutOfSight bool
 }
 
 // ProcessLister is a [Format] whose host keeps a record of its processes.

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/ledger"
@@ -34,7 +35,11 @@ func RunningHosts(env project.Env) *Hosts {
 			continue
 		}
 		for _, process := range lister.Processes(env) {
-			h.processes[ledger.Key{Host: format.Host(), Run: process.RunID}] = process
+			// A container that was killed leaves its record, and the run may be resumed here.
+			key := ledger.Key{Host: format.Host(), Run: process.RunID}
+			if other, ok := h.processes[key]; !ok || other.IsOutOfSight && (!process.IsOutOfSight || process.Began.After(other.Began)) {
+				h.processes[key] = process
+			}
 		}
 		if folder := lister.ProcessFolder(env); filepath.IsAbs(folder) {
 			if _, err := os.Stat(folder); err == nil { // older versions keep no record
@@ -45,11 +50,27 @@ func RunningHosts(env project.Env) *Hosts {
 	return h
 }
 
-// Signs is what a run's host says of it, in its own records and through its shim.
+// Signs is what tells whether a run's host still has it open.
 func (h *Hosts) Signs(r run.Recording) run.HostSigns {
 	if r.Format == nil || r.RunID() == "" {
 		return run.HostSigns{}
 	}
+	signs := h.recordedSigns(r)
+	if !r.IsStream || r.Path == "" {
+		return signs
+	}
+	// A stream in a file is like one in a pipe: it ends when its writer closes it.
+	switch hasWriter, isKnown := fileio.HasWriter(r.Path); {
+	case isKnown && !hasWriter:
+		return run.HostSigns{Gone: h.at}
+	case hasWriter && signs.Process == nil:
+		signs.Process, signs.Gone = &run.Process{RunID: r.RunID()}, time.Time{}
+	}
+	return signs
+}
+
+// recordedSigns is what a run's host says of it, in its own records and through its shim.
+func (h *Hosts) recordedSigns(r run.Recording) run.HostSigns {
 	key := keyOf(r)
 	shim := ledger.Read(h.env, key).Presence
 	hasShimLeft := !shim.Ended.IsZero() || shim.PID > 0 && !project.IsRunning(shim.PID, shim.Started)
@@ -58,6 +79,10 @@ func (h *Hosts) Signs(r run.Recording) run.HostSigns {
 		signs = run.HostSigns{Pane: shim.Pane, Socket: shim.Socket, Waiting: shim.Waiting}
 	}
 	switch process, isListed := h.processes[key]; {
+	case process.IsOutOfSight: // with neither a Process nor Gone, time decides
+		if process.WantsPermission && len(signs.Waiting) == 0 {
+			signs.Waiting = map[string]time.Time{unnamedAgent: process.Since}
+		}
 	case isListed:
 		if signs.Process = &process; process.Pane != "" && process.Pane != signs.Pane {
 			signs.Pane, signs.Socket = process.Pane, process.Socket
@@ -71,6 +96,9 @@ func (h *Hosts) Signs(r run.Recording) run.HostSigns {
 	}
 	return signs
 }
+
+// unnamedAgent stands for whichever agent waits, where a host does not say. No run has this id.
+const unnamedAgent = "?"
 
 func keyOf(r run.Recording) ledger.Key { return ledger.Key{Host: r.Format.Host(), Run: r.RunID()} }
 
@@ -99,7 +127,7 @@ func (h *Hosts) MayBeOpen(r run.Recording) bool {
 // RunOf is the id of the run that a process has open, or "".
 func (h *Hosts) RunOf(pid int) string {
 	for key, process := range h.processes {
-		if process.PID == pid && pid != 0 {
+		if process.PID == pid && pid != 0 && !process.IsOutOfSight {
 			return key.Run
 		}
 	}

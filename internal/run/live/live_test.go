@@ -2,10 +2,12 @@ package live
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -130,6 +132,49 @@ func TestWhatIsLiveByItsHost(t *testing.T) {
 	h.awaitList(m, "open ")
 	h.open("closed")
 	h.awaitList(m, "closed ")
+}
+
+func TestAHostOutOfSightGoesByTime(t *testing.T) {
+	h := newHome(t)
+	h.open("another")
+	record := func(id, status string) string {
+		path := filepath.Join(h.config, "sessions", id+".json")
+		runtest.Append(t, path, fmt.Sprintf(`{"pid":%d,"sessionId":%q,"pidDomain":"linux::pid:[1]","status":%q,"waitingFor":"permission prompt","statusUpdatedAt":%d}`,
+			1<<30, id, status, time.Now().UnixMilli()))
+		return path
+	}
+	for id, ago := range map[string]time.Duration{"asking": time.Hour, "busy": time.Minute, "killed": time.Hour} {
+		h.write(id, ago, "", bash)
+	}
+	record("asking", "waiting")
+	record("killed", "busy")
+	busy := record("busy", "busy")
+	h.wantSurvey("asking busy ")
+	if err := os.Remove(busy); err != nil {
+		t.Fatal(err)
+	}
+	h.open("killed")
+	h.wantSurvey("asking killed ")
+}
+
+func TestAStreamInAFileEndsWhenItsWriterClosesIt(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux tells whether a file has a writer")
+	}
+	for _, ago := range []time.Duration{0, time.Hour} {
+		h, path := newHome(t), filepath.Join(t.TempDir(), "out.jsonl")
+		runtest.Append(t, path, `{"type":"assistant","session_id":"s","message":{"content":[`+bash+"]}}\n")
+		writer, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err = errors.Join(err, os.Chtimes(path, time.Time{}, time.Now().Add(-ago))); err != nil {
+			t.Fatal(err)
+		}
+		for _, want := range []run.Status{run.Running, run.Stopped} {
+			if s, err := h.Named(t.Context(), path); err != nil || s.Agents[0].Reported() != want || s.TimedOut > 0 {
+				t.Errorf("after %v: got %+v and %v, want %v", ago, s.Snapshot, err, want)
+			}
+			_ = writer.Close()
+		}
+	}
 }
 
 func TestARunThatNeedsYouIsNeverDropped(t *testing.T) {

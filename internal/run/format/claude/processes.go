@@ -33,7 +33,7 @@ func processesIn(folder string) (found []run.Process) {
 			continue
 		}
 		data, _ := fileio.Read(filepath.Join(folder, name), nil) // it may have just exited
-		if p, stamp := readProcess(gjson.ParseBytes(data)); p.RunID != "" && project.IsRunning(p.PID, stamp) {
+		if p, stamp := readProcess(gjson.ParseBytes(data)); p.RunID != "" && (p.IsOutOfSight || project.IsRunning(p.PID, stamp)) {
 			found = append(found, p)
 		}
 	}
@@ -46,6 +46,7 @@ func readProcess(record gjson.Result) (p run.Process, stamp string) {
 	p = run.Process{
 		RunID: record.Get("sessionId").Str, PID: int(record.Get("pid").Int()), Began: run.UnixMilli(record.Get("startedAt").Int()),
 		Status: run.Running, Since: run.UnixMilli(record.Get("statusUpdatedAt").Int()),
+		IsOutOfSight: isOtherDomain(record.Get("pidDomain").Str),
 	}
 	switch status, reason := record.Get("status").Str, record.Get("waitingFor").Str; {
 	case status == "idle":
@@ -60,6 +61,19 @@ func readProcess(record gjson.Result) (p run.Process, stamp string) {
 		return p, record.Get("procStartFt").String()
 	}
 	return p, record.Get("procStart").String()
+}
+
+// isOtherDomain reports whether a record's process ids are a container's or another
+// machine's. On Linux, the host names their domain as "linux:MACHINE:pid:[NAMESPACE]".
+func isOtherDomain(domain string) bool {
+	rest, isLinux := strings.CutPrefix(domain, "linux:")
+	if !isLinux {
+		return false
+	}
+	machine, namespace, _ := strings.Cut(rest, ":")
+	data, _ := fileio.Read("/etc/machine-id", nil) // many containers have none
+	own := strings.TrimSpace(string(data))
+	return project.IsOtherNamespace(namespace) || machine != "" && own != "" && machine != own
 }
 
 // hasLiveTeam reports whether the session in a file is open now, and teammates may be
