@@ -1,7 +1,7 @@
 package mask
 
 import (
-	"cmp"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +11,7 @@ import (
 )
 
 var usualHome = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:/home/[^/]+|/Users/[^/]+|/root\b|[A-Za-z]:[\\/]Users[\\/][^\\/]+)`)
+	return regexp.MustCompile(`^(?:/home/[^/]+|(?:/mnt/[a-z]|/[a-z])?/Users/[^/]+|/root\b|[A-Za-z]:[\\/](?i:Users)[\\/][^\\/]+)`)
 })
 
 // HomeOf is the home folder that a path lies in by its look, or "". A run may come
@@ -20,59 +20,87 @@ func HomeOf(path string) string { return usualHome().FindString(path) }
 
 // A spelling is one way in which a home folder's path is written.
 type spelling struct {
-	text   string
-	isSlug bool // as hosts name a project's folder: -home-dev-shop
+	name   string         // how it ends, which is quick to search for
+	before *regexp.Regexp // matches a text that ends in the rest of it; the group that matches is that rest
 }
 
-// spellingsOf puts the longest first, since one home folder may lie inside another.
+// spellingsOf covers every system's separators and drives, escaped or not, since one
+// run can have several: under WSL or Git Bash, in JSON, or in an address.
 func spellingsOf(homes []string) (all []spelling) {
-	for _, home := range homes {
-		if home = strings.TrimRight(home, `/\`); len(home) <= len("C:") {
+	const (
+		slash = `(?:\\*/|\\+|%2[Ff]|%5[Cc])`
+		drive = `(?:[A-Za-z](?::|%3[Aa])|(?:/mnt|/cygdrive)?/[a-z])`
+	)
+	homes = slices.Clone(homes)
+	slices.SortFunc(homes, func(a, b string) int { return len(b) - len(a) }) // one may lie inside another
+	for _, home := range slices.Compact(homes) {
+		folders := strings.FieldsFunc(home, func(r rune) bool { return r == '/' || r == '\\' })
+		if len(folders) > 0 && strings.HasSuffix(folders[0], ":") {
+			folders = folders[1:]
+		}
+		if len(folders) == 0 {
 			continue // every path lies below a root
 		}
-		homes := []string{home}
-		if home[1] == ':' { // either case of a drive's letter is in use
-			homes = []string{strings.ToUpper(home[:1]) + home[1:], strings.ToLower(home[:1]) + home[1:]}
+		name, parents := folders[len(folders)-1], slash
+		for _, folder := range folders[:len(folders)-1] {
+			parents += regexp.QuoteMeta(folder) + slash
 		}
-		for _, home := range homes {
-			for _, separator := range []string{`\`, `\\`, "/"} {
-				all = append(all, spelling{text: strings.ReplaceAll(home, `\`, separator)})
-			}
-			all = append(all, spelling{run.Slug(home), true})
+		parents = `(?:` + parents + `|` + slash + `(?:home|Users)` + slash + `)` // the same person's, on another system
+		pattern := `(?:^|\W|\\n)(` + drive + `(?i:` + parents + `))$|(` + parents + `)$`
+		if len(folders) == 1 { // any folder may have a "root"
+			pattern = `(?:^|[^\w.~/\\-]|//|\\n)(/)$`
+		}
+		before := regexp.MustCompile(pattern)
+		for _, name := range slices.Compact([]string{name, strings.ToLower(name), url.PathEscape(name), strings.ReplaceAll(name, " ", `\ `)}) {
+			all = append(all, spelling{name, before})
+		}
+		// Hosts name a project's folder after its path: -home-dev-shop. pi adds a dash.
+		slug, start := run.Slug(strings.TrimRight(home, `/\`)), `(?:^|[^\w-]|\\n)`
+		if len(folders) == 1 {
+			start = `[/\\]`
+		}
+		if at := strings.LastIndexByte(slug, '-') + 1; at < len(slug) {
+			all = append(all, spelling{slug[at:], regexp.MustCompile(start + `-{0,2}?((?i:` + regexp.QuoteMeta(slug[:at]) + `))$`)})
 		}
 	}
-	slices.SortFunc(all, func(a, b spelling) int { return cmp.Or(len(b.text)-len(a.text), strings.Compare(a.text, b.text)) })
-	return slices.Compact(all)
+	return all
 }
 
-func (m *Masker) withTildes(s string) string {
-	for _, home := range m.homes {
-		if !strings.Contains(s, home.text) {
+// withTilde replaces each path of this spelling.
+func (home spelling) withTilde(s string) string {
+	const longestPath = 200
+	var out strings.Builder
+	done := 0
+	for at := 0; ; {
+		next := strings.Index(s[at:], home.name)
+		if next < 0 {
+			break
+		}
+		start := at + next
+		at = start + len(home.name)
+		from := max(done, start-longestPath)
+		from += strings.LastIndexByte(s[from:start], '\n') + 1
+		if start == from || strings.IndexByte(`/\-FfCc`, s[start-1]) < 0 || goesOn(s[at:], s[start-1] == '-') {
 			continue
 		}
-		pieces := strings.Split(s, home.text)
-		var out strings.Builder
-		for i, before := range pieces[:len(pieces)-1] {
+		if match := home.before.FindStringSubmatchIndex(s[from:start]); match != nil {
+			before := s[done : from+max(match[2], match[len(match)-2])]
 			out.WriteString(before)
-			if home.standsAlone(before, pieces[i+1]) {
-				out.WriteString("~")
-			} else {
-				out.WriteString(home.text)
+			if before != "" && isAlphanumeric(before[len(before)-1]) && !strings.HasSuffix(before, `\n`) {
+				out.WriteByte('/') // it ends a longer path, as in a diff's a/home/dev
 			}
+			out.WriteByte('~')
+			done = at
 		}
-		s = out.String() + pieces[len(pieces)-1]
 	}
-	return s
+	if done == 0 {
+		return s
+	}
+	return out.String() + s[done:]
 }
 
-// standsAlone reports whether the spelling is a whole path between two texts, unlike
-// /home/dev in /mnt/home/dev or in /home/devon.
-func (home spelling) standsAlone(before, after string) bool {
-	if home.isSlug {
-		before = strings.TrimSuffix(before, "-") // pi adds a dash
-		return strings.HasSuffix(before, "/") || strings.HasSuffix(before, `\`)
-	}
-	after = strings.TrimPrefix(after, ".")
-	isInPath := before != "" && isAlphanumeric(before[len(before)-1]) && !strings.HasSuffix(before, `\n`)
-	return !isInPath && (after == "" || !isNameByte(after[0]))
+// goesOn reports whether a folder's name goes on in rest, as dev does in devon and dev.old.
+func goesOn(rest string, isSlug bool) bool {
+	rest = strings.TrimPrefix(rest, ".")
+	return rest != "" && isNameByte(rest[0]) && (!isSlug || rest[0] != '-')
 }

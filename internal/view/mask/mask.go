@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 // Masked stands in for a credential.
@@ -16,13 +17,14 @@ const Masked = "[masked]"
 type Masker struct {
 	homes []spelling
 
-	mu    sync.Mutex
-	found map[string]bool
+	mu      sync.Mutex
+	found   map[string]bool
+	learned map[string][]string // by their first bytes
 }
 
 // New returns a masker that shows these folders as ~.
 func New(homes ...string) *Masker {
-	return &Masker{homes: spellingsOf(homes), found: map[string]bool{}}
+	return &Masker{homes: spellingsOf(homes), found: map[string]bool{}, learned: map[string][]string{}}
 }
 
 // Count is how many different credentials have been masked.
@@ -34,19 +36,44 @@ func (m *Masker) Count() int {
 
 // Text masks a text, in time that is linear in its length.
 func (m *Masker) Text(s string) string {
-	return m.withTildes(m.replace(s, slices.Concat(namedSecrets(s), tokens(s), privateKeys(s))))
+	s = m.replace(s, slices.Concat(namedSecrets(s), tokens(s), privateKeys(s), m.repeats(s)))
+	for _, home := range m.homes {
+		s = home.withTilde(s)
+	}
+	return s
+}
+
+// Rejoined masks a masked text again, after markup that may have split a credential has been taken out.
+func (m *Masker) Rejoined(s string) (_ string, isChanged bool) {
+	var whole strings.Builder
+	for i, piece := range strings.Split(s, Masked) {
+		if i > 0 { // what now touches a mask is the rest of its credential
+			whole.WriteString(Masked)
+			piece = strings.TrimLeftFunc(piece, func(r rune) bool { return r < utf8.RuneSelf && isNameByte(byte(r)) })
+		}
+		whole.WriteString(piece)
+	}
+	masked := m.Text(whole.String())
+	return masked, masked != s
 }
 
 // Field masks the value of a field, whose name may be what shows it to be a credential.
 func (m *Masker) Field(name, value string) string {
-	if isSecret(name, value, quoted) {
+	if isSecretField(name, value) {
 		return m.replace(value, []span{{0, len(value)}})
 	}
 	return m.Text(value)
 }
 
+func isSecretField(name, value string) bool {
+	return hasStem(name, stemsIn(name)) && isSecret(name, value, quoted)
+}
+
 // A span is where a credential lies in a text.
 type span struct{ start, end int }
+
+func (at span) isEmpty() bool      { return at.end <= at.start }
+func (at span) of(s string) string { return s[at.start:at.end] }
 
 // replace masks the spans. Those that overlap are one credential.
 func (m *Masker) replace(s string, spans []span) string {

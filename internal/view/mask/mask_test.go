@@ -10,6 +10,8 @@ import (
 // The keys are put together here, so that no scanner takes this file for a leak.
 var body = strings.Repeat("a1b2", 9)
 
+const random = "q7Lm2XvB9kTz4Rw8NcYh3JdF6gPs1aEu"
+
 func TestCredentialsAreMasked(t *testing.T) {
 	// What lies between « and » must be masked, and nothing else.
 	for _, marked := range []string{
@@ -31,6 +33,27 @@ func TestCredentialsAreMasked(t *testing.T) {
 		"tool --password «hunter» --verbose", "tool --api-key=«abcdefgh»", "mysql -u root -p«hunter2!» shop", "mysql -p'«a b»'", "sshpass -p «hunter» ssh db",
 		"curl -s -u admin:«hunter» localhost", "docker login -u me -p «hunter»", "curl localhost \\\n  -u admin:«hunter»", "curl --token «abcdefgh»",
 
+		"«dapi" + body[:32] + "»", "«nvapi-" + body + "»", "«" + body[:32] + "-us12»", "123456789:«AA" + body + "»", "«dp.st.dev." + body + "»",
+		"https://«" + body + "»@ingest/42", "https://«" + body + "»:x-oauth-basic@git/a", "mongodb+srv://root:«a/b9»@db", "root:«hunter»@tcp(db)/shop",
+		"jdbc:oracle:thin:scott/«tiger»@db", "?next=db%3A%2F%2Fapp%3A«hunter»%40db", "db?user=a&password=«hunter»&ssl=true", "a?X-Amz-Signature=«" + body + "»&b=1",
+		"Authorization: Bearer «letmein»", "Proxy-Authorization: Basic «YTpi»", `Authorization: Digest «username="a", response="66"»`, `{"Cookie": "«sid=abc»"}`,
+		`{"auth":"«dXNlcjpodW50ZXIz»"}`, "curl -b '«sid=abc»' localhost", "curl -uadmin:«hunter» localhost", "curl -su admin:«hunter» localhost",
+		"sshpass -p«hunter» ssh -p 22 db", "sqlcmd -U sa -P «hunter»", "keytool -storepass «hunter»", "tool -password «hunter»", `["--password", "«hunter»"]`,
+		"openssl rsa -passin pass:«hunter»", "gh secret set API_TOKEN --body «abcdefgh»", "aws configure set aws_secret_access_key «" + body + "»",
+
+		`DB_PASSWORD=«a(b)c;d,e\f»`, `DB_PASSWORD="«a\"b»"`, "DB_PASSWORD='«$AB9CD»'", "db.password=«two.words»", "DB_PW=«hunter»", "API_TOKEN=«123456789012»",
+		`JWT_SECRET="«two words»"`, "password: «correct horse staple» # prod", "user: app password: «hunter» port: 1", `dbPass = "«hunter»"`, "password2=«hunter»",
+		"secret_key_base: «" + body + "»", "client_secret: «abcdefgh»", `password: string = "«hunter»"`, `password = """«hunter»"""`, "password: “«hunter»” it is",
+		"password: |\n  «hunter»", "Password:\n```\n«hunter»\n```", "- name: DB_PASSWORD\n  value: «hunter»", `{"name": "DB_PASSWORD", "value": "«hunter»"}`,
+		"<password>«hunter»</password>", `<add key="ApiKey" value="«abcdefgh»"/>`, "define('DB_PASSWORD', '«hunter»');", `setPassword("«hunter»")`,
+		"ENV DB_PASSWORD «hunter»", "machine db login me password «hunter»", "WITH PASSWORD '«hunter»';", "IDENTIFIED BY '«hunter»';", "| password | «hunter2» |",
+		"The password for the admin account is «hunter2».", "I set the password to `«hunter»`.", "**API key**: «0123abcd4567»",
+
+		"toolu_01" + random, "sha512-" + random, "h1:" + random, "SHA256:" + random, "ssh-ed25519 AAAAC3Nza" + random, "cache key: " + body, "PRIMARY_KEY=id",
+		"AUTH_PROVIDER=github", "SSH_AUTH_SOCK=/tmp/a1", "PASSWORD_MIN_LENGTH=12", "tests_pass=12", "first_pass: done", `credentials: "same-origin"`,
+		"password: hashedPassword,", "password: Optional[str] = None", "The token is base64-encoded.", "the --password flag sets it", "password=%s", "--password $pass",
+		`["DB_PASSWORD", "DB_HOST"]`, `PASSWORD=getenv("A")`, "Enter password:\nPermission denied", "mysql -P 3306", "docker login a; docker run -p 80:80 b",
+		"It begins with -----BEGIN RSA " + "PRIVATE KEY----- and goes on.", "Authorization: Bearer <token>", "http://localhost:8080/@scope/a",
 		"max_tokens: 4096, TOKEN_LIMIT=100", "token := lexer.Next()", "password: string;", "password = config.password", "login(password=password)", `password = input("Password")`,
 		"API_KEY=$API_KEY", "PASSWORD=${DB_PASSWORD}", "api_key: <your key>", "if password == other {", "The password is wrong.", "Reset the password: then log in",
 		"a Bearer token", "the token is expired", `key: "name"`, "PWD=/srv/shop", "PASS: TestLogin2", "TOKEN_FILE=/run/token", "mkdir -p build2", "mysql -p shop", "sshpass is gone.\nclaude -p 'fix it'", "after login run claude -p hello",
@@ -56,15 +79,28 @@ func TestEachCredentialCountsOnce(t *testing.T) {
 	}
 }
 
+func TestALearnedCredentialIsMaskedWithoutItsName(t *testing.T) {
+	m := mask.New()
+	m.Learn("", "DB_PASSWORD=hunter22 and PGPASSWORD=postgres")
+	m.Learn("token", "abcd-1234")
+	if got, want := m.Text("Try hunter22 or abcd-1234 on postgres."), "Try [masked] or [masked] on postgres."; got != want {
+		t.Errorf("%q, want %q", got, want)
+	}
+}
+
 func TestHomeIsATilde(t *testing.T) {
-	m := mask.New("/home/dev/", "/", "", mask.HomeOf(`C:\Users\Ann Lee\shop`), mask.HomeOf("/srv/shop"))
+	m := mask.New("/home/dev/", "/", "", mask.HomeOf(`C:\Users\Ann Lee\shop`), mask.HomeOf("/srv/shop"), "/root")
 	for text, want := range map[string]string{
-		"/home/dev/shop and /home/dev.":                "~/shop and ~.",
-		"/home/devon /mnt/home/dev /home/dev.old /srv": "/home/devon /mnt/home/dev /home/dev.old /srv",
-		`"a\n/home/dev/b" file:///home/dev`:            `"a\n~/b" file://~`,
-		"/home/dev/.claude/projects/-home-dev-shop/a":  "~/.claude/projects/~-shop/a",
-		`C:\Users\Ann Lee\a c:/Users/Ann Lee/b`:        `~\a ~/b`,
-		`"C:\\Users\\Ann Lee\\a"`:                      `"~\\a"`,
+		"/home/dev/shop and /home/dev.":                               "~/shop and ~.",
+		"/home/devon /home/dev.old /srv /api/users/dev src/root":      "/home/devon /home/dev.old /srv /api/users/dev src/root",
+		"a/home/dev/b /Users/dev/b -home-dev-shop":                    "a/~/b ~/b ~-shop",
+		`%2Fhome%2Fdev%2Fa \/home\/dev\/a`:                            `~%2Fa ~\/a`,
+		`/c/Users/Ann\ Lee/a /mnt/c/Users/Ann Lee/b c:\users\ann lee`: "~/a ~/b ~",
+		"file:///c%3A/Users/Ann%20Lee/a /root/a":                      "file:///~/a ~/a",
+		`"a\n/home/dev/b" file:///home/dev`:                           `"a\n~/b" file://~`,
+		"/home/dev/.claude/projects/-home-dev-shop/a":                 "~/.claude/projects/~-shop/a",
+		`C:\Users\Ann Lee\a c:/Users/Ann Lee/b`:                       `~\a ~/b`,
+		`"C:\\Users\\Ann Lee\\a"`:                                     `"~\\a"`,
 	} {
 		if got := m.Text(text); got != want {
 			t.Errorf("%q, want %q", got, want)

@@ -1,26 +1,36 @@
 package mask
 
 import (
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
+	"unicode"
 )
 
 // namedSecrets finds the credentials that can be told by what comes before them: a
-// name, a flag, a header, or the user in an address.
+// name, a header, a command's flag, or the user in an address.
 func namedSecrets(s string) (found []span) {
 	const longestName = 80
-	done, command, commandEnd := 0, "", 0
+	stems, done, command, commandEnd := stemsIn(s), 0, "", 0
 	for r := range runs(s, isNameByte) {
-		name, rest := s[r.start:r.end], s[r.end:]
-		if r.start < done || len(name) > longestName && name[0] != '-' {
+		word, rest := s[r.start:r.end], s[r.end:min(len(s), r.end+2*longestValue)]
+		if r.start < done || len(word) > longestName && word[0] != '-' {
 			continue
 		}
-		if takesPassword(name, rest) {
-			command, commandEnd = name, r.end
-		} else if command != "" && name[0] == '-' && !isOneCommand(s[commandEnd:r.start]) {
+		if takesPassword(word, rest) {
+			command, commandEnd = word, r.end
+		} else if command != "" && word[0] == '-' && !isOneCommand(s[commandEnd:r.start]) {
 			command = ""
 		}
-		value := valueAfter(name, rest, command)
-		if value.end > value.start {
+		value := passwordInAddress(rest)
+		if value.isEmpty() && command != "" && word[0] == '-' {
+			value = passwordInFlag(command, word, rest)
+		}
+		if value.isEmpty() && hasStem(word, stems) {
+			value = valueOf(strings.ReplaceAll(s[max(r.start-longestName, 0):r.start], `\n`, "\n"), word, s[r.end:])
+		}
+		if !value.isEmpty() {
 			found = append(found, span{r.end + value.start, r.end + value.end})
 			done = r.end + value.end
 		}
@@ -28,169 +38,158 @@ func namedSecrets(s string) (found []span) {
 	return found
 }
 
-// takesPassword reports whether a word begins a command whose -p or -u has a password.
-func takesPassword(word, rest string) bool {
-	switch word {
-	case "mysql", "mysqldump", "mysqladmin", "mariadb", "mongosh", "sshpass", "curl", "redis-cli":
-		return true
-	case "docker", "podman", "az", "oc":
-		return strings.HasPrefix(rest, " login ")
-	}
-	return false
+// A separator is what may stand between a name and its value.
+type separator struct {
+	pattern *regexp.Regexp
+	how     setting
 }
 
-// isOneCommand reports whether the text between a command's name and a flag leaves
-// them in one command line.
-func isOneCommand(between string) bool {
-	const longest = 1000
-	if len(between) > longest {
-		return false
+// separators are tried in order. A quote may be escaped, as in JSON within JSON.
+var separators = sync.OnceValue(func() (all []separator) {
+	const (
+		closing = "[\\\\\"'`*\\]]*"
+		newLine = `(?:\r?\n|\\n)`
+		sign    = closing + `[ \t]*(?::=|=>|[:=：])[* \t\x{a0}]*`
+	)
+	add := func(how setting, pattern string) {
+		all = append(all, separator{regexp.MustCompile(`^(?:` + pattern + `)`), how})
 	}
-	between = strings.ReplaceAll(between, "\\\n", "")
-	return !strings.ContainsAny(between, "\n|`") && !strings.Contains(between, `\n`) && !strings.Contains(between, "&&")
-}
+	add(loose, `: &?(?:str|[sS]tring) = `)                                                     // password: string = "x"
+	add(loose, sign+`(?:[|>]-?|`+newLine+"+```\\w*)"+newLine+`[ \t]*`)                         // a block of YAML or Markdown
+	add(inProse, sign+newLine+`+[ \t]*`)                                                       // on the next line
+	add(assigned, `=|:-`)                                                                      // PASSWORD=x, ${PASSWORD:-x}
+	add(loose, sign)                                                                           // password: x
+	add(loose, closing+`,?(?:\s|\\n)+`+closing+`[vV]alue`+sign+`|\\?",\\?"[vV]alue`+sign)      // name: PASSWORD, value: x
+	add(inProse, closing+`(?: (?:for|of|on) [^\n.,;]{1,40}?)? (?:is|was|to)(?: now)?:? [* ]*`) // the password for it is x
+	add(inProse, closing+` +\| +`)                                                             // a table's next cell
+	add(assigned, ` (?:--body|--value) `)                                                      // gh secret set
+	add(inProse, closing+` [* ]*`)
+	return all
+})
 
-// valueAfter is where in rest the credential lies that a word introduces, or an empty span.
-func valueAfter(word, rest, command string) span {
-	switch {
-	case strings.HasPrefix(rest, "://"):
-		return passwordInAddress(rest)
-	case command != "" && len(word) > 1 && word[0] == '-' && (word[1] != '-' || word == "--user"):
-		return passwordInFlag(word, rest, command)
-	}
-	start, sign := afterSeparator(word, rest)
-	switch {
+// argument matches up to the quote of a call's first argument, or of a list's next item.
+var argument = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\(|\\?["'],\s*)\\?["']`) })
+
+// valueOf is where in rest the credential lies that a name introduces, or an empty span.
+func valueOf(before, name, rest string) span {
+	start, how := valueStart(before, name, rest[:min(len(rest), longestValue)])
+	switch lower := strings.ToLower(name); {
 	case start == 0:
 		return span{}
-	case strings.EqualFold(word, "cookie") && sign == ':' || strings.EqualFold(word, "set-cookie"):
+	case (lower == "cookie" || lower == "set-cookie") && how == loose:
 		return cookies(rest, start)
-	case strings.EqualFold(word, "bearer"):
-		word = "token"
-	case strengthOf(word) == notSecret:
-		return span{}
-	case strings.EqualFold(word, "authorization"):
-		start = afterScheme(rest, start)
+	case strings.HasSuffix(lower, "authorization") && how > inProse:
+		if value := afterScheme(rest, start); !value.isEmpty() {
+			return value
+		}
+	case lower == "bearer":
+		name = "token"
+	case lower == "identified" && strings.EqualFold(rest[:min(len(rest), 5)], " by '"): // SQL
+		name, start = "password", len(" by ")
+	case lower == "key" && strings.HasSuffix(before, " "): // an API key, or a cache key
+		kind := strings.TrimSuffix(before, " ")
+		name = strings.ToLower(kind[len(strings.TrimRightFunc(kind, unicode.IsLetter)):]) + "_key"
+	case lower == "pass" && containsAny(before, []string{"-pass ", "-passin ", "-passout "}): // openssl
+		name = "password"
 	}
-	value, isQuoted := valueAt(rest, start)
-	how := loose
-	switch after, _, _ := strings.Cut(rest[value.end:min(value.end+2, len(rest))], "\n"); {
-	case isQuoted && sign != ' ':
+	stops := `),;\<}`
+	if how == assigned && (isVariable(name) || name[0] == '-') {
+		stops = "" // as in a .env file
+	}
+	if strings.HasSuffix(before, "?") || strings.HasSuffix(before, "&") {
+		stops += "&"
+	}
+	value, isQuoted := valueAt(rest, start, stops)
+	text := value.of(rest)
+	// In a sentence, backticks are as often around code.
+	if isQuoted && (how > inProse || strengthOf(name) == password && (rest[start] != '`' || start > 2 && !isExpression(text) && !isCall(text))) {
 		how = quoted
-	case sign == '=' && start == 1, word[0] == '-':
-		how = assigned
-	case sign == ' ' || strings.TrimSpace(after) != "":
-		how = inProse
 	}
-	if how != quoted && strings.HasPrefix(rest[value.end:], "(") || !isSecret(word, rest[value.start:value.end], how) {
+	if isCutCall := !isQuoted && stops != "" && strings.Contains(text, "("); isCutCall || !isSecret(name, text, how) {
 		return span{}
+	}
+	if how == loose && strengthOf(name) == password {
+		value.end += restOfPassphrase(before, rest[value.end:])
 	}
 	return value
 }
 
-// afterSeparator is where a value begins in what follows a name, or 0 if none does.
-// sign is '=', ':', or ' ' for a flag's value and in a sentence.
-func afterSeparator(name, rest string) (start int, sign byte) {
-	at := skip(rest, skip(rest, 0, "\\\"'`*]"), " \t")
-	switch {
-	case at == len(rest), strings.HasPrefix(rest[at:], "=="), strings.HasPrefix(rest[at:], "::"):
+// valueStart is where a value begins in what follows a name, or 0 if none does.
+func valueStart(before, name, rest string) (start int, how setting) {
+	isFlag := name[0] == '-'
+	if match := argument().FindStringSubmatch(rest); match != nil {
+		isSetter := strings.HasPrefix(name, "set") || strings.HasPrefix(name, "with")
+		next, _ := valueAt(rest, len(match[1]), "")
+		isListOfNames := next.of(rest) == "value" || strings.HasPrefix(next.of(rest), "-") || isVariable(next.of(rest)) && strings.Contains(next.of(rest), "_")
+		if match[1] == "(" && isSetter || match[1] != "(" && (isFlag || isVariable(name)) && !isListOfNames {
+			return len(match[1]), loose
+		}
+	}
+	switch trimmed := strings.TrimLeft(rest, " "); {
+	case strings.HasPrefix(trimmed, "=="), strings.HasPrefix(trimmed, "::"):
 		return 0, 0
-	case rest[at] == ':' || rest[at] == '=':
-		return skip(rest, skip(rest, at, ":=>"), "* \t"), rest[at]
-	case strings.HasPrefix(rest, " is "):
-		return skip(rest, len(" is"), ": "), ' '
-	case rest[0] == ' ' && (strings.HasPrefix(name, "--") || strings.EqualFold(name, "bearer") || strings.EqualFold(name, "password") || strings.EqualFold(name, "token")):
-		return at, ' '
+	case strings.HasPrefix(rest, ">") && strings.HasSuffix(before, "<") && strings.Contains(rest, "</"+name):
+		return 1, loose
+	}
+	for _, s := range separators() {
+		if between := s.pattern.FindString(rest); between != "" {
+			if strings.Trim(between, " ") == "" && (isFlag || isSetBySpace(before, name)) {
+				return len(between), assigned
+			}
+			return len(between), s.how
+		}
 	}
 	return 0, 0
 }
 
-// skip passes over a few bytes of a set.
-func skip(s string, at int, set string) int {
-	const most = 40
-	for limit := min(at+most, len(s)); at < limit && strings.IndexByte(set, s[at]) >= 0; {
-		at++
-	}
-	return at
+// isSetBySpace reports whether a name is in a Dockerfile, a .netrc or a redis.conf.
+func isSetBySpace(before, name string) bool {
+	words := strings.Fields(before)
+	return strings.HasSuffix(before, "ENV ") || name == "requirepass" ||
+		name == "password" && len(words) >= 2 && words[len(words)-2] == "login" && slices.Contains(words, "machine")
 }
 
-// afterScheme passes over a word such as Basic at the start of an Authorization header.
-func afterScheme(s string, start int) int {
-	at := skip(s, start, "\\\"'")
-	for _, scheme := range []string{"Bearer ", "Basic ", "Token ", "ApiKey ", "Bot "} {
-		if len(s) > at+len(scheme) && strings.EqualFold(s[at:at+len(scheme)], scheme) {
-			return at + len(scheme)
-		}
+// restOfPassphrase is the length of the further words of a password that has a line to itself.
+func restOfPassphrase(before, rest string) int {
+	if strings.Trim(before[strings.LastIndexByte(before, '\n')+1:], " \t") != "" || !strings.HasPrefix(rest, " ") {
+		return 0
 	}
-	return start
+	line, _, _ := strings.Cut(rest[:min(len(rest), longestValue)], "\n")
+	line, _, _ = strings.Cut(line, `\n`)
+	line, _, _ = strings.Cut(line, " #")
+	return len(strings.TrimRight(line, " \r"))
 }
 
-// longestValue bounds the search for a value's end, so that the search stays linear.
-// A longer credential is still found by its own form.
-const longestValue = 512
+var scheme = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\\?["']?(?i:(Digest|OAuth|AWS4-HMAC-SHA256)|Bearer|Basic|Token|Api-?Key|Key|Bot|Negotiate|NTLM|SSWS|Splunk|DPoP) +`)
+})
 
-// valueAt is the value that begins at start, without its quotes.
-func valueAt(s string, start int) (value span, isQuoted bool) {
+// afterScheme is the credential of an Authorization header that has a word such as Basic.
+func afterScheme(s string, start int) span {
 	s = s[:min(len(s), start+longestValue)]
-	for _, quote := range []string{`"`, `'`, "`", `\"`} {
-		if inside, ok := strings.CutPrefix(s[start:], quote); ok {
-			line, _, _ := strings.Cut(inside, "\n")
-			line, _, _ = strings.Cut(line, quote)
-			return span{start + len(quote), start + len(quote) + len(line)}, true
-		}
+	match := scheme().FindStringSubmatch(s[start:])
+	if match == nil {
+		return span{}
 	}
-	word := s[start:]
-	if end := strings.IndexAny(word, " \t\r\n\"'`\\(),;"); end >= 0 {
-		word = word[:end]
+	value, _ := valueAt(s, start+len(match[0]), `),;\`)
+	if text := value.of(s); isPlaceholder(text) || isCommonWord(text) || isAmong(strings.ToLower(text), "token auth header scheme") {
+		return span{}
 	}
-	return span{start, start + len(strings.TrimRight(word, ".*"))}, false
+	if hasFields := match[1] != "" && strings.Contains(value.of(s), "="); hasFields {
+		line, _, _ := strings.Cut(s[value.start:], "\n")
+		value.end = value.start + len(line)
+	}
+	return value
 }
 
 func cookies(s string, start int) span {
+	start += len(s[start:]) - len(strings.TrimLeft(s[start:], `\"'`))
 	header := s[start:]
-	if end := strings.IndexAny(header, "\n\"'`:"); end >= 0 {
+	if end := strings.IndexAny(header, "\n\"'`:\\"); end >= 0 {
 		header = header[:end]
 	}
 	if name, _, ok := strings.Cut(header, "="); !ok || strings.Contains(name, " ") {
 		return span{}
 	}
 	return span{start, start + len(header)}
-}
-
-// passwordInAddress reads "://user:password@host".
-func passwordInAddress(s string) span {
-	const start = len("://")
-	authority := s[start:min(len(s), longestValue)]
-	if end := strings.IndexAny(authority, "/ \t\n\"'`"); end >= 0 {
-		authority = authority[:end]
-	}
-	colon, at := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@')
-	if colon < 0 || at < colon || isPlaceholder(authority[colon+1:at]) {
-		return span{}
-	}
-	return span{start + colon + 1, start + at}
-}
-
-// passwordInFlag reads "curl -u user:password", "mysql -ppassword" and "sshpass -p password".
-// The span starts before rest if the password is joined to its flag.
-func passwordInFlag(flag, rest, command string) (value span) {
-	isMySQL := strings.HasPrefix(command, "mysql") || command == "mariadb"
-	switch {
-	case isMySQL && strings.HasPrefix(flag, "-p"):
-		if value, _ = valueAt(rest, 0); flag != "-p" {
-			return span{len("-p") - len(flag), value.end}
-		}
-	case command == "curl" && (flag == "-u" || flag == "--user"):
-		value, _ = valueAt(rest, skip(rest, 0, " ="))
-		colon := strings.IndexByte(rest[value.start:value.end], ':')
-		if colon < 0 {
-			return span{}
-		}
-		value.start += colon + 1
-	case command == "redis-cli" && flag == "-a", command != "curl" && command != "redis-cli" && flag == "-p":
-		value, _ = valueAt(rest, skip(rest, 0, " ="))
-	}
-	if isPlaceholder(rest[value.start:value.end]) {
-		return span{}
-	}
-	return value
 }

@@ -3,7 +3,6 @@ package mask
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // A strength is how surely a name is that of a credential.
@@ -16,75 +15,91 @@ const (
 	password             // whose value may be any word or number
 )
 
+// stemsIn is the parts of credentials' names that a text has. Most texts have none,
+// and then no word of theirs needs a closer look.
+func stemsIn(text string) (stems []string) {
+	text = strings.ToLower(text)
+	for stem := range strings.FieldsSeq("pass pw secret token key auth sig credential salt bearer cookie identified") {
+		if strings.Contains(text, stem) {
+			stems = append(stems, stem)
+		}
+	}
+	return stems
+}
+
+func hasStem(word string, stems []string) bool {
+	return len(stems) > 0 && containsAny(strings.ToLower(word), stems)
+}
+
+func containsAny(s string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}
+
+// isAmong reports whether a word is in a list that spaces separate.
+func isAmong(word, list string) bool {
+	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+list+" ", " "+word+" ")
+}
+
+// isVariable reports whether a name is written as an environment variable's is.
+func isVariable(name string) bool { return name == strings.ToUpper(name) }
+
+// wordsOf splits DB_PASSWORD2, db-password and dbPassword alike.
+func wordsOf(name string) []string {
+	var spaced strings.Builder
+	for i := range len(name) {
+		if i > 0 && isUpper(name[i]) && isLower(name[i-1]) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteByte(name[i])
+	}
+	return strings.FieldsFunc(strings.ToLower(spaced.String()), func(r rune) bool { return r < 'a' || r > 'z' })
+}
+
 func strengthOf(name string) strength {
-	lower := strings.ToLower(strings.ReplaceAll(name, "-", "_"))
-	words := strings.Split(strings.Trim(lower, "_"), "_")
-	has := func(wanted ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
+	words := wordsOf(name)
+	// These say which credential it is, and the other list says that it is only about one.
+	const (
+		qualifiers = "prod production dev test staging live local old new confirm confirmation value base"
+		properties = "file path dir url uri endpoint host name id type kind length len size count limit min max ttl expiry timeout " +
+			"enabled required policy provider method mode sock header prefix field stdin"
+	)
+	for len(words) > 1 && isAmong(words[len(words)-1], qualifiers) {
+		words = words[:len(words)-1]
+	}
+	if len(words) == 0 || isAmong(words[len(words)-1], properties) {
+		return notSecret
+	}
+	found := strengthOfEnding(words, isVariable(name))
+	for end := len(words) - 1; end > 0 && found == notSecret; end-- {
+		if found = strengthOfEnding(words[:end], false); !isVariable(name) {
+			found = min(found, maybeSecret)
+		}
+	}
+	return found
+}
+
+func strengthOfEnding(words []string, isVariable bool) strength {
+	joined, last, previous := strings.Join(words, ""), words[len(words)-1], ""
+	if len(words) > 1 {
+		previous = words[len(words)-2]
 	}
 	endsIn := func(endings ...string) bool {
-		joined := strings.Join(words, "")
 		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(joined, ending) })
 	}
-	// An environment variable may go on after the telling word, as SECRET_KEY_BASE does.
-	isVariable := name == strings.ToUpper(name) && len(words) > 1 && !endsIn("file", "path", "dir", "url", "name", "id", "type")
-	switch {
-	case endsIn("password", "passwd", "passphrase"), len(words) > 1 && slices.Contains([]string{"pass", "pwd"}, words[len(words)-1]), isVariable && has("password"):
+	switch isShort := isAmong(last, "pass pwd pw"); {
+	case isShort && isVariable && previous == "": // a test's PASS, or the shell's PWD
+		return notSecret
+	case endsIn("password", "passwd", "passphrase", "storepass", "keypass", "requirepass", "sshpass") && (joined != "sshpass" || isVariable),
+		isShort && (isVariable || isAmong(previous, "db user admin root smtp mail ftp ssh redis mysql pg")):
 		return password
-	case endsIn("secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "accountkey", "credentials", "authorization"),
-		isVariable && has("secret", "token", "key", "auth", "salt"):
+	case last == "key" && isAmong(previous, "public primary foreign cache sort partition idempotency"):
+		return notSecret
+	case isShort, endsIn("secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "accountkey", "credentials", "authorization"),
+		last == "key" && isAmong(previous, "encryption signing master license auth"),
+		isVariable && previous != "" && isAmong(last, "key auth salt"):
 		return secret
-	case endsIn("key", "sig", "auth", "pwd"):
+	case endsIn("key", "sig", "signature", "auth"):
 		return maybeSecret
 	}
 	return notSecret
-}
-
-// A setting is how a value is written after its name.
-type setting int
-
-const (
-	inProse  setting = iota // password is x, or password: x and more words
-	loose                   // password: x, at the end of a line
-	assigned                // PASSWORD=x, or --password x
-	quoted                  // password = "x"
-)
-
-// isSecret tells a credential from code and prose that only speak of one.
-func isSecret(name, value string, how setting) bool {
-	if isPlaceholder(value) || strings.EqualFold(name, value) {
-		return false
-	}
-	hasDigit, hasLetter := strings.ContainsAny(value, "0123456789"), strings.ContainsFunc(value, unicode.IsLetter)
-	isOneWord, isVariable := !strings.Contains(value, " "), name == strings.ToUpper(name)
-	switch strengthOf(name) {
-	case password:
-		if how >= assigned {
-			return how == quoted || isVariable || !isExpression(value)
-		}
-		isOdd := hasDigit || strings.ContainsAny(value, "!@#$%^&+")
-		return len(value) >= 4 && (isOdd || how == loose && !isExpression(value))
-	case secret:
-		isLiteral := how == quoted && len(value) >= 8 || how >= loose && isVariable && !isExpression(value) || name[0] == '-' && len(value) >= 8
-		return isOneWord && hasLetter && (isLiteral || hasDigit && len(value) >= 8 || len(value) >= 16 && !isExpression(value))
-	case maybeSecret:
-		return isOneWord && hasLetter && hasDigit && len(value) >= 20 && !strings.HasPrefix(value, "/")
-	case notSecret:
-	}
-	return false
-}
-
-// isPlaceholder reports whether a value only stands for a credential, or is a type or a keyword.
-func isPlaceholder(value string) bool {
-	switch strings.ToLower(value) {
-	case "", "true", "false", "null", "nil", "none", "undefined", "string", "str", "required", "optional":
-		return true
-	}
-	isReference := value[0] == '$' && (strings.HasPrefix(value, "${") || value == strings.ToUpper(value))
-	return isReference || strings.IndexByte("<{[", value[0]) >= 0 || strings.HasPrefix(value, "--") || strings.Trim(value, "*.…x") == ""
-}
-
-// isExpression reports whether a value reads as code, such as config.password or env["KEY"].
-func isExpression(value string) bool {
-	return strings.ContainsAny(value, ".[") && !strings.ContainsAny(value, "0123456789!@#%^&+")
 }

@@ -11,8 +11,10 @@ import (
 var knownToken = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:^|[^A-Za-z0-9])(` + strings.Join([]string{
 		`(?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|gl(?:pat|rt|dt)-|xox[a-z]-|xapp-|AIza|GOCSPX-|pypi-Ag|dckr_pat_|AGE-SECRET-KEY-)[\w-]{12,}`,
+		`(?:nvapi-|tskey-|glsa_|glc_|PMAK-|sntry[su]_|sb_secret_|sq0(?:atp|csp)-|ATATT|pat-(?:na|eu)\d-|lsv2_|pcsk_|figd_|dp\.(?:st|pt|ct)\.(?:\w+\.)?)[\w-]{20,}`,
+		`(?:dapi|SK|pul-)[0-9a-f]{32,}|[0-9a-f]{32}-us\d+`,
 		`(?:npm|hf|gsk|r8|sbp|ntn|shpat|shpss|lin_api|dop_v1|secret)_[A-Za-z0-9]{24,}`,
-		`(?:xai|pplx|tvly|key)-[A-Za-z0-9]{24,}`,
+		`(?:xai|pplx|tvly|csk|key)-[A-Za-z0-9]{24,}`,
 		`(?:AKIA|ASIA)[A-Z0-9]{12,}`,
 		`(?:eyJ|SG\.|ya29\.|hvs\.)[\w-]{12,}(?:\.[\w-]+)*`,
 	}, "|") + `)|(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]+)`)
@@ -30,12 +32,29 @@ func tokens(s string) (found []span) {
 			found = append(found, span{r.start + max(match[2], match[4]), r.start + match[1]})
 		}
 		for piece := range runs(word, func(c byte) bool { return c != '.' }) {
-			if piece.end-piece.start >= shortestRandom && isRandom(word[piece.start:piece.end]) {
-				found = append(found, span{r.start + piece.start, r.start + piece.end})
+			piece = span{r.start + piece.start, r.start + piece.end}
+			text, before := piece.of(s), s[:piece.start]
+			if len(text) >= shortestRandom && (isRandom(text) && !isPublic(before, text) || isBotToken(before, text)) {
+				found = append(found, piece)
 			}
 		}
 	}
 	return found
+}
+
+// isBotToken reports whether a word is the second half of Telegram's 123456789:AA….
+func isBotToken(before, word string) bool {
+	return strings.HasPrefix(word, "AA") && len(before) > 1 && before[len(before)-1] == ':' && isDigit(before[len(before)-2])
+}
+
+// publicWord matches the start of a host's id, a package's checksum or an SSH public key.
+var publicWord = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:(?:srvtoolu|toolu|msg|req|resp|call|ses|prt)_|(?:chatcmpl|sha1|sha256|sha384|sha512)-|AAAA(?:[BC]3Nza|E2Vj))`)
+})
+
+// isPublic reports whether a random word is marked as an id or a hash.
+func isPublic(before, word string) bool {
+	return publicWord().MatchString(word) || strings.HasSuffix(before, "h1:") || strings.HasSuffix(before, "SHA256:")
 }
 
 // isRandom reports whether a word mixes cases and digits as Base64 does, and as names,
@@ -60,7 +79,8 @@ func isRandom(word string) bool {
 
 var privateKey = sync.OnceValue(func() *regexp.Regexp {
 	// A key that was cut short has no last line, and is masked to the end of the text.
-	return regexp.MustCompile(`(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----\s*(?:.*?-----END [A-Z0-9 ]*-----|\S.*)`)
+	// A sentence that only quotes the first line goes on in small letters, or with a quote.
+	return regexp.MustCompile(`(?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----(?:.*?-----END [A-Z0-9 ]*-----|(?:\s|\\[nr])*[a-z+/]*[A-Z0-9].*)`)
 })
 
 // privateKeys finds PEM blocks.

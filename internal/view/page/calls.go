@@ -86,7 +86,7 @@ func (c *Conversation) addResult(e *run.Event, at time.Time) {
 // has no file or description shows its first argument.
 func (p *page) headline(c *call) string {
 	const longest = 200
-	subject := c.subject
+	subject := withoutCutWord(c.subject)
 	if subject == "" && len(c.files) == 0 && len(c.input) > 0 {
 		subject = p.masker.Field(c.input[0].name, c.input[0].value)
 	}

@@ -30,6 +30,9 @@ type Conversation struct {
 	tasked     map[string]bool // the agents that have been given a task
 	abandoned  map[string]bool // the agents that were started in a rewound turn
 	hasRewound bool
+
+	// An agent in the background may go on with its task after that was rewound.
+	isAtRewoundTask map[string]bool
 }
 
 // A turn is what one agent says and does, to one listener, before another does anything.
@@ -71,9 +74,13 @@ func (c *Conversation) Masked() int { return c.masked }
 func (c *Conversation) Add(e *run.Event, at time.Time) error {
 	if c.calls == nil {
 		c.calls, c.latest = map[callKey]*entry{}, map[string]place{}
-		c.tasked, c.abandoned = map[string]bool{}, map[string]bool{}
+		c.tasked, c.abandoned, c.isAtRewoundTask = map[string]bool{}, map[string]bool{}, map[string]bool{}
+	}
+	if e.Kind == run.Transfer || e.Kind == run.Message {
+		c.noteAddressee(e)
 	}
 	switch {
+	case c.isAtRewoundTask[e.Agent]:
 	case e.Kind == run.TurnEnd && e.Agent == run.LeadID:
 		c.markAnswer(e.Agent, "")
 	case !e.Kind.IsShown(), e.Kind == run.Start:

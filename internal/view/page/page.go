@@ -52,9 +52,12 @@ func Write(out *bufio.Writer, r *report.Report, c *Conversation) error {
 		Report: r, conversation: c, masker: mask.New(append([]string{mask.HomeOf(r.Folder)}, c.Homes...)...), formatter: newFormatter(),
 		out: out, scale: newScale(&r.Timeline), byID: map[string]*row{"": {key: "you", label: "you"}},
 	}
+	p.learnCredentials()
 	const longestLabel = 40
 	for i, lane := range r.Timeline.Lanes() {
-		p.rows = append(p.rows, &row{lane, i, "a" + strconv.Itoa(i), draw.Label(r.Team.Identity(lane.Agent.ID), longestLabel)})
+		id := r.Team.Identity(lane.Agent.ID)
+		id = id.Relabel(p.masker.Text(id.Label())) // before it is cut short
+		p.rows = append(p.rows, &row{lane, i, "a" + strconv.Itoa(i), draw.Label(id, longestLabel)})
 		p.byID[lane.Agent.ID] = p.rows[i]
 	}
 	colors, err := colorRules(r.Team, p.rows)
@@ -111,8 +114,8 @@ func digest(source string) markup {
 // title takes a prompt from the conversation, since the report's may have been rewound,
 // or cut in the middle of a credential.
 func (p *page) title() string {
-	title, asked := p.Title, p.conversation.firstRequest()
-	if !p.IsNamed && (p.conversation.hasRewound || title == run.Brief(asked)) {
+	title, asked := withoutCutWord(p.Title), p.conversation.firstRequest()
+	if !p.IsNamed && (p.conversation.hasRewound || p.Title == run.Brief(asked)) {
 		title = run.Brief(p.masker.Text(asked))
 	}
 	return cmp.Or(title, "A run of "+text.Count(len(p.Agents), "agent"))
@@ -123,7 +126,7 @@ func (p *page) task(a *run.Agent) string {
 	if p.conversation.abandoned[a.ID] {
 		return "(rewound)"
 	}
-	return a.Description
+	return withoutCutWord(a.Description)
 }
 
 // row is an agent's row, or the human's. It makes one up for a name that a message is
@@ -193,7 +196,7 @@ func (p *page) reason(alert report.Alert) string {
 	if alert.Status == run.Waiting && strings.HasPrefix(alert.Text, "Allow ") && !p.conversation.HasResults {
 		return "Allow a tool call?"
 	}
-	return alert.Text
+	return withoutCutWord(alert.Text)
 }
 
 func (p *page) writeOverlaps(files []report.File) {

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"strings"
 	"time"
 
 	"github.com/agenthue/agenthue/internal/run"
@@ -28,11 +29,23 @@ func (c *Conversation) dropFrom(prompt int) {
 	kept := c.prompts[prompt]
 	for _, t := range c.turns[kept:] {
 		if t.isFirstTask {
-			c.abandoned[t.to] = true
+			c.abandoned[t.to], c.isAtRewoundTask[t.to] = true, true
 		}
 	}
 	c.turns, c.prompts, c.hasRewound = c.turns[:kept], c.prompts[:prompt], true
 	clear(c.latest)
+}
+
+// noteAddressee follows who works on a rewound task: an agent stops doing so when it is
+// given another, and passes it on to the agents that it starts.
+func (c *Conversation) noteAddressee(e *run.Event) {
+	switch {
+	case !c.isAtRewoundTask[e.Agent]:
+		delete(c.isAtRewoundTask, e.To)
+	case e.Kind == run.Transfer && !c.tasked[e.To]:
+		to := strings.Clone(e.To)
+		c.abandoned[to], c.isAtRewoundTask[to] = true, true
+	}
 }
 
 // firstRequest is the first prompt that was not rewound and is no command, or "".

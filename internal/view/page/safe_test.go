@@ -32,6 +32,43 @@ func careless() []run.Event {
 	}
 }
 
+func TestCredentialsThatLostTheirFormAreLeftOut(t *testing.T) {
+	body := strings.Repeat("a1", 10) + "LEAK"
+	cut := run.Brief(strings.Repeat("word ", 57) + "db://a:LEAK-and-more-than-fits@db")
+	worker := func(name, description string) run.Event {
+		return join(run.AgentInfo{ID: "w", Parent: "lead", Name: name, Description: description})
+	}
+	for name, events := range map[string][]run.Event{
+		"repeated":          {say("lead", "Shall I try LEAK1234?"), say("", "Yes, the password is LEAK1234.")},
+		"split by emphasis": {say("lead", "sk-ant-**"+body+"**"), say("lead", "sk-ant-a1a1a1a1a1a1*LEAK*")},
+		"split by escapes":  {say("lead", `ghp\_`+body), say("lead", "sk&#45;"+body)},
+		"a cut title":       {{Kind: run.Title, Text: cut}},
+		"a cut task":        {worker("", cut)},
+		"a cut question":    {{Kind: run.Ask, Agent: "lead", Call: "1", Text: cut}},
+		"a cut failure":     {worker("", ""), {Kind: run.End, Agent: "w", To: "lead", Status: run.Failed, Text: cut}},
+		"a cut name":        {worker("the one that reads db://app:LEAK-and-more-than-fits@db", "")},
+	} {
+		html := write(false, append([]run.Event{join(run.AgentInfo{ID: "lead"})}, events...)...)
+		if at := strings.Index(html, "LEAK"); at >= 0 {
+			t.Errorf("%s: the page has %q", name, html[at-40:at+10])
+		}
+	}
+}
+
+func TestARewoundTaskStaysOutWhileItsAgentGoesOn(t *testing.T) {
+	task := func(from, to, text string) run.Event {
+		return run.Event{Kind: run.Transfer, Agent: from, To: to, Text: text}
+	}
+	html := write(false,
+		join(run.AgentInfo{ID: "lead"}), say("", "GONE"), join(run.AgentInfo{ID: "w", Parent: "lead", IsBackground: true}), task("lead", "w", "GONE"),
+		run.Event{Kind: run.Rewind, Agent: "lead", Turns: 1}, say("", "Go on."),
+		say("w", "GONE"), join(run.AgentInfo{ID: "x", Parent: "w", Description: "GONE"}), task("w", "x", "GONE"), say("x", "GONE"),
+		task("lead", "w", "Another task."), say("w", "Kept."))
+	if strings.Contains(html, "GONE") || !strings.Contains(html, "Kept.") {
+		t.Errorf("the page has %d rewound texts, and %d of the later answer", strings.Count(html, "GONE"), strings.Count(html, "Kept."))
+	}
+}
+
 func TestAPageIsSafeToSend(t *testing.T) {
 	b := startBrowser(t)
 	const (

@@ -108,16 +108,16 @@ func (p *page) writeEntry(w *bytes.Buffer, e *entry, isHumans bool) {
 	case e.call != nil:
 		p.writeCall(w, e.call, x)
 	case e.kind != run.Message && e.kind != run.Transfer:
-		p.write(w, `<p class="plain %s" data-at="%g">%s</p>`, e.kind, x, e.text)
+		p.write(w, `<p class="plain %s" data-at="%g">%s</p>`, e.kind, x, withoutCutWord(e.text))
 	default:
-		var drawn markup
+		drawn, text := markup(""), e.text
 		if !isHumans { // whose words are shown as typed
-			drawn = p.formatter.format(p.masker.Text(e.text))
+			drawn, text = p.draw(text)
 		}
 		if drawn != "" {
 			p.write(w, `<div class="said" dir="auto" data-at="%g">%s</div>`, x, drawn)
 		} else {
-			p.write(w, `<p class="said plain" dir="auto" data-at="%g">%s</p>`, x, e.text)
+			p.write(w, `<p class="said plain" dir="auto" data-at="%g">%s</p>`, x, text)
 		}
 	}
 }
