@@ -44,13 +44,6 @@ func (s styler) chip(color string) string {
 	return s.team.Join(color, agenthue.WithColor(color)).Highlight(" " + text.Line(color) + " ")
 }
 
-// printHanging wraps untrusted text after a lead.
-func (a *app) printHanging(lead, body string, width int) {
-	for _, line := range draw.Hang(lead, body, width) {
-		a.println(line)
-	}
-}
-
 // printDiff keeps every byte for a pipe, so that the patch applies. A terminal
 // gets it without control characters.
 func (a *app) printDiff(style styler, path string, before, after []byte) {
