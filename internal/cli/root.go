@@ -1,4 +1,4 @@
-// Package cli is the agenthue command: its flags and its printing.
+// Package cli is the agenthue command's flags. What it prints is drawn elsewhere.
 package cli
 
 import (
@@ -132,10 +132,10 @@ func (a *app) addCommands(root *cobra.Command) {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Hosts:", append(a.installCommands(), a.hereCommand(), a.shimCommand())},
-		{"Fleets:", []*cobra.Command{a.listCommand(), a.checkCommand(), a.fixCommand(), a.explainCommand(), a.initCommand(), a.newCommand(), a.schemaCommand()}},
+		{"Your host's screen:", append(a.installCommands(), a.hereCommand(), a.shimCommand())},
+		{"Agent definitions:", []*cobra.Command{a.listCommand(), a.checkCommand(), a.fixCommand(), a.explainCommand(), a.initCommand(), a.newCommand(), a.schemaCommand()}},
 		{"Colours:", []*cobra.Command{a.colorCommand(), a.paletteCommand(), a.themesCommand(), a.auditCommand()}},
-		{"Runs:", a.runCommands()},
+		{"Agents at work:", a.runCommands()},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {
