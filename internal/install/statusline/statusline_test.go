@@ -95,6 +95,33 @@ func TestRunCommand(t *testing.T) {
 	}
 }
 
+func TestOwnIsThePersonsSettingWithOrWithoutOurs(t *testing.T) {
+	for _, line := range []string{`{"command": "date"}`, `{"command": "agenthue shim copilot", "agenthue": {"previous": {"command": "date"}}}`} {
+		h, own := newHome(t, `{"line": `+line+`}`), ""
+		install.Check(checker{h.Installers[0].(installer), &own}, h.Options)
+		if own != `{"command":"date"}` {
+			t.Errorf("of %s, got %s", line, own)
+		}
+	}
+}
+
+// checker notes what a check finds to be the person's own setting.
+type checker struct {
+	installer
+	own *string
+}
+
+func (c checker) Check(p *install.Plan) []install.Problem {
+	*c.own = c.Own(p).Raw
+	return nil
+}
+
+func TestIsNested(t *testing.T) {
+	if IsNested(ostest.Env("")) || !IsNested(ostest.Env("", nestedVariable, "1")) {
+		t.Error("it does not go by the variable")
+	}
+}
+
 func TestBadges(t *testing.T) {
 	run := hooktest.With("lead:running", "a:running", "b:running", "c:done")
 	e, _ := hook.Parse("qwen", []byte(`{"cwd": "app"}`), ostest.Env(""), run.Ask)

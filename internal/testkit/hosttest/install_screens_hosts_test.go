@@ -70,7 +70,7 @@ func waitFor(texts ...string) func(*hosttest.Screen, bool) {
 func piShim(host hosttest.Host, start func([]job) steps) shimHost {
 	const settings = "home/.pi/agent/settings.json"
 	return shimHost{
-		host: host, columns: 80, rows: 50, start: start, onlyLeadAsks: true, open: waitFor("scripted"), setTheme: setTheme(settings, "dark", "light"),
+		host: host, columns: 80, rows: 50, start: start, onlyLeadAsks: true, neverWaits: true, open: waitFor("scripted"), setTheme: setTheme(settings, "dark", "light"),
 		command: hosttest.Call{Tool: "bash", Input: input{"command": shellCommand}}, asks: "Run the command?",
 		prepare: func(w *hosttest.World) {
 			addSetting(w, settings, `"theme": "dark"`)
@@ -84,7 +84,7 @@ func piShim(host hosttest.Host, start func([]job) steps) shimHost {
 
 func opencodeShim(host hosttest.Host, tool, typeKey string, command hosttest.Call) shimHost {
 	return shimHost{
-		host: host, columns: 136, rows: 28, command: command, asks: "Permission required", marksWhoWaits: true, open: waitFor("Scripted"),
+		host: host, columns: 136, rows: 28, command: command, asks: "Permission required", marksWhoWaits: true, neverWaits: true, open: waitFor("Scripted"),
 		prepare: func(w *hosttest.World) {
 			addSetting(w, "home/.config/opencode/opencode.json", `"permission": {"bash": "ask"}`)
 		},

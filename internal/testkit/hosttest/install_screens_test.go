@@ -4,7 +4,6 @@ package hosttest_test
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -42,9 +41,10 @@ type shimHost struct {
 	ownLine       string // of the person's status line
 	defaultLine   string // of the host's, which ours replaces
 	marksWhoWaits bool
+	neverWaits    bool // for agenthue, so it is tried with one that hangs
 }
 
-// TestShim installs once, and then runs each host dark, light, with the program gone, and after an uninstall.
+// TestShim installs once, and then runs each host dark, light, with the program gone or hung, and after an uninstall.
 func TestShim(t *testing.T) {
 	t.Parallel()
 	for _, h := range shimHosts() {
@@ -58,8 +58,11 @@ func TestShim(t *testing.T) {
 			if problems := w.Run("agenthue", "doctor", h.host.Command(), "--format", "json").Stdout; !hasNoProblemButItsVersion(problems) {
 				t.Errorf("the colours show, but doctor says %s", problems)
 			}
-			if err := os.Remove(w.Path("home/.local/share/agenthue/agenthue")); err != nil {
-				t.Fatal(err)
+			const program = "home/.local/share/agenthue/agenthue"
+			w.Output("rm", w.Path(program))
+			if h.neverWaits {
+				w.Write(program, "#!/bin/sh\nexec sleep 100\n")
+				w.Output("chmod", "+x", w.Path(program))
 			}
 			h.showsNothing(t, w, h.ownLine)
 			w.Output("agenthue", "uninstall")
