@@ -27,9 +27,9 @@ type nameFinder struct {
 	names    map[string]bool
 	mostGaps int // the most bytes in one name that are not part of a word
 
-	// The first bytes and the lengths that names have, which rule out most words without a look in names.
-	starts  [256]bool
-	lengths [maxNameLength + 1]bool
+	// These rule out most words without a look in names. The tables hold 0 or 1.
+	mayStart, mayPrecede [256]uint8
+	lengths              [maxNameLength + 1]bool
 }
 
 func newNameFinder(names []string) *nameFinder {
@@ -40,7 +40,12 @@ func newNameFinder(names []string) *nameFinder {
 		}
 		gaps := len(slices.DeleteFunc([]byte(name), isWordByte))
 		f.names[name], f.mostGaps = true, max(f.mostGaps, gaps)
-		f.starts[name[0]], f.lengths[len(name)] = true, true
+		f.mayStart[name[0]], f.lengths[len(name)] = 1, true
+	}
+	for c := range f.mayPrecede {
+		if !isWordByte(byte(c)) || c == '-' {
+			f.mayPrecede[c] = 1
+		}
 	}
 	return f
 }
@@ -53,8 +58,8 @@ func isWordByte(c byte) bool {
 func (f *nameFinder) find(text []byte) (mentions []mention) {
 	places := map[string]int{}
 	line, lastEnd := 1, 0
-	for at := 0; at < len(text); at++ {
-		if !f.starts[text[at]] || !startsWord(text, at) {
+	for at := 0; at < len(text); at += 1 + f.skip(text[at:]) {
+		if !startsWord(text, at) {
 			continue
 		}
 		name := f.longestAt(text[at:])
@@ -75,6 +80,19 @@ func (f *nameFinder) find(text []byte) (mentions []mention) {
 		at = lastEnd - 1
 	}
 	return mentions
+}
+
+// skip counts the bytes after the first at which no name can start. Every byte of a fleet
+// passes through this loop, so it uses &, which needs one branch fewer than &&.
+func (f *nameFinder) skip(text []byte) int {
+	before, rest := text[0], text[1:]
+	for i, c := range rest {
+		if f.mayPrecede[before]&f.mayStart[c] != 0 {
+			return i
+		}
+		before = c
+	}
+	return len(rest)
 }
 
 // startsWord also counts what follows Claude Code's @agent- prefix.

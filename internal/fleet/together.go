@@ -68,7 +68,11 @@ func (fl *Fleet) Pairs(isExempt func(agent int) bool) []Pair {
 		groups[i] = index.groups(s, own)
 	})
 
-	pairs := pairSet{places: map[[2]int]int{}}
+	most := 0
+	for _, group := range slices.Concat(groups...) {
+		most += len(group) * (len(group) - 1) / 2
+	}
+	pairs := pairSet{list: make([]Pair, 0, most), places: make(map[[2]int]int, most)}
 	for i, others := range dispatched {
 		for _, other := range others {
 			pairs.add(Pair{A: i, B: other, Path: fl.Everyone[i].Path})

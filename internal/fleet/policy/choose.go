@@ -22,7 +22,7 @@ func (r *Result) chooseColors() {
 		if !slices.ContainsFunc(r.everyone, func(v *Verdict) bool { return v.Host == h && (v.isOpen() || r.options.Spread && v.isOnScreen()) }) {
 			continue
 		}
-		c := r.newChooser(h, r.options.Spread)
+		c := r.newChooser(h, r.options.Spread, r.checkWritable)
 		c.colorCoworkers()
 		c.colorTheRest()
 		// The search is bounded, and may do better from where it ended. Each round is what the
@@ -34,9 +34,10 @@ func (r *Result) chooseColors() {
 }
 
 // SpreadHelps reports whether "fix --spread" would leave fewer co-workers sharing a colour.
+// It does not look at permissions: check often runs on a read-only copy of the files to fix.
 func (r *Result) SpreadHelps() bool {
 	return slices.ContainsFunc(host.All(), func(h *host.Host) bool {
-		return slices.ContainsFunc(r.Verdicts, func(v *Verdict) bool { return v.Host == h && v.mayDiffer() }) && coloring.CanImprove(r.newChooser(h, true).graph())
+		return slices.ContainsFunc(r.Verdicts, func(v *Verdict) bool { return v.Host == h && v.mayDiffer() }) && coloring.CanImprove(r.newChooser(h, true, r.Refusal).graph())
 	})
 }
 
@@ -53,7 +54,8 @@ type chooser struct {
 	choices map[*config.Config][]int
 }
 
-func (r *Result) newChooser(h *host.Host, spreads bool) *chooser {
+// newChooser takes a function that says why an agent's file would be left alone.
+func (r *Result) newChooser(h *host.Host, spreads bool, refusal func(*Verdict) error) *chooser {
 	c := &chooser{
 		Result: r, host: h, spreads: spreads, table: newColorTable(&h.Colors),
 		takesPart: make([]bool, len(r.everyone)), mayRecolor: make([]bool, len(r.everyone)),
@@ -62,7 +64,7 @@ func (r *Result) newChooser(h *host.Host, spreads bool) *chooser {
 		if c.takesPart[i] = v.Host == h && v.NeedsColor(); !c.takesPart[i] || !spreads {
 			continue
 		}
-		isWritable := !v.IsNeighbor && !v.Exempt && (v.Code == "" || v.NeedsFix()) && r.checkWritable(v) == nil
+		isWritable := !v.IsNeighbor && !v.Exempt && (v.Code == "" || v.NeedsFix()) && refusal(v) == nil
 		c.mayRecolor[i] = isWritable && v.wanted() == "" && v.isOnScreen()
 		c.takesPart[i] = isWritable || v.HasValidColor() // no colour gives way to one that will not be written
 	}
@@ -125,6 +127,7 @@ func (c *chooser) graph() coloring.Graph {
 			g.Vertices[i].Color = c.table.id(v.Expected)
 		}
 	}
+	g.Edges = make([]coloring.Edge, 0, len(c.pairs()))
 	for _, pair := range c.pairs() {
 		if c.takesPart[pair.A] && c.takesPart[pair.B] {
 			g.Edges = append(g.Edges, coloring.Edge{A: pair.A, B: pair.B, IsWeak: !c.mustDiffer(pair)})
