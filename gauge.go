@@ -12,7 +12,8 @@ import (
 	"github.com/agenthue/agenthue/palette"
 )
 
-// The floors of a team [WithSpacing], passed by enough that they hold whichever library measures them.
+// The floors between two slots in a team [WithSpacing]. Each floor is raised by the
+// factor safety, so that it still holds when another library measures it.
 const (
 	slotSeparation, slotWorstView = 14, 7
 	safety                        = 1.001

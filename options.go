@@ -61,8 +61,10 @@ type JoinOption func(*request)
 type request struct {
 	agentType, label, color, hashKey string
 
-	placed *choice
-	mark   int
+	placed       *choice
+	mark         int
+	roomFor      []choice
+	staysRetired bool
 }
 
 // WithType makes the agent an instance of a type. Unless it has a label, it is
@@ -79,3 +81,7 @@ func WithColor(color string) JoinOption { return func(r *request) { r.color = co
 // WithHashKey makes [ByHash] and [Classic] hash key in place of the agent's name.
 // Use it where the name is an id that changes from run to run.
 func WithHashKey(key string) JoinOption { return func(r *request) { r.hashKey = key } }
+
+// StayRetired changes a retired agent's label or [Placement] without bringing it back.
+// It does nothing to any other agent.
+func StayRetired() JoinOption { return func(r *request) { r.staysRetired = true } }

@@ -24,6 +24,19 @@ func WithPlacement(p Placement) JoinOption {
 	}
 }
 
+// WithRoomFor keeps the agent's colour clear of colours that others will have later, in a
+// team [WithSpacing]. The first counts as a live agent's. The rest count, in order, as far
+// as the floors allow.
+func WithRoomFor(later ...Placement) JoinOption {
+	return func(r *request) {
+		for _, p := range later {
+			if c, valid := p.choice(); valid {
+				r.roomFor = append(r.roomFor, c)
+			}
+		}
+	}
+}
+
 // A choice is a slot, or a shade of a preferred colour.
 type choice struct {
 	slot  int // or noSlot

@@ -123,6 +123,12 @@ func (r *registry) join(name string, req request) Identity {
 		return r.place(m, req.wishedMark())
 	}
 	m.label = cmp.Or(req.label, m.label)
+	if m.retired && req.staysRetired {
+		if req.placed != nil && *req.placed != m.choice() {
+			m.setChoice(*req.placed)
+		}
+		return r.publish(m)
+	}
 	pref, prefers := r.assignment.preference(req.color)
 	if req.agentType != "" && req.agentType != m.agentType {
 		r.releaseNumber(m)
@@ -138,7 +144,7 @@ func (r *registry) join(name string, req request) Identity {
 		return r.place(m, req.mark)
 	case req.placed == nil && prefers && (m.slot != noSlot || m.color != pref):
 		r.releaseColor(m)
-		r.prefer(m, pref)
+		r.prefer(m, pref, req.roomFor)
 		return r.place(m, markByTurn)
 	case m.retired:
 		return r.bringBack(m, req)
@@ -160,61 +166,6 @@ func (r *registry) bringBack(m *member, req request) Identity {
 		return r.place(m, m.mark)
 	}
 	return r.place(m, markByTurn)
-}
-
-// choose picks m's slot or preferred colour.
-func (r *registry) choose(m *member, req request) {
-	pref, prefers := r.assignment.preference(req.color)
-	if !prefers {
-		pref, prefers = r.declaredFor(cmp.Or(m.agentType, m.name))
-	}
-	m.turn = 0
-	switch key := cmp.Or(req.hashKey, m.name); {
-	case req.placed != nil:
-		m.setChoice(*req.placed)
-	case prefers:
-		r.prefer(m, pref)
-	case r.assignment == Classic:
-		m.setColor(classicColor(key), true)
-	case r.assignment == ByHash && r.slots.isOpen(hashSlot(key)) && (!r.spacing || r.spacer.isUnused(choice{slot: hashSlot(key)})):
-		m.setSlot(r.withFreeColor(hashSlot(key)))
-	default:
-		m.setSlot(r.nextSlot())
-	}
-}
-
-func (r *registry) nextSlot() int {
-	// At 16 colours no floor can be kept, and it is enough to take a colour that is free.
-	if r.spacing && r.palette.Profile() != colorprofile.ANSI {
-		if c, found := r.spacer.chooseSlot(); found {
-			return c.slot
-		}
-	}
-	return r.withFreeColor(r.slots.next())
-}
-
-// prefer gives m a preferred colour. With spacing, it also chooses the shade.
-func (r *registry) prefer(m *member, pref palette.Preference) {
-	m.setColor(pref, false)
-	if r.spacing && r.shades {
-		m.setChoice(r.spacer.chooseShade(pref))
-	}
-}
-
-// withFreeColor is slot, unless a live agent has its colour while another is
-// free. That comes about at 16 colours, where a few colours serve all slots.
-func (r *registry) withFreeColor(slot int) int {
-	isFree := func(slot int) bool { return !r.marks.hasAccent(r.palette.Slot(slot).Accent.RGB) }
-	if r.palette.Profile() != colorprofile.ANSI || isFree(slot) {
-		return slot
-	}
-	const ansiColors = 16
-	for other := range ansiColors {
-		if isFree(other) && r.slots.isOpen(other) {
-			return other
-		}
-	}
-	return slot
 }
 
 // enrol records m as the latest to join, with the number that it has if that is free.

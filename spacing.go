@@ -9,10 +9,9 @@ import (
 )
 
 const (
-	mostShades = 32
+	mostShades = 32 // of one colour
 
-	// A team that comes and goes takes turns over this many colours, or over the
-	// first 16 slots if more of those are usable.
+	// Colours are used again once a dozen have been used, and every usable one of the first 16 slots.
 	dozen, firstSlots = 12, 16
 
 	// Past this many live agents with automatic colours, the first 16 slots seldom
@@ -24,12 +23,15 @@ const (
 // whether the team is drawn in truecolor or at 256 colours: it measures at both.
 type spacer struct {
 	*gauge
-	live      map[choice]int // how many agents have each
-	automatic int            // live agents in slots
-	held      map[palette.Preference]int
-	freedAt   map[choice]uint64 // absent if never used
+	live      map[choice]int             // how many agents have each
+	automatic int                        // live agents in slots
+	held      map[palette.Preference]int // declared, reserved and live agents' preferred colours
+	freedAt   map[choice]uint64          // absent if never used
 	clock     uint64
 }
+
+// noChoice is neither a slot nor a shade.
+var noChoice = choice{slot: noSlot, shade: -1}
 
 func newSpacer(p *palette.Palette) *spacer {
 	return &spacer{gauge: newGauge(p), live: map[choice]int{}, held: map[palette.Preference]int{}, freedAt: map[choice]uint64{}}
@@ -73,24 +75,44 @@ func slots(n int) iter.Seq[choice] {
 	}
 }
 
-// chooseSlot reports false if every slot is taken.
-func (s *spacer) chooseSlot() (choice, bool) {
+// leavingRoomFor chooses as if the others were live. It gives up the last of them,
+// but never the first, until the choice keeps the floors.
+func (s *spacer) leavingRoomFor(others []choice, choose func() choice) choice {
+	for _, other := range others {
+		count(s.live, other, 1)
+	}
+	c := choose()
+	for len(others) > 1 && (c == noChoice || !s.keepsFloors(c)) {
+		count(s.live, others[len(others)-1], -1)
+		others = others[:len(others)-1]
+		c = choose()
+	}
+	for _, other := range others {
+		count(s.live, other, -1)
+	}
+	return c
+}
+
+// chooseSlot gives noChoice if every slot is taken.
+func (s *spacer) chooseSlot() choice {
 	if s.automatic < crowd {
 		for _, isUsable := range []func(choice) bool{s.isClearOfAll, s.isClearOfTones} {
 			if c, found := s.keepingFloors(slots(palette.Size), firstSlots, isUsable); found {
-				return c, true
+				return c
 			}
 		}
-		return s.furthest(slots(palette.Size), s.isClearOfTones)
+		if c, found := s.furthest(slots(palette.Size), s.isClearOfTones); found {
+			return c
+		}
 	}
 	for _, isUsable := range []func(choice) bool{s.isClearOfAll, s.isClearOfTones, func(choice) bool { return true }} {
 		for n := firstSlots; n <= palette.Size; n *= 2 {
 			if c, found := s.furthest(slots(n), isUsable); found {
-				return c, true
+				return c
 			}
 		}
 	}
-	return choice{}, false
+	return noChoice
 }
 
 // chooseShade gives the colour itself if every shade is taken.
@@ -107,7 +129,7 @@ func (s *spacer) chooseShade(color palette.Preference) choice {
 		return exact
 	}
 	for _, isClear := range []func(choice) bool{s.isClearOfAll, s.isClearOfTones} {
-		if c, found := s.keepingFloors(shades, dozen, func(c choice) bool { return isClear(c) && s.saysItsRole(c) }); found {
+		if c, found := s.keepingFloors(shades, dozen, func(c choice) bool { return isClear(c) && s.isNearestOwnHue(c) }); found {
 			return c
 		}
 	}
@@ -122,8 +144,8 @@ func (s *spacer) chooseShade(color palette.Preference) choice {
 	return exact
 }
 
-// saysItsRole reports whether a shade's hue is nearer its own colour's than any other that is held.
-func (s *spacer) saysItsRole(c choice) bool {
+// isNearestOwnHue reports whether a shade's hue is nearer its own colour's than any other held colour's.
+func (s *spacer) isNearestOwnHue(c choice) bool {
 	const sameHue = 20 // degrees
 	gap := func(color palette.Preference) float64 {
 		return math.Abs(math.Remainder(s.measure(c).hue-s.measure(choice{noSlot, color, 0}).hue, 360))
@@ -201,7 +223,7 @@ func (s *spacer) isClearOfAll(c choice) bool {
 		return true
 	}
 	for color := range s.held {
-		if (c.slot != noSlot || color != c.color) && s.margin(c, choice{noSlot, color, 0}).trueColor < 1 {
+		if (c.slot != noSlot || color != c.color) && s.margin(c, choice{noSlot, color, 0}).least() < 1 {
 			return false
 		}
 	}

@@ -218,3 +218,40 @@ func TestAShadeSeldomTakesAnotherRolesHue(t *testing.T) {
 		}
 	}
 }
+
+func TestARolesFirstInstanceHasItsDeclaredColourAmongAutomaticOnes(t *testing.T) {
+	for _, th := range spacingThemes() {
+		for _, role := range []string{"red", "blue", "green", "yellow", "purple", "orange", "pink", "cyan"} {
+			team := spacedTeam(agenthue.WithTheme(th))
+			team.Reserve(role)
+			team.SetOrder("lead", "a", "b", "c", "d")
+			if got := team.Join("first", agenthue.WithColor(role)).Placement(); got.Shade != 0 {
+				t.Errorf("on %s, the first %s agent is %+v", th.Name, role, got)
+			}
+		}
+	}
+}
+
+func TestRoomIsLeftForLaterColoursAsFarAsTheFloorsAllow(t *testing.T) {
+	var later []agenthue.Placement
+	for slot := 1; slot < palette.Size; slot++ {
+		later = append(later, agenthue.Placement{Slot: slot})
+	}
+	team := spacedTeam()
+	live := []agenthue.Identity{team.Join("lead")}
+	id := team.Join("early", agenthue.WithRoomFor(later...))
+	for i, p := range later[:5] {
+		live = append(live, team.Join(strconv.Itoa(i), agenthue.WithPlacement(p)))
+	}
+	wantClear(t, team.Palette(), id, live)
+}
+
+func TestARetiredAgentCanBeRelabelledWithoutComingBack(t *testing.T) {
+	team := spacedTeam()
+	was := team.Join("old")
+	team.Retire("old")
+	team.Join("new", agenthue.WithPlacement(was.Placement()))
+	if id := team.Join("old", agenthue.WithLabel("Plan 1"), agenthue.StayRetired()); !id.Retired() || id.Label() != "Plan 1" || id.Swatch() != was.Swatch() {
+		t.Errorf("%+v became %s, %+v", was.Placement(), id, id.Placement())
+	}
+}

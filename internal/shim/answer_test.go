@@ -320,6 +320,7 @@ func TestTheLedgerSaysWhoWaitsAndWhere(t *testing.T) {
 	if s.answer(shim.Question{HasEnded: true}); s.ledger().Ended.IsZero() {
 		t.Error("the end is not noted")
 	}
+	ostest.SkipUnderWine(t, "the parent is no Windows process")
 	if s.answer(shim.Question{PID: -1}); !s.ledger().Ended.IsZero() || s.ledger().PID != os.Getppid() {
 		t.Errorf("got %+v", s.ledger().Presence)
 	}

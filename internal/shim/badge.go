@@ -66,11 +66,11 @@ func (p *painter) folder(path string, env project.Env) *Badge {
 	return &badge
 }
 
-// agents draws the agents at work and those that were seen, and notes in the ledger any
-// mark that had to change.
-func (p *painter) agents(l *ledger.Ledger, seen []sighting) []Badge {
+// agents draws the agents at work and those that the question names. An agent that has
+// come back may need another mark, which is noted in the ledger so that it lasts.
+func (p *painter) agents(l *ledger.Ledger, seen []recorded) []Badge {
 	badges := []Badge{}
-	draw := func(name string, s sighting) agenthue.Identity {
+	draw := func(name string, s recorded) agenthue.Identity {
 		label := runteam.Label(&run.AgentInfo{ID: s.ID, Name: run.Brief(s.Name)}, s.entry)
 		id := p.team.Join(name, agenthue.WithLabel(label), agenthue.WithPlacement(s.entry.Placement))
 		badge := p.badge(id)
@@ -82,20 +82,21 @@ func (p *painter) agents(l *ledger.Ledger, seen []sighting) []Badge {
 		return id
 	}
 	for _, s := range seen {
-		if l.Worker(s.entry.IDs...) == nil {
+		if l.Worker(s.entry) == nil && s.ID != run.LeadID {
 			draw("ended", s)
 			p.team.Leave("ended")
 		}
 	}
+	lead, _ := runteam.Lead(l)
 	for i := range l.Workers {
 		w := &l.Workers[i]
-		s := sighting{Agent{ID: w.IDs[0]}, w.Entry}
+		s := recorded{Agent{ID: cmp.Or(w.ShimID, w.Key())}, w.Entry}
 		if runteam.IsLead(w.Entry) {
-			if s.ID = run.LeadID; !w.Has(lead(l).IDs...) {
+			if s.ID = run.LeadID; w.Key() != lead.Key() {
 				continue
 			}
 		}
-		if at := slices.IndexFunc(seen, func(other sighting) bool { return w.Has(other.entry.IDs...) }); at >= 0 {
+		if at := slices.IndexFunc(seen, func(other recorded) bool { return other.entry.Key() == w.Key() }); at >= 0 {
 			s.Agent = seen[at].Agent
 		}
 		s.Status = cmp.Or(s.Status, w.Status, string(run.Running))

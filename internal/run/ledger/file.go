@@ -71,7 +71,7 @@ func Keys(env project.Env) map[Key]bool {
 	return keys
 }
 
-// Read returns a run's ledger, which is empty if it has none or the file is damaged.
+// Read returns a run's ledger, or as much of it as is not damaged. It is empty if the run has none.
 func Read(env project.Env, key Key) *Ledger {
 	l, _ := read(key.path(env))
 	return l
@@ -79,24 +79,31 @@ func Read(env project.Env, key Key) *Ledger {
 
 func read(path string) (l *Ledger, data []byte) {
 	l = new(Ledger)
+	if path == "" {
+		return l, nil
+	}
 	data, _ = fileio.Read(path, nil) // A file that cannot be read counts as empty.
 	err := json.Unmarshal(data, &l.head)
-	switch {
-	case l.Version > version:
+	if l.Version > version {
 		return &Ledger{head: head{Version: l.Version}}, data
-	case err != nil || l.Version != version || slices.ContainsFunc(l.Workers, func(w Worker) bool { return len(w.IDs) == 0 }):
-		return new(Ledger), data
 	}
 	l.stored = sync.OnceValue(func() []byte {
 		lines, _ := fileio.Read(path+entriesEnding, nil)
 		return lines
 	})
+	if err != nil || l.Version != version || slices.ContainsFunc(l.Workers, func(w Worker) bool { return len(w.IDs) == 0 }) {
+		// A crash may leave this file empty. The entries still have everyone's colour and number.
+		l.head = head{}
+		for _, e := range l.After("") {
+			l.count(e.Type, e.Number)
+		}
+	}
 	return l, data
 }
 
-// Update changes a run's ledger under a lock. It cannot fail: where nothing can be
-// saved, change still runs, and the run's colours come from its transcript.
-func Update(env project.Env, key Key, change func(*Ledger)) {
+// Update changes a run's ledger under a lock, and reports whether the change was
+// saved. It calls change even where nothing can be.
+func Update(env project.Env, key Key, change func(*Ledger)) bool {
 	path := key.path(env)
 	isLocked := false
 	if path != "" && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
@@ -107,21 +114,26 @@ func Update(env project.Env, key Key, change func(*Ledger)) {
 		isLocked, _ = lock.TryLockContext(ctx, time.Millisecond)
 	}
 	l, before := read(path)
+	l.isLocked = isLocked
 	change(l)
-	if !isLocked || l.Version > version || l.saveEntries(path) != nil {
-		return
+	if l.IsReadOnly() || l.saveEntries(path) != nil {
+		return false
 	}
 	l.Version = version
-	after, _ := json.Marshal(l.head) // It holds only strings, numbers and times of this era.
-	if !bytes.Equal(before, after) && swap(path, path, after) == nil && len(before) == 0 {
-		prune(filepath.Dir(path))
+	after, _ := json.Marshal(l.head) // Only a time past the year 9999 fails, which no host writes.
+	if bytes.Equal(before, after) {
+		return true
 	}
+	if len(before) == 0 {
+		defer prune(filepath.Dir(path))
+	}
+	return swap(path, path, after) == nil
 }
 
-// saveEntries adds the new entries to the file. It starts the file afresh for a new
-// ledger, and with the later half of its lines once it is full.
+// saveEntries adds the new entries to the file. It writes the file afresh if that is
+// missing or cut short, and with only the later half of its lines once it is full.
 func (l *Ledger) saveEntries(path string) error {
-	if l.stored != nil && len(l.added) == 0 {
+	if len(l.added) == 0 {
 		return nil
 	}
 	stored := l.storedLines()
@@ -133,15 +145,16 @@ func (l *Ledger) saveEntries(path string) error {
 		_, err = file.Write(l.added)
 		return errors.Join(err, file.Close())
 	}
-	// A last line with no end was cut short.
-	l.added = slices.Concat(stored[:bytes.LastIndexByte(stored, '\n')+1], l.added)
-	if len(l.added) > maxLines {
-		_, l.added, _ = bytes.Cut(l.added[len(l.added)-maxLines/2:], []byte("\n"))
-		for _, w := range l.Workers {
-			l.Add(w.Entry)
+	kept := entries{added: slices.Concat(stored[:bytes.LastIndexByte(stored, '\n')+1], l.added)}
+	if len(kept.added) > maxLines {
+		_, kept.added, _ = bytes.Cut(kept.added[len(kept.added)-maxLines/2:], []byte("\n"))
+	}
+	for _, w := range l.Workers {
+		if _, found := kept.findLine(w.Key()); !found {
+			kept.addLine(w.Entry)
 		}
 	}
-	return swap(path, path+entriesEnding, l.added)
+	return swap(path, path+entriesEnding, kept.added)
 }
 
 // swap replaces one of a ledger's files whole, since readers take no lock. It does not wait

@@ -7,8 +7,6 @@
 package ledger
 
 import (
-	"bytes"
-	"encoding/json"
 	"slices"
 	"time"
 
@@ -17,11 +15,18 @@ import (
 
 // Entry is what one agent was given.
 type Entry struct {
-	IDs    []string `json:"ids"` // its own, and others by which its host knows it
-	Type   string   `json:"type,omitempty"`
-	Number int      `json:"number,omitempty"` // among its type, from 1; 0 if it has a name
+	// IDs has the entry's key, and then the agent's other ids. Those may be a later agent's
+	// too, since some models give the same id to many calls.
+	IDs []string `json:"ids"`
+
+	ShimID string `json:"shim_id,omitempty"` // by which a shim asks about it, if one has
+	Type   string `json:"type,omitempty"`
+	Number int    `json:"number,omitempty"` // among its type, from 1; 0 if it has a name
 	agenthue.Placement
 }
+
+// Key is the id that no other entry has.
+func (e *Entry) Key() string { return e.IDs[0] }
 
 // Has reports whether the entry has any of the ids.
 func (e *Entry) Has(ids ...string) bool {
@@ -38,11 +43,8 @@ type Worker struct {
 // Ledger is one run's record.
 type Ledger struct {
 	head
-	stored func() []byte // the lines of entries, read when first needed
-	added  []byte
-
-	lookups int
-	index   map[string]Entry
+	entries
+	isLocked bool
 }
 
 type head struct {
@@ -63,86 +65,13 @@ type head struct {
 // IsEmpty reports whether no agent has ever held a colour.
 func (l *Ledger) IsEmpty() bool { return len(l.Workers) == 0 && len(l.Freed) == 0 }
 
-func (l *Ledger) storedLines() []byte {
-	if l.stored == nil {
-		return nil
-	}
-	return l.stored()
-}
+// IsReadOnly reports whether changes will be lost.
+func (l *Ledger) IsReadOnly() bool { return !l.isLocked || l.Version > version }
 
-// Find returns the latest entry with the first of the ids that has one.
-func (l *Ledger) Find(ids ...string) (Entry, bool) {
-	for _, id := range ids {
-		if e, found := l.find(id); found {
-			return e, true
-		}
-	}
-	return Entry{}, false
-}
-
-func (l *Ledger) find(id string) (e Entry, found bool) {
-	if id == "" {
-		return e, false
-	}
-	if w := l.Worker(id); w != nil {
-		return w.Entry, true
-	}
-	// A shim asks about a few agents, for which a search is cheapest. cat asks about all.
-	const fewLookups = 64
-	if l.lookups++; l.lookups > fewLookups && l.index == nil {
-		l.index = map[string]Entry{}
-		for line := range bytes.Lines(slices.Concat(l.storedLines(), l.added)) {
-			l.addToIndex(parseEntry(line))
-		}
-	}
-	if l.index != nil {
-		e, found = l.index[id]
-		return e, found
-	}
-	if e, found = search(l.added, id); found {
-		return e, true
-	}
-	return search(l.storedLines(), id)
-}
-
-// search parses only the lines that have the id in them.
-func search(lines []byte, id string) (e Entry, found bool) {
-	quoted, _ := json.Marshal(id) // A string always encodes.
-	for rest := lines; ; {
-		at := bytes.Index(rest, quoted[1:]) // quotes are too common to search for
-		if at < 0 {
-			return e, found
-		}
-		var line []byte
-		line, rest, _ = bytes.Cut(rest[bytes.LastIndexByte(rest[:at], '\n')+1:], []byte("\n"))
-		if later := parseEntry(line); later.Has(id) {
-			e, found = later, true
-		}
-	}
-}
-
-// parseEntry gives an entry with no ids for a damaged line.
-func parseEntry(line []byte) (e Entry) {
-	if json.Unmarshal(line, &e) != nil {
-		return Entry{}
-	}
-	return e
-}
-
-func (l *Ledger) addToIndex(e Entry) {
-	for _, id := range e.IDs {
-		l.index[id] = e
-	}
-}
-
-// Add records an entry, in place of any earlier one with its ids.
+// Add records an entry, in place of any earlier one with its key.
 func (l *Ledger) Add(e Entry) {
-	line, _ := json.Marshal(e) // It holds only strings and numbers.
-	l.added = append(append(l.added, line...), '\n')
-	if l.index != nil {
-		l.addToIndex(e)
-	}
-	if w := l.Worker(e.IDs...); w != nil {
+	l.addLine(e)
+	if w := l.Worker(e); w != nil {
 		w.Entry = e
 	}
 	l.count(e.Type, e.Number)
@@ -157,9 +86,24 @@ func (l *Ledger) count(agentType string, number int) {
 	}
 }
 
-// Worker returns the agent with any of the ids, or nil if it holds no colour.
-func (l *Ledger) Worker(ids ...string) *Worker {
-	if at := slices.IndexFunc(l.Workers, func(w Worker) bool { return w.Has(ids...) }); at >= 0 {
+// Find returns the latest entry with the first of the ids that has one.
+func (l *Ledger) Find(ids ...string) (Entry, bool) {
+	for _, id := range ids {
+		for _, w := range slices.Backward(l.Workers) {
+			if w.Has(id) {
+				return w.Entry, true
+			}
+		}
+		if e, found := l.findLine(id); found {
+			return e, true
+		}
+	}
+	return Entry{}, false
+}
+
+// Worker returns an entry's agent, or nil if it holds no colour.
+func (l *Ledger) Worker(e Entry) *Worker {
+	if at := slices.IndexFunc(l.Workers, func(w Worker) bool { return w.Key() == e.Key() }); at >= 0 {
 		return &l.Workers[at]
 	}
 	return nil
@@ -167,7 +111,7 @@ func (l *Ledger) Worker(ids ...string) *Worker {
 
 // Start has an agent hold its colour, unless it does already.
 func (l *Ledger) Start(e Entry, at time.Time) *Worker {
-	if w := l.Worker(e.IDs...); w != nil {
+	if w := l.Worker(e); w != nil {
 		return w
 	}
 	if len(l.Workers) >= maxWorkers {
@@ -179,7 +123,7 @@ func (l *Ledger) Start(e Entry, at time.Time) *Worker {
 
 // End frees an agent's colour.
 func (l *Ledger) End(e Entry) {
-	l.Workers = slices.DeleteFunc(l.Workers, func(w Worker) bool { return w.Has(e.IDs...) })
+	l.Workers = slices.DeleteFunc(l.Workers, func(w Worker) bool { return w.Key() == e.Key() })
 	for _, id := range e.IDs {
 		delete(l.Waiting, id)
 	}
@@ -191,9 +135,11 @@ func (l *Ledger) End(e Entry) {
 // Continue takes over from an earlier run, whose agents work on in this one. They keep
 // what they had there, whatever a reader of this run has given them meanwhile.
 func (l *Ledger) Continue(id string, earlier *Ledger) {
-	l.Continues, l.HasShim, l.index = id, l.HasShim || earlier.HasShim, nil
-	l.added = append(l.added, earlier.storedLines()...)
-	own := slices.DeleteFunc(l.Workers, func(w Worker) bool { return earlier.Worker(w.IDs...) != nil })
+	l.Continues, l.HasShim = id, l.HasShim || earlier.HasShim
+	l.added, l.index = append(l.added, earlier.storedLines()...), nil
+	own := slices.DeleteFunc(l.Workers, func(w Worker) bool {
+		return slices.ContainsFunc(earlier.Workers, func(other Worker) bool { return other.Has(w.Key()) })
+	})
 	l.Workers, l.Waiting = slices.Concat(earlier.Workers, own), earlier.Waiting
 	if len(l.Freed) < len(earlier.Freed) {
 		l.Freed = earlier.Freed

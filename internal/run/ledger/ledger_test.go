@@ -47,7 +47,7 @@ func TestVersion1Opens(t *testing.T) {
 	if want := (agenthue.Placement{Color: "green", Shade: 3, Mark: 1}); a.Placement != want || a.Number != 1 || a.Type != "Explore" {
 		t.Errorf("got %+v", a)
 	}
-	if l.PID != 7 || l.Pane != "%3" || l.Waiting["b"].IsZero() || l.Worker("b").Slot != 2 || l.Freed[0].Slot != 1 || l.Counts["Explore"] != 2 || !Keys(env)[key] {
+	if l.PID != 7 || l.Pane != "%3" || l.Waiting["b"].IsZero() || l.Workers[0].Slot != 2 || l.Freed[0].Slot != 1 || l.Counts["Explore"] != 2 || !Keys(env)[key] {
 		t.Errorf("got %+v among %v", l.head, Keys(env))
 	}
 }
@@ -65,8 +65,9 @@ func TestFindGivesTheLatestEntryHoweverOftenItIsAsked(t *testing.T) {
 			t.Fatalf("lookup %d found %+v", i, e)
 		}
 	}
-	if l.Add(entry(3, "late")); l.index["late"].Slot != 3 {
-		t.Error("the index lacks a later entry")
+	l.Add(entry(3, "late"))
+	if e, _ := l.Find("late"); e.Slot != 3 || len(l.After("call")) != 2 {
+		t.Error("a later entry is not found")
 	}
 }
 
@@ -116,8 +117,8 @@ func TestAChangeRunsWhereNothingCanBeSaved(t *testing.T) {
 	}
 	for _, env := range []project.Env{blocked, nil, func(string) string { return "" }} {
 		hasRun := false
-		if Update(env, key, func(*Ledger) { hasRun = true }); !hasRun {
-			t.Error("it did not run")
+		if isSaved := Update(env, key, func(l *Ledger) { hasRun = l.IsReadOnly() }); !hasRun || isSaved {
+			t.Errorf("it ran on a read-only ledger: %v; it was saved: %v", hasRun, isSaved)
 		}
 	}
 }

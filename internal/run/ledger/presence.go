@@ -7,6 +7,9 @@ type Presence struct {
 	PID     int    `json:"pid,omitempty"`
 	Started string `json:"started,omitempty"` // tells the process from a later one with its id
 
+	// Namespace is that of the id. A container has its own.
+	Namespace string `json:"namespace,omitempty"`
+
 	// The tmux pane that the host is in, such as "%3", and the socket of its server.
 	Pane   string `json:"pane,omitempty"`
 	Socket string `json:"socket,omitempty"`

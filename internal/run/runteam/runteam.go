@@ -7,9 +7,8 @@ package runteam
 
 import (
 	"cmp"
-	"maps"
 	"slices"
-	"strconv"
+	"time"
 
 	"github.com/charmbracelet/colorprofile"
 
@@ -17,7 +16,6 @@ import (
 	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/ledger"
-	"github.com/agenthue/agenthue/internal/text"
 	"github.com/agenthue/agenthue/theme"
 )
 
@@ -47,44 +45,59 @@ type Run struct {
 	run.State
 	Team *agenthue.Team
 
-	options Options
-	fleet   Fleet
-	ledger  *ledger.Ledger // as it was when the first agent joined; nil until then
-	members map[string]*member
-	counts  map[string]int // the highest number of each type
-	ends    int
+	options  Options
+	fleet    Fleet
+	members  map[string]*member
+	leadsOwn *ledger.Entry  // the lead's automatic colour; nil until it joins
+	counts   map[string]int // the highest number of each type
+	ends     int
 
-	earlier  map[string]*Run // by id: the runs that agents work on from
-	recorder *Recorder       // nil unless the run is shared
+	ledger       *ledger.Ledger    // as it was last read; nil until the first agent joins
+	owners       map[string]string // agents' ids, by the keys of their entries
+	lastRecorded string            // the key of the entry that was last found in the ledger
+	earlier      map[string]*Run   // by id: the runs that agents work on from
+
+	isShared bool
+	recorder *Recorder // nil unless the run is shared and may write to its ledger
 }
 
 // A member is what an agent was given, and why.
 type member struct {
 	ledger.Entry
-	label, declared string
-	ended           int // its place among the ends; 0 while it holds its colour
+	details
+	wasShown bool
+	ended    int       // its place among the ends; 0 while it holds its colour
+	since    time.Time // when it last came back, if it has
 }
+
+// details are what an agent's label and colour depend on.
+type details struct{ name, agentType, call, declared string }
 
 // New empties team for a run. With nil options, colours come from the run alone.
 func New(team *agenthue.Team, options *Options) *Run {
 	team.Reset()
-	return &Run{Team: team, options: *cmp.Or(options, &Options{}), members: map[string]*member{}, counts: map[string]int{}}
+	return &Run{Team: team, options: *cmp.Or(options, &Options{}), members: map[string]*member{}, counts: map[string]int{}, owners: map[string]string{}}
 }
 
 // Apply folds in an event. It returns the event's agent, or nil for the human.
 func (r *Run) Apply(e *run.Event) *run.Agent {
 	a := r.State.Apply(e)
-	switch {
-	case e.Kind == run.Join:
+	if e.Kind == run.Join {
 		r.join(r.Agent(e.Info.ID))
-	case a == nil || a.ID == run.LeadID:
-	case e.Kind == run.End && r.members[a.ID].ended == 0:
+	}
+	if a == nil || a.ID == run.LeadID || !e.Kind.IsShown() {
+		return a
+	}
+	m := r.members[a.ID]
+	m.wasShown = true
+	switch {
+	case e.Kind == run.End && m.ended == 0:
 		r.ends++
-		r.members[a.ID].ended = r.ends
+		m.ended = r.ends
 		r.Team.Retire(a.ID)
 		r.share(a)
-	case e.Kind == run.Start && r.members[a.ID].ended > 0:
-		r.members[a.ID].ended = 0
+	case e.Kind == run.Start && m.ended > 0:
+		m.ended, m.since = 0, e.Time
 		r.Team.Join(a.ID)
 		r.share(a)
 	}
@@ -105,7 +118,11 @@ func (r *Run) CaughtUp() error { return nil }
 func (r *Run) DropOldest() {
 	id := r.State.DropOldest().ID
 	r.Team.Leave(id)
+	delete(r.owners, r.members[id].Key())
 	delete(r.members, id)
+	if id == run.LeadID {
+		r.leadsOwn = nil
+	}
 }
 
 func (r *Run) key() ledger.Key {
@@ -120,8 +137,14 @@ func (r *Run) begin() {
 		r.fleet = r.options.FleetOf(r.key().Host, r.Folder)
 		reserve(r.Team, r.fleet)
 	}
+	r.readLedger()
+}
+
+func (r *Run) readLedger() {
 	r.ledger = ledger.Read(r.options.Env, r.key())
-	maps.Copy(r.counts, r.ledger.Counts)
+	for agentType, number := range r.ledger.Counts {
+		r.counts[agentType] = max(r.counts[agentType], number)
+	}
 }
 
 // join gives a new agent its label and colour, or applies what the run has since said of one.
@@ -129,111 +152,95 @@ func (r *Run) join(a *run.Agent) {
 	if r.ledger == nil {
 		r.begin()
 	}
-	declared := declaredColor(r.Team, r.fleet, &a.AgentInfo)
-	m := r.members[a.ID]
+	m, said := r.members[a.ID], details{a.Name, a.Type, a.Call, declaredColor(r.Team, r.fleet, &a.AgentInfo)}
 	if m == nil {
 		m = new(member)
 		r.members[a.ID] = m
-	} else if m.declared == declared && m.label == Label(&a.AgentInfo, m.Entry) && m.Type == a.Type {
+	} else if m.details == said {
 		return
 	}
-	if a.ID == run.LeadID {
-		r.recolorLead(m, declared)
+	m.details = said
+	if a.ID == run.LeadID && r.leadsOwn == nil {
+		r.placeLead(a)
 	}
-	m.declared = declared
-	entry, isKnown := r.recorded(a, declared)
-	if r.recorder != nil {
-		r.update(func(l *ledger.Ledger) { entry, isKnown = r.record(l, a), true })
+	entry, isPlaced := r.share(a)
+	if !isPlaced {
+		entry, isPlaced = r.recorded(a)
 	}
-	if !isKnown {
-		entry = m.Entry
-		defer r.holdColorsToCome()()
+	if !isPlaced {
+		// An agent whose type comes late keeps the colour that it was shown in.
+		entry, isPlaced = m.Entry, m.wasShown && a.ID != run.LeadID && agrees(m.Entry, &a.AgentInfo)
+		if entry.IDs == nil || a.ID == run.LeadID {
+			entry.IDs = []string{r.sighting(a).ID}
+		}
 	}
 	number(&entry, &a.AgentInfo, r.counts)
-	r.give(a, entry, isKnown)
+	r.give(a, entry, isPlaced)
 }
 
-// holdColorsToCome keeps an agent that the ledger lacks from taking the colour of one
-// that it has at work, and that the run has yet to show.
-func (r *Run) holdColorsToCome() (release func()) {
-	var standIns []string
-	for _, w := range r.ledger.Workers {
-		if !IsLead(w.Entry) && !slices.ContainsFunc(w.IDs, func(id string) bool { return r.members[id] != nil }) {
-			standIns = append(standIns, r.Team.Join(standIn+w.IDs[0], agenthue.WithLabel("?"), agenthue.WithPlacement(w.Placement)).Name())
-		}
+func (r *Run) sighting(a *run.Agent) *Sighting {
+	s := &Sighting{AgentInfo: a.AgentInfo, IsAnothers: func(entry ledger.Entry) bool { return cmp.Or(r.owners[entry.Key()], a.ID) != a.ID }}
+	if a.ID == run.LeadID {
+		s.ID = leadKey(r.members[a.ID].declared)
+	} else if a.Call != "" {
+		s.Aliases = []string{a.Call}
 	}
-	return func() {
-		for _, name := range standIns {
-			r.Team.Leave(name)
-		}
-	}
+	return s
 }
-
-// standIn begins the name of a member of the team that only holds a colour.
-const standIn = "\x00"
 
 // recorded finds what the agent was given in this run's ledger, or in the run that it started in.
-func (r *Run) recorded(a *run.Agent, declared string) (ledger.Entry, bool) {
-	entry, found := r.ledger.Find(idsOf(&a.AgentInfo, declared)...)
-	if !found && a.StartedIn != "" {
+func (r *Run) recorded(a *run.Agent) (ledger.Entry, bool) {
+	s := r.sighting(a)
+	if s.ID == run.LeadID {
+		return *r.leadsOwn, true
+	}
+	if r.isShared { // but cannot write, or it would not have come here
+		r.readLedger()
+	}
+	entry, found := s.Find(r.ledger)
+	if found && a.ID != run.LeadID {
+		r.lastRecorded = entry.Key()
+	} else if !found && a.StartedIn != "" {
 		entry, found = r.entryInEarlierRun(a)
 	}
 	return entry, found && agrees(entry, &a.AgentInfo)
+}
+
+// colorsToCome lists what an agent that the ledger lacks should keep clear of: the lead's automatic
+// colour, and the colours of the ledger's next agents, which the run has yet to show.
+func (r *Run) colorsToCome(a *run.Agent) (colors []agenthue.Placement) {
+	const mostLookedAt = 8
+	if a.ID != run.LeadID && r.leadsOwn != nil && r.members[run.LeadID].declared != "" {
+		colors = append(colors, r.leadsOwn.Placement)
+	}
+	add := func(entry ledger.Entry) {
+		if entry.Key() != run.LeadID && r.owners[entry.Key()] == "" && !slices.Contains(colors, entry.Placement) {
+			colors = append(colors, entry.Placement)
+		}
+	}
+	next := r.ledger.After(r.lastRecorded)
+	for _, entry := range next[:min(len(next), mostLookedAt)] {
+		add(entry)
+	}
+	for _, w := range r.ledger.Workers {
+		if len(colors) < 2*mostLookedAt {
+			add(w.Entry)
+		}
+	}
+	return colors
 }
 
 // give sets an agent's label and colour in the team. The colour is the entry's if it
 // is placed, and otherwise the team chooses it.
 func (r *Run) give(a *run.Agent, entry ledger.Entry, isPlaced bool) {
 	m := r.members[a.ID]
-	m.label = Label(&a.AgentInfo, entry)
-	options := []agenthue.JoinOption{agenthue.WithLabel(m.label), agenthue.WithColor(m.declared), agenthue.WithHashKey(cmp.Or(a.Name, a.Type))}
-	if isPlaced {
-		options = append(options, agenthue.WithPlacement(entry.Placement))
+	color := agenthue.WithPlacement(entry.Placement)
+	if !isPlaced {
+		color = agenthue.WithRoomFor(r.colorsToCome(a)...)
 	}
-	entry.IDs, entry.Placement = idsOf(&a.AgentInfo, m.declared), r.Team.Join(a.ID, options...).Placement()
-	m.Entry = entry
-	if m.ended > 0 {
-		r.Team.Retire(a.ID)
-	}
+	id := r.Team.Join(a.ID, agenthue.WithLabel(Label(&a.AgentInfo, entry)), agenthue.WithColor(m.declared), color, hashKey(a), agenthue.StayRetired())
+	m.Entry, m.Placement = entry, id.Placement()
+	r.owners[entry.Key()] = a.ID
 }
 
-// recolorLead prepares for a change of the lead's colour, as by /color. A stand-in holds
-// its automatic colour meanwhile, so that the lead can go back to it.
-func (r *Run) recolorLead(lead *member, declared string) {
-	switch {
-	case lead.IDs == nil:
-	case lead.declared == "" && declared != "":
-		r.Team.Leave(run.LeadID)
-		r.Team.Join(standIn, agenthue.WithLabel(lead.label), agenthue.WithPlacement(lead.Placement))
-	case lead.declared != "" && declared == "":
-		r.Team.Leave(run.LeadID)
-		if id, isHeld := r.Team.Lookup(standIn); isHeld {
-			r.Team.Leave(standIn)
-			r.Team.Join(run.LeadID, agenthue.WithPlacement(id.Placement()))
-		}
-	}
-}
-
-// number gives an agent that has no name the next number of its type, unless it has one.
-func number(entry *ledger.Entry, info *run.AgentInfo, counts map[string]int) {
-	if info.Type != "" && info.Type != entry.Type {
-		if entry.Number > 0 && counts[entry.Type] == entry.Number {
-			counts[entry.Type]--
-		}
-		entry.Type, entry.Number = info.Type, 0
-		if info.Name == "" && info.ID != run.LeadID {
-			entry.Number = counts[info.Type] + 1
-		}
-	}
-	if entry.Number > counts[entry.Type] {
-		counts[entry.Type] = entry.Number
-	}
-}
-
-// Label is an agent's name, or else its type and number.
-func Label(info *run.AgentInfo, entry ledger.Entry) string {
-	if info.Name == "" && entry.Number > 0 {
-		return text.Line(entry.Type) + " " + strconv.Itoa(entry.Number)
-	}
-	return cmp.Or(info.Name, entry.Type, info.ID)
-}
+func hashKey(a *run.Agent) agenthue.JoinOption { return agenthue.WithHashKey(cmp.Or(a.Name, a.Type)) }
