@@ -196,9 +196,14 @@ func (f *finder) add(r rollout) {
 	case r.Parent == "" || r.ID == f.leadID:
 	case !f.inRun[r.Parent]:
 		f.byParent[r.Parent] = append(f.byParent[r.Parent], r)
+	case r.isHelper:
+		// Its steps are its parent's. Those of a journal are the lead's.
+		t := f.Thread(r.path, func() merge.Parser { return &helperParser{} })
+		t.ID, t.IsJournal = r.Parent, r.Parent == f.leadID
+		f.found = append(f.found, t)
 	default:
 		t := withBodiesIfPlain(f.Thread(r.path, func() merge.Parser { return &parser{isChild: true} }))
-		t.AgentInfo, t.EndsItself, t.MayHaveNoCall = r.AgentInfo, true, r.isReview
+		t.AgentInfo, t.EndsItself, t.MayHaveNoCall = r.AgentInfo, true, r.isReview || r.isSideChat
 		f.found, f.inRun[r.ID] = append(f.found, t), true
 		children := f.byParent[r.ID]
 		delete(f.byParent, r.ID)

@@ -12,8 +12,7 @@ import (
 	"github.com/agenthue/agenthue/internal/run/format/lines"
 )
 
-// A header is a rollout's session_meta. Parent is set only for an agent of a
-// team: Codex also starts threads of its own, to judge approvals or keep memories.
+// A header is a rollout's session_meta.
 type header struct {
 	run.AgentInfo
 	folder, path string // path is as in /root/name, under multi_agent_v2
@@ -22,9 +21,12 @@ type header struct {
 	began   time.Time
 	baseEnd int // of a rewind: the ordinal of the first line that it abandons
 
-	isSubagent, isReview bool
-	isRewound            bool // it continues from the middle of the thread's previous file
-	hasItems             bool // what is said is recorded in item_completed events
+	isSubagent bool // it is not a run of its own
+	isReview   bool // /review started it
+	isSideChat bool // /side started it
+	isHelper   bool // Codex started it for itself, as to judge approvals
+	isRewound  bool // it continues from the middle of the thread's previous file
+	hasItems   bool // what is said is recorded in item_completed events
 }
 
 // readHeader reports false while a file has no whole line.
@@ -60,6 +62,8 @@ func scanHeader(s *jsonscan.Scanner) (h header) {
 			source = gjson.Get(s.Raw(), "subagent")
 		case "parent_thread_id":
 			parent = s.Text()
+		case "thread_source":
+			h.isSideChat = s.Text() == "tui_side_chat"
 		case "forked_from_id":
 			forkedFrom = s.Text()
 		case "history_base":
@@ -71,12 +75,18 @@ func scanHeader(s *jsonscan.Scanner) (h header) {
 			h.firstOrdinal = s.Int()
 		}
 	}
-	h.isSubagent, h.isReview, h.isRewound = source.Exists() || parent != "", source.Str == "review", base != "" && forkedFrom == ""
-	if spawn := source.Get("thread_spawn"); spawn.Exists() {
+	h.isSubagent = source.Exists() || parent != "" || h.isSideChat
+	h.isReview, h.isRewound = source.Str == "review", base != "" && forkedFrom == ""
+	switch spawn := source.Get("thread_spawn"); {
+	case spawn.Exists():
 		h.Parent, h.path = cmp.Or(spawn.Get("parent_thread_id").Str, parent), spawn.Get("agent_path").Str
 		h.Name, h.Type = cmp.Or(nameOf(h.path), spawn.Get("agent_nickname").Str), cmp.Or(spawn.Get("agent_role").Str, spawn.Get("agent_type").Str)
-	} else if h.isReview {
+	case h.isReview:
 		h.Parent, h.Type = parent, "review"
+	case h.isSideChat:
+		h.Parent, h.Type = forkedFrom, "side"
+	default:
+		h.Parent, h.isHelper = parent, parent != ""
 	}
 	// The line holds the whole system prompt.
 	for _, field := range []*string{&h.ID, &h.Parent, &h.Name, &h.Type, &h.folder, &h.path} {

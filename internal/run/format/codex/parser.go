@@ -138,10 +138,13 @@ func (p *parser) addHeader(h header) {
 		return
 	}
 	p.header, p.user.hasEvents, p.assistant.hasEvents = h, h.hasItems, h.hasItems
-	if h.isRewound {
+	switch {
+	case h.isRewound:
 		p.out.Add(merge.RewindBy(p.prompts.rewindTo(h.baseEnd)))
-	} else if !p.isChild {
+	case !p.isChild:
 		p.out.Add(merge.Step{Kind: merge.Folder, Text: h.folder})
+	case h.isSideChat: // It has no task. Otherwise the person's first words would be shown as the lead's.
+		p.out.Add(merge.Step{Kind: merge.Prompt})
 	}
 }
 
@@ -183,7 +186,8 @@ func (p *parser) addEvent(l *line) {
 		p.failure = ""
 		if p.isChild {
 			cause := l.get("turn_attribution")
-			p.isHumansTurn, p.hasBegun = p.hasBegun && cause.Exists() && cause.Get("parent_turn_id").Str == "", true
+			p.isHumansTurn = p.header.isSideChat || p.hasBegun && cause.Exists() && cause.Get("parent_turn_id").Str == ""
+			p.hasBegun = true
 			p.out.Add(merge.Step{Kind: merge.Launch, Agent: p.header.ID, Status: run.Running})
 		}
 	case "error":

@@ -77,7 +77,7 @@ func requestIn(text string) string {
 		}
 		_, rest, _ := strings.Cut(trimmed, "</"+replyTag+">")
 		return cmp.Or(strings.TrimSpace(strings.Join(answers, "\n")+rest), text)
-	} else if hasAnyPrefix(trimmed, "#", "<") {
+	} else if opensContext(trimmed) {
 		for _, heading := range []string{"## My request for Codex:", "## My request:"} {
 			if _, request, ok := strings.Cut("\n"+trimmed, "\n"+heading); ok {
 				return strings.TrimSpace(request)
@@ -85,6 +85,13 @@ func requestIn(text string) string {
 		}
 	}
 	return text
+}
+
+// opensContext reports whether text begins as an editor's context does: with a tag, or with a
+// heading such as "# Context from my IDE setup:". A person's own title seldom ends in a colon.
+func opensContext(text string) bool {
+	first, _, _ := strings.Cut(text, "\n")
+	return strings.HasPrefix(first, "<") || strings.HasPrefix(first, "#") && strings.HasSuffix(strings.TrimSpace(first), ":")
 }
 
 // addQuestions reads a message that asks the human something while the agent works on.

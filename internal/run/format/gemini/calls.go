@@ -84,6 +84,9 @@ func (p *parser) addCalls(calls []call) {
 	for i := range calls {
 		if c := &calls[i]; c.tool != "" && !isAnswer(c) && p.called.Add(c.id) {
 			p.out.Add(c.step())
+			if c.tool == "web_fetch" || c.tool == "google_web_search" { // Each asks a model.
+				p.noteUnrecorded()
+			}
 		}
 	}
 	for i := range calls {

@@ -167,6 +167,8 @@ func (p *parser) addMessage(m *record) {
 	case m.kind == "error":
 		p.isExplained = true
 		p.out.Add(merge.Step{Kind: merge.Fail, Text: errorText(p.textOf(m.content))})
+	case m.kind == "info" && m.content == `""`: // the only trace of a /compress that saved nothing
+		p.noteUnrecorded()
 	case m.kind == "info" && m.content == `"Request cancelled."`:
 		p.isExplained = true
 		p.out.Add(merge.Step{Kind: merge.Stop, Status: run.Stopped})
@@ -179,6 +181,11 @@ func (p *parser) addMessage(m *record) {
 			}
 		}
 	}
+}
+
+// noteUnrecorded is called at each sign of a request whose tokens are in no file.
+func (p *parser) noteUnrecorded() {
+	p.out.Add(merge.Step{Kind: merge.Gap, Text: "the tokens of summaries and web tools, which Gemini CLI does not record"})
 }
 
 func (p *parser) textOf(content string) string {
@@ -198,15 +205,16 @@ func errorText(message string) string {
 }
 
 func (p *parser) addPrompt(m *record) {
-	typed := strings.TrimSpace(merge.WithoutTag(p.textOf(m.content), "hook_context"))
-	switch {
-	case strings.HasPrefix(typed, "<session_context>"):
+	typed := merge.WithoutTag(p.textOf(m.content), "hook_context")
+	switch trimmed := strings.TrimSpace(typed); {
+	case strings.HasPrefix(trimmed, "<session_context>"):
 		p.recordsHistory = true
 		return
-	case strings.HasPrefix(typed, "<") && strings.Contains(typed, "</state_snapshot>"):
+	case strings.HasPrefix(trimmed, "<") && strings.Contains(trimmed, "</state_snapshot>"):
 		p.isCompacting = true
+		p.noteUnrecorded()
 		return
-	case typed == "" || isFromHost(typed, p.isChild):
+	case trimmed == "" || isFromHost(trimmed, p.isChild):
 		return
 	case m.display != "" && m.display != "null":
 		typed = p.textOf(m.display)

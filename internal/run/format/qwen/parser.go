@@ -25,6 +25,11 @@ type parser struct {
 	calls calls
 
 	promptParents []string // of the human's prompts that no rewind has abandoned
+
+	// unclaimed is what the lead's requests have used since its last reply. The next
+	// reply repeats that figure, but the summary of an automatic compaction does not.
+	unclaimed run.Tokens
+	hasGap    bool
 }
 
 type record struct {
@@ -144,11 +149,16 @@ func (p *parser) addReply(r *record) {
 	if text := parts.Text(p.parts); text != "" {
 		p.out.Add(merge.Step{Kind: merge.Say, Text: text})
 	}
+	p.unclaimed = run.Tokens{}
 	hasCalls := false
 	for _, part := range p.parts {
 		if part.IsCall {
 			hasCalls = true
-			p.out.Add(p.calls.call(part.Call, part.Tool, part.JSON))
+			call := p.calls.call(part.Call, part.Tool, part.JSON)
+			p.out.Add(call)
+			if call.Tool == "web_fetch" { // A model reads the page.
+				p.noteUnrecorded(r)
+			}
 		}
 	}
 	if r.usage != "" && !r.isInherited {
@@ -158,31 +168,6 @@ func (p *parser) addReply(r *record) {
 	if !hasCalls && r.agentID == "" {
 		p.out.Add(merge.Step{Kind: merge.Stop})
 	}
-}
-
-// tokensOf reads counts whose prompt includes what was cached. Whether the output
-// includes thoughts depends on the provider, so it is taken from the total.
-func tokensOf(usage string) run.Tokens {
-	var prompt, cached, output, thoughts, total int
-	s := jsonscan.New(usage)
-	for key := range s.Fields {
-		switch key {
-		case "promptTokenCount":
-			prompt = s.Int()
-		case "cachedContentTokenCount":
-			cached = s.Int()
-		case "candidatesTokenCount":
-			output = s.Int()
-		case "thoughtsTokenCount":
-			thoughts = s.Int()
-		case "totalTokenCount":
-			total = s.Int()
-		}
-	}
-	if total != prompt+output {
-		output += thoughts
-	}
-	return run.Tokens{Input: max(prompt-cached, 0), Output: output, CacheRead: cached}
 }
 
 // givenName returns the name in a custom_title record, unless a model chose it.
@@ -206,20 +191,11 @@ func (p *parser) addSystem(r *record) {
 			p.addTyped(r, payload.Get("rawCommand").Str)
 		}
 	case "ui_telemetry":
-		if strings.Contains(payload.Raw, `"qwen-code.api_error"`) {
-			p.addError(payload.Get("uiEvent"))
-		}
-	}
-}
-
-// addError reads the only record of a model's error, the lead's or a sub-agent's.
-func (p *parser) addError(event gjson.Result) {
-	message, code := cmp.Or(event.Get("error_message").Str, event.Get("error").Str), event.Get("status_code").Int()
-	isFinal := code/100 == 4 && code != 429 // a rate limit or a server's error is tried again
-	switch agent := event.Get("subagent_id").Str; {
-	case agent != "" && isFinal:
-		p.out.Add(merge.Step{Kind: merge.Report, Agent: agent, Status: run.Failed, Text: message, Key: string(run.Failed)})
-	case strings.Contains(event.Get("prompt_id").Str, "########") && !event.Get("subagent_name").Exists(): // not a request on the side
-		p.out.Add(merge.Step{Kind: merge.Fail, Text: message})
+		p.addTelemetry(r)
+	case "chat_compression":
+		p.addExtra(p.unclaimed)
+		p.unclaimed = run.Tokens{}
+	case "file_history_snapshot": // Only the terminal interface writes these. It asks a model what to suggest next.
+		p.noteUnrecorded(r)
 	}
 }
