@@ -195,7 +195,9 @@ func (p *parser) addEvent(l *line) {
 	case "task_complete", "turn_complete":
 		p.endTurn(l.get("error.message").Str)
 	case "turn_aborted":
-		p.out.Add(merge.Step{Kind: merge.Stop, Status: run.Stopped})
+		if p.hasBegun || !p.header.isSideChat { // A side chat opens by aborting its copy of its parent's turn.
+			p.out.Add(merge.Step{Kind: merge.Stop, Status: run.Stopped})
+		}
 	case "thread_rolled_back":
 		p.out.Add(merge.RewindBy(int(l.get("num_turns").Int())))
 	}

@@ -92,6 +92,8 @@ func (p *parser) addSteps(e *event) {
 		p.addUsage(e)
 	case "session.compaction_complete":
 		p.addUsage(e)
+	case "model.model_call_success":
+		p.addAside(e)
 	case "tool.execution_start":
 		p.addCall(e)
 	case "tool.execution_complete":
@@ -111,9 +113,9 @@ func (p *parser) addSteps(e *event) {
 	}
 }
 
-// addPrompt takes the content, which is what was typed. What the host wraps around it is in other fields.
+// addPrompt takes the content, which is what was typed. The time and attached files are in other fields.
 func (p *parser) addPrompt(e *event) {
-	step, to := merge.Step{Kind: merge.Prompt, Text: e.text()}, p.speaker(e)
+	step, to := merge.Step{Kind: merge.Prompt, Text: withoutPasteTags(e.text())}, p.speaker(e)
 	switch sender, isFromAgent := strings.CutPrefix(e.source, "agent-"); {
 	case strings.HasPrefix(e.source, "skill-"), e.source == "system", e.get("isAutopilotContinuation").Bool():
 		return
@@ -161,6 +163,16 @@ func (p *parser) addUsage(e *event) {
 		p.addReply(merge.Reply{Model: model, Tokens: tokens})
 	default:
 		p.addReply(merge.Reply{Extra: tokens})
+	}
+}
+
+// addAside counts a request outside the conversation, as for /ask. Those that the
+// human or an agent initiated are counted by other events.
+func (p *parser) addAside(e *event) {
+	if usage := e.get("responseUsage"); e.get("modelCall.initiator").Raw == "null" {
+		count := func(path string) int { return int(usage.Get(path).Int()) }
+		cached := count("prompt_tokens_details.cached_tokens")
+		p.addReply(merge.Reply{Extra: run.Tokens{Input: max(count("prompt_tokens")-cached, 0), Output: count("completion_tokens"), CacheRead: cached}})
 	}
 }
 

@@ -42,7 +42,10 @@ func (f Format) Processes(env project.Env) (found []run.Process) {
 		field := func(key string) gjson.Result { return gjson.GetBytes(data, key) }
 		p := run.Process{RunID: field("sessionId").Str, PID: int(field("pid").Int()), Began: run.UnixMilli(field("startedAt").Int())}
 		_, started, _ := strings.Cut(field("procStart").Str, ":") // "BOOT:TICKS" on Linux, and null elsewhere
-		if p.RunID != "" && project.IsRunning(p.PID, started) {
+		if namespace := field("pidNs"); namespace.Type == gjson.Number {
+			p.IsOutOfSight = project.IsOtherNamespace("pid:[" + namespace.Raw + "]")
+		}
+		if p.RunID != "" && (p.IsOutOfSight || project.IsRunning(p.PID, started)) {
 			found = append(found, p)
 		}
 	}

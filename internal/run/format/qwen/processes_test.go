@@ -31,6 +31,17 @@ func TestASessionIsAliveWhileItsProcessIs(t *testing.T) {
 	}
 }
 
+func TestAProcessInAContainerIsOutOfSight(t *testing.T) {
+	if !project.IsOtherNamespace("pid:[1]") {
+		t.Skip("this system has no namespaces")
+	}
+	home := t.TempDir()
+	runtest.Append(t, filepath.Join(home, ".qwen", "sessions", "1.json"), fmt.Sprintf(`{"pid":%d,"pidNs":1,"sessionId":"s"}`, math.MaxInt32))
+	if got := (qwen.Format{}).Processes(ostest.Env(home)); len(got) != 1 || !got[0].IsOutOfSight {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestAHeadlessRunKeepsNoProcessRecord(t *testing.T) {
 	chats := t.TempDir()
 	runtest.Append(t, filepath.Join(chats, "terminal.runtime.json"), "{}")
