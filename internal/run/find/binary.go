@@ -42,6 +42,22 @@ func refuseBinary(opening string) error {
 	return nil
 }
 
+// refuseBinaryPipe is refuseBinary for what a pipe gives first. It consumes nothing.
+func refuseBinaryPipe(pipe *lines.Reader) error {
+	if err := pipe.Fill(lines.BlockSize); err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	return refuseBinaryLines(pipe)
+}
+
+// refuseBinaryLines is refuseBinary for what has been buffered.
+func refuseBinaryLines(from *lines.Reader) error {
+	if whole := from.Buffered(); whole != "" && strings.TrimLeft(whole, "\x00") == "" {
+		return errBinary // Zeros alone, with no line after them.
+	}
+	return refuseBinary(from.Start(binarySample))
+}
+
 // isBinary counts the control characters that no terminal program prints: 9% of random
 // bytes are such. Many zeros in a row count as one, since a crash or a rotation can
 // leave a hole in a log. Invalid UTF-8 does not count, since a log may have another encoding.
@@ -67,7 +83,9 @@ type compressing interface{ Compresses() }
 
 // checkCompressed refuses a compressed file unless its host wrote it so. It consumes nothing.
 func checkCompressed(content *lines.Reader) error {
-	if err := content.Fill(lines.BlockSize); err != nil && !errors.Is(err, io.EOF) {
+	if err := content.Fill(lines.BlockSize); errors.Is(err, io.EOF) {
+		return errors.New("compressed with zstd, and empty")
+	} else if err != nil {
 		return err
 	}
 	first, _, _ := strings.Cut(content.Buffered(), "\n")

@@ -76,10 +76,8 @@ func (r *reading) lookAhead(ctx context.Context, isWithinLog bool) (*tally, erro
 	isLate := false
 	err := r.in.Repeat(ctx, r.out, func() error {
 		if !isWithinLog && t.bytes < binarySample {
-			if err := refuseBinary(from.Start(binarySample)); err != nil {
+			if err := refuseBinaryLines(from); err != nil {
 				return err
-			} else if whole := from.Buffered(); whole != "" && strings.TrimLeft(whole, "\x00") == "" {
-				return errBinary // Zeros alone, with no line after them.
 			}
 		}
 		t.add(from.Buffered()[t.bytes:])

@@ -5,14 +5,17 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/find"
+	"github.com/agenthue/agenthue/internal/run/format/plain"
 	"github.com/agenthue/agenthue/internal/testkit/ostest"
 	"github.com/agenthue/agenthue/internal/testkit/runtest"
 )
@@ -62,20 +65,36 @@ func TestRunsAreListedByTheirNamesAndOpenedUnderTheirIDs(t *testing.T) {
 	}
 }
 
+func addPiRun(t *testing.T, home, folder string) {
+	t.Helper()
+	slug := strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(strings.TrimPrefix(folder, "/"))
+	runtest.Append(t, filepath.Join(folder, "README.md"), "")
+	runtest.Append(t, filepath.Join(home, ".pi", "agent", "sessions", "--"+slug+"--", "time_p.jsonl"),
+		`{"type":"session","id":"p","cwd":`+string(run.ContentOf(folder))+"}\n"+`{"type":"message","message":{"role":"user","content":"Hi."}}`+"\n")
+}
+
 func TestPiFindsAProjectWithAnAccentAndASpace(t *testing.T) {
 	home := ostest.TempDir(t)
-	project := filepath.Join(home, "Café au lait")
-	slug := strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(strings.TrimPrefix(project, "/"))
-	runtest.Append(t, filepath.Join(project, "README.md"), "")
-	runtest.Append(t, filepath.Join(home, ".pi", "agent", "sessions", "--"+slug+"--", "time_p.jsonl"),
-		`{"type":"session","id":"p","cwd":`+string(run.ContentOf(project))+"}\n"+`{"type":"message","message":{"role":"user","content":"Hi."}}`+"\n")
-	spellings := []string{project}
-	if _, err := os.Stat(strings.ToUpper(project)); err == nil { // Case does not count on this system.
-		spellings = append(spellings, strings.ToUpper(project))
+	folder := filepath.Join(home, "Café au lait")
+	addPiRun(t, home, folder)
+	spellings := []string{folder}
+	if _, err := os.Stat(strings.ToUpper(folder)); err == nil { // Case does not count on this system.
+		spellings = append(spellings, strings.ToUpper(folder))
 	}
 	for _, typed := range spellings {
 		if found := find.First(1, find.OfProject(typed, ostest.Env(home))); len(found) != 1 {
 			t.Errorf("%s has no run", typed)
+		}
+	}
+}
+
+func TestPiFindsAProjectWithADecomposedAccent(t *testing.T) {
+	home := ostest.TempDir(t)
+	decomposed, composed := filepath.Join(home, "Cafe\u0301"), filepath.Join(home, "Caf\u00e9")
+	addPiRun(t, home, decomposed)
+	for typed, want := range map[string]bool{decomposed: true, composed: project.ThisSystem == project.MacOS} {
+		if found := find.First(1, find.OfProject(typed, ostest.Env(home))); (len(found) == 1) != want {
+			t.Errorf("%+q has the runs %+v", typed, found)
 		}
 	}
 }
@@ -143,6 +162,16 @@ func TestACompressedRolloutIsListedOnceAndFollowedWhenResumed(t *testing.T) {
 	runtest.Equal(t, "live", live, runtest.Read(t, request).String())
 }
 
+func TestACompressedRolloutThatIsCutShortSaysWhyItIsNoRun(t *testing.T) {
+	file := fixture(t, "codex", "needs-you")[0]
+	request, whole := runtest.In(t.TempDir(), file.Name+".zst"), compressed(t, string(file.Data))
+	runtest.Append(t, request.Path, whole[:len(whole)/2])
+	cut := find.Candidates(run.Scope{Env: request.Env})[0]
+	if cut.Format.Describe(&cut) || cut.Err == nil {
+		t.Errorf("described %+v", cut)
+	}
+}
+
 func TestBinaryInputIsRefused(t *testing.T) {
 	random := make([]byte, 4000)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(random)
@@ -159,6 +188,7 @@ func TestBinaryInputIsRefused(t *testing.T) {
 		{"app.log.zst", compressed(t, "web | up\n"), "zstd -dc"},
 		{"claude.jsonl.zst", compressed(t, said("a")), "zstd -dc"},
 		{"cut.jsonl.zst", whole[:len(whole)/2], "cannot be decompressed"},
+		{"flipped.jsonl.zst", whole[:len(whole)-1] + string([]byte{^whole[len(whole)-1]}), "cannot be decompressed"},
 		{"bomb.jsonl.zst", whole + strings.Repeat(compressed(t, strings.Repeat(strings.Repeat(" ", 1<<16)+"\n", 64)), 20), "limit of 500 times"},
 	} {
 		request := runtest.In(t.TempDir(), c.name)
@@ -169,6 +199,12 @@ func TestBinaryInputIsRefused(t *testing.T) {
 		request.Stream = strings.NewReader(c.content)
 		if got := runtest.Read(t, request); len(got.Events) > 0 || !strings.HasPrefix(got.String(), "error") {
 			t.Errorf("%s from a pipe: %.100s", c.name, got)
+		}
+		for _, request.Options = range []plain.Options{{Prefix: regexp.MustCompile("^.")}, {AgentField: "a", TextField: "b"}} {
+			request.Stream = strings.NewReader(c.content)
+			if got := runtest.Read(t, request); len(got.Events) > 0 || !strings.HasPrefix(got.String(), "error") {
+				t.Errorf("%s from a pipe, with %+v: %.100s", c.name, request.Options, got)
+			}
 		}
 	}
 }

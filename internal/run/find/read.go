@@ -63,6 +63,11 @@ func (r *Request) read(ctx context.Context, out *run.Emitter, shown *int) error 
 			in.WatchOwnFolder()
 		}
 	}
+	if !in.IsFile && (r.AgentField != "" || r.Prefix != nil) { // Otherwise the pipe is checked as its format is detected.
+		if err := refuseBinaryPipe(in.Lines); err != nil {
+			return err
+		}
+	}
 	if r.AgentField != "" {
 		return plain.ReadFields(ctx, in, r.Options, out)
 	}

@@ -5,6 +5,8 @@ package codex
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -107,6 +109,12 @@ func (f Format) Describe(recording *run.Recording) bool {
 	}
 	p := &parser{}
 	if !merge.Describe(recording, p) || p.header.isSubagent {
+		// A compressed file that is cut short may give no line at all, and so hide the latest run.
+		if p.header.ID == "" && lines.IsCompressed(recording.Path) {
+			if _, err := lines.At(recording.Path, 0); !errors.Is(err, fs.ErrNotExist) {
+				recording.Err = err
+			}
+		}
 		return false
 	}
 	if f.names != nil {
