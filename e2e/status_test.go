@@ -53,6 +53,13 @@ func (d desk) tmux(args ...string) string {
 	return strings.TrimSpace(string(output))
 }
 
+// outside runs agenthue in a second terminal, which is not in tmux.
+func (d desk) outside(args ...string) *session {
+	cmd := command(d.T, d.dir, args...)
+	cmd.Env = append(cmd.Env, "PATH="+os.Getenv("PATH"), "TMUX_TMPDIR="+d.dir)
+	return start(d.T, cmd, color.Black)
+}
+
 // host starts a pane in a session of its own, whose shim says that the run's lead waits for permission.
 func (d desk) host(folder, id string) (pane string) {
 	saveRun(d.T, d.dir, folder, id, `{"type":"tool_use","id":"t","name":"Bash","input":{"command":"make"}}`)
@@ -92,4 +99,24 @@ func TestWatchAllGoesToARunsPane(t *testing.T) {
 	d.see("lead: Allow Bash make?")
 	fmt.Fprint(d.far, "J")
 	d.see("the host of only")
+}
+
+func TestJumpFromOutsideTmuxAttaches(t *testing.T) {
+	d := newDesk(t)
+	d.host("/work/api", "only")
+	outside := d.outside("jump")
+	outside.see("the host of only")
+	if sessions := d.tmux("list-clients", "-F", "#{client_session}"); sessions != "0\nonly" {
+		t.Errorf("the terminals show the sessions %q", sessions)
+	}
+}
+
+func TestWatchAttachesIfNoTerminalHasAndComesBack(t *testing.T) {
+	d := newDesk(t)
+	d.host("/work/api", "only")
+	d.tmux("detach-client", "-s", "0")
+	outside := d.outside("watch", "--all")
+	outside.see("lead: Allow Bash make?")
+	outside.press("J", "the host of only")
+	outside.press("\x02d", "lead: Allow Bash make?")
 }

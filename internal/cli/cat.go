@@ -11,7 +11,6 @@ import (
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/live"
 	"github.com/agenthue/agenthue/internal/run/runteam"
-	"github.com/agenthue/agenthue/internal/text"
 	"github.com/agenthue/agenthue/internal/view/render"
 )
 
@@ -56,16 +55,17 @@ func (a *app) cat(ctx context.Context, flags *catFlags, args []string) error {
 	if request.Stream != nil && term.IsTerminal(a.Stdin.Fd()) {
 		a.releaseTerminal()
 	}
-	colors, err := flags.colors(a.env, func(warning string) { a.warn("%s", warning) })
+	request.Warn = func(warning string) { a.warn("%s", warning) }
+	colors, err := flags.colors(a.env, request.Warn)
 	if err != nil {
 		return err
 	}
 	defer run.SetCollector()()
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe then ends the command with status 0
 	const unwrapped = 1 << 20
-	damage := damageReport{app: a}
+	damage := render.Damage{Warn: request.Warn}
 	p := &render.Printer{
-		Out: a.out, Run: runteam.New(flags.newTeam(th, profile), colors), Width: unwrapped, OnDamage: damage.add,
+		Out: a.out, Run: runteam.New(flags.newTeam(th, profile), colors), Width: unwrapped, OnDamage: damage.Add,
 		IsJSON: a.format == "json", IsCompact: request.AgentField != "", ShowsResults: flags.results, Wanted: flags.agents,
 	}
 	if term.IsTerminal(a.Stdout.Fd()) {
@@ -77,55 +77,16 @@ func (a *app) cat(ctx context.Context, flags *catFlags, args []string) error {
 	if flags.follow {
 		go onceUnread(a.Stdout, stop)
 	}
-	request.Warn = func(warning string) { a.warn("%s", warning) }
 	target, sink := live.TargetOf(request, recording), run.Sink(p)
 	if flags.follow || target.IsPipe {
 		sink = live.Sharing(p, p.Run, target, a.env)
 	}
 	err = target.Read(ctx, sink)
-	damage.finish()
+	damage.Finish()
 	if ctx.Err() != nil {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	return a.checkWanted(p)
-}
-
-// checkWanted fails if no --agent matched, and only warns if some did.
-func (a *app) checkWanted(p *render.Printer) error {
-	unmet := p.Unmet()
-	if len(unmet) == 0 {
-		return nil
-	}
-	var labels []string
-	for _, agent := range p.Run.Agents {
-		labels = append(labels, p.Run.Team.Identity(agent.ID).Label())
-	}
-	err := text.Unknown("agent", unmet[0], labels)
-	if len(unmet) < len(p.Wanted) {
-		a.warn("%v", err)
-		return nil
-	}
-	return err
-}
-
-// A damageReport names the first few lines that a reader skips, and counts the rest.
-type damageReport struct {
-	*app
-	count int
-}
-
-func (d *damageReport) add(path string, line int, cause string) {
-	const mostNamed = 10
-	d.count++
-	if d.count <= mostNamed {
-		d.warn("%s:%d: %s", text.Line(path), line, cause)
-	}
-}
-
-func (d *damageReport) finish() {
-	if d.count > 0 {
-		d.warn("skipped %s", text.Count(d.count, "damaged line"))
-	}
+	return p.CheckWanted(request.Warn)
 }

@@ -1,48 +1,15 @@
 package cli
 
 import (
-	"fmt"
-	"sync"
-	"sync/atomic"
-	"time"
-
-	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
+
+	"github.com/agenthue/agenthue/internal/view/render"
 )
 
-// progress counts steps on standard error, if that is a terminal and the work
-// lasts. Call finish before printing anything else.
+// progress is [render.Progress] on standard error, if that is a terminal.
 func (a *app) progress(what string) (step func(total int), finish func()) {
 	if !term.IsTerminal(a.Stderr.Fd()) {
 		return func(int) {}, func() {}
 	}
-	const patience, interval = 700 * time.Millisecond, 100 * time.Millisecond
-	var done, all atomic.Int64
-	var reporter sync.WaitGroup
-	stop := make(chan struct{})
-	reporter.Go(func() {
-		for wait := patience; ; wait = interval {
-			select {
-			case <-time.After(wait):
-				line := fmt.Sprintf("%s: %d of %d", what, done.Load(), all.Load())
-				if all.Load() == 0 {
-					line = what + "…"
-				}
-				fmt.Fprint(a.Stderr, "\r"+line+ansi.EraseLineRight)
-			case <-stop:
-				if wait == interval {
-					fmt.Fprint(a.Stderr, "\r"+ansi.EraseLineRight)
-				}
-				return
-			}
-		}
-	})
-	step = func(total int) {
-		all.Store(int64(total))
-		done.Add(1)
-	}
-	return step, func() {
-		close(stop)
-		reporter.Wait()
-	}
+	return render.Progress(a.Stderr, what)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/agenthue/agenthue/internal/run/runteam"
 	"github.com/agenthue/agenthue/internal/text"
 	"github.com/agenthue/agenthue/internal/view/page"
+	"github.com/agenthue/agenthue/internal/view/render"
 	"github.com/agenthue/agenthue/internal/view/report"
 )
 
@@ -66,15 +67,15 @@ func (a *app) report(ctx context.Context, flags *reportFlags, args []string) err
 		return err
 	}
 	defer run.SetCollector()()
-	damage := damageReport{app: a}
-	r := &report.Report{Run: runteam.New(flags.newTeam(th, profile), colors), OnDamage: damage.add}
+	damage := render.Damage{Warn: request.Warn}
+	r := &report.Report{Run: runteam.New(flags.newTeam(th, profile), colors), OnDamage: damage.Add}
 	conversation := &page.Conversation{HasResults: flags.results, Homes: []string{project.Env(a.env).Home(), project.Env(a.env).RealHome()}}
 	if a.format == "html" {
 		r.OnEvent = conversation.Add
 	}
 	target := live.TargetOf(request, recording)
 	err = target.Read(ctx, r)
-	damage.finish()
+	damage.Finish()
 	if err != nil {
 		return err
 	}

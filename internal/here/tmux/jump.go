@@ -14,32 +14,55 @@ import (
 var ErrNoPane = errors.New(`no tmux pane is known for that run: its host must run inside tmux, after "agenthue install"`)
 
 // ErrDetached is for a pane that has been selected, but that nobody can see.
-var ErrDetached = errors.New(`the run's pane is selected, but no terminal shows its server: run "tmux attach"`)
+var ErrDetached = errors.New("the run's pane is selected, but no terminal is attached to its tmux server")
 
-// Jump selects a pane and its window, and brings a client to its session. An empty
-// socket stands for the server that this process is in, or else the default one.
-func Jump(ctx context.Context, socket, pane string) error {
-	// The id comes from a host's file, and tmux would take other words for a pattern or a command.
-	if !regexp.MustCompile(`^%\d+$`).MatchString(pane) {
-		return ErrNoPane
-	}
-	ask := func(args ...string) (string, error) {
-		if socket != "" {
-			args = append([]string{"-S", socket}, args...)
-		}
-		reply, err := exec.CommandContext(ctx, "tmux", args...).CombinedOutput()
-		if err != nil {
-			return "", fmt.Errorf("cannot go to tmux pane %s: %s", pane, cmp.Or(strings.TrimSpace(string(reply)), err.Error()))
-		}
-		return string(reply), nil
-	}
-	clients, err := ask("select-window", "-t", pane, ";", "select-pane", "-Z", "-t", pane, ";", "list-clients", "-F", "#{client_pid}")
-	if err != nil {
+// Pane is a pane of some server.
+type Pane struct {
+	ID     string // such as "%3"
+	Socket string // empty for the server that this process is in, or else the default one
+}
+
+// Jump selects the pane, and brings a terminal that is attached to its server there.
+func (p Pane) Jump(ctx context.Context) error {
+	if err := p.Select(ctx); err != nil {
 		return err
 	}
-	if clients == "" {
+	clients, err := p.ask(ctx, "list-clients", "-F", "#{client_pid}")
+	if err != nil {
+		return err
+	} else if clients == "" {
 		return ErrDetached
 	}
-	_, err = ask("switch-client", "-Z", "-t", pane)
+	_, err = p.ask(ctx, "switch-client", "-Z", "-t", p.ID)
 	return err
+}
+
+// Select makes the pane the current one of its session.
+func (p Pane) Select(ctx context.Context) error {
+	// The id comes from a host's file, and tmux would take other words for a pattern or a command.
+	if !regexp.MustCompile(`^%\d+$`).MatchString(p.ID) {
+		return ErrNoPane
+	}
+	_, err := p.ask(ctx, "select-window", "-t", p.ID, ";", "select-pane", "-Z", "-t", p.ID)
+	return err
+}
+
+// Attach is the command that shows a selected pane's session, in a terminal outside tmux.
+func (p Pane) Attach(ctx context.Context) *exec.Cmd {
+	return p.command(ctx, "attach-session", "-t", p.ID)
+}
+
+func (p Pane) command(ctx context.Context, args ...string) *exec.Cmd {
+	if p.Socket != "" {
+		args = append([]string{"-S", p.Socket}, args...)
+	}
+	return exec.CommandContext(ctx, "tmux", args...)
+}
+
+func (p Pane) ask(ctx context.Context, args ...string) (string, error) {
+	reply, err := p.command(ctx, args...).CombinedOutput()
+	if err != nil {
+		return "", fmt.Errorf("cannot go to tmux pane %s: %s", p.ID, cmp.Or(strings.TrimSpace(string(reply)), err.Error()))
+	}
+	return string(reply), nil
 }

@@ -38,7 +38,7 @@ type model struct {
 	alerts alerts
 
 	changes  chan struct{}
-	goToPane func(run.HostSigns) error
+	goToPane func(tmux.Pane) tea.Msg
 	follow   func(live.Target) *live.Monitor
 	run      *live.Monitor    // nil while none is open
 	machine  *live.Machine    // nil without --all
@@ -101,7 +101,7 @@ func newModel(ctx context.Context, options Options) *model {
 		m.history = &history.History{}
 		return live.Follow(ctx, target, runteam.New(m.team, options.Colors), m.history, notify)
 	}
-	m.goToPane = func(host run.HostSigns) error { return tmux.Jump(ctx, host.Socket, host.Pane) }
+	m.goToPane = func(pane tmux.Pane) tea.Msg { return goToPane(ctx, pane, options.Env) }
 	if options.Target == nil {
 		like := options.NewTeam(m.theme)
 		reader := live.Reader{Env: options.Env, NewRun: func() *runteam.Run { return runteam.New(runteam.NewTeamLike(like), options.Colors) }}

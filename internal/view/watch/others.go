@@ -1,11 +1,15 @@
 package watch
 
 import (
+	"context"
+	"errors"
 	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/agenthue/agenthue/internal/here/tmux"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/find"
 	"github.com/agenthue/agenthue/internal/run/live"
@@ -72,10 +76,20 @@ func (m *model) jump() {
 	case m.run != nil:
 		host = m.run.Host
 	}
-	m.command(func() tea.Msg {
-		if err := m.goToPane(host); err != nil {
+	m.command(func() tea.Msg { return m.goToPane(tmux.Pane{ID: host.Pane, Socket: host.Socket}) })
+}
+
+// goToPane prefers a terminal that is attached already, so that this screen stays in view.
+func goToPane(ctx context.Context, pane tmux.Pane, env project.Env) tea.Msg {
+	report := func(err error) tea.Msg {
+		if err != nil {
 			return notice(err.Error())
 		}
 		return nil
-	})
+	}
+	err := pane.Jump(ctx)
+	if errors.Is(err, tmux.ErrDetached) && env("TMUX") == "" {
+		return tea.ExecProcess(pane.Attach(ctx), report)()
+	}
+	return report(err)
 }
