@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"path/filepath"
 	"time"
 
@@ -43,9 +44,14 @@ func isSettled(ctx context.Context, recording run.Recording) bool {
 		return false
 	}
 	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return false
+	}
 	var lead leadAlone
+	content := lines.NewReader(io.NewSectionReader(file, 0, info.Size()))
 	// Without IsFile, the format looks for no other files.
-	out, in := &run.Emitter{Sink: &lead}, &run.Input{Path: recording.Path, Env: func(string) string { return "" }, Lines: lines.NewReader(file)}
+	out, in := &run.Emitter{Sink: &lead}, &run.Input{Path: recording.Path, Env: func(string) string { return "" }, Lines: content}
 	out.Open(recording)
 	return cmp.Or(recording.Format.Read(ctx, in, out), out.Err) == nil && !lead.Has(run.Waiting)
 }

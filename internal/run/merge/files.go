@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"slices"
+	"sync"
 
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/format/lines"
@@ -14,11 +16,12 @@ type Files struct {
 	Folders
 	in      *run.Input
 	buffers lines.Buffers
+	steps   sync.Pool // of *Steps to parse into, so that a batch can be copied out at its exact size
 }
 
 // NewFiles returns the Files of the run that in has open.
 func NewFiles(in *run.Input) *Files {
-	return &Files{in: in, Folders: Folders{watcher: in.Watcher}}
+	return &Files{in: in, Folders: Folders{watcher: in.Watcher}, steps: sync.Pool{New: func() any { return new(Steps) }}}
 }
 
 // Lead is the thread of the input itself.
@@ -27,7 +30,7 @@ func (f *Files) Lead(newParser func() Parser) *Thread { return f.LeadWith(newPar
 // LeadWith is as Lead, for a format that asks its parser something after [Read].
 // newParser then only serves to read bodies again.
 func (f *Files) LeadWith(parser Parser, newParser func() Parser) *Thread {
-	t := &Thread{Path: f.in.Path, Reader: &lineReader{next: f.in.Lines.Next, parser: parser}}
+	t := &Thread{Path: f.in.Path, Reader: &lineReader{next: f.in.Lines.Next, scratch: &f.steps, parser: parser}}
 	if f.in.IsFile {
 		t.Bodies = &lineBodies{f.in.Path, newParser}
 	}
@@ -45,40 +48,43 @@ func (f *Files) Thread(path string, newParser func() Parser) *Thread {
 		}
 		return block, err
 	}
-	reader := &lineReader{next: next, newParser: newParser, endsAtEOF: f.in.Watcher == nil}
+	reader := &lineReader{next: next, scratch: &f.steps, newParser: newParser, endsAtEOF: f.in.Watcher == nil}
 	return &Thread{Path: path, Reader: reader, Bodies: &lineBodies{path, newParser}}
 }
 
 // A lineReader keeps a parser only while it reads, since a run may have thousands of files.
 type lineReader struct {
 	next      func(size int) (lines.Block, error)
+	scratch   *sync.Pool
 	newParser func() Parser
 	parser    Parser
 	endsAtEOF bool // the file is not followed
 }
 
 func (f *lineReader) Next(size int) ([]Step, int, error) {
-	const usualBytesPerStep = 1 << 10
 	if f.parser == nil {
 		f.parser = f.newParser()
 	}
 	block, err := f.next(size)
-	steps := make(Steps, 0, min(len(block.Text), size)/usualBytesPerStep)
+	steps := f.scratch.Get().(*Steps)
+	defer f.scratch.Put(steps)
 	block.EachObject(func(line string, offset int64) bool {
-		first := len(steps)
-		if !f.parser.Parse(line, &steps) {
-			steps = steps[:first]
+		first := len(*steps)
+		if !f.parser.Parse(line, steps) {
+			*steps = slices.Delete(*steps, first, len(*steps))
 			return false
 		}
-		for i := range steps[first:] {
-			steps[first+i].At = offset
+		for i := first; i < len(*steps); i++ {
+			(*steps)[i].At = offset
 		}
 		return true
 	}, func(number int, cause string) { steps.Add(Damage(number, cause)) })
 	if f.endsAtEOF && errors.Is(err, io.EOF) {
 		f.parser = nil
 	}
-	return steps, len(block.Text), err
+	batch := slices.Clone(*steps)
+	*steps = slices.Delete(*steps, 0, len(batch)) // which lets go of their text
+	return batch, len(block.Text), err
 }
 
 // Damage is the step that stands for a line or a row that could not be read.

@@ -167,6 +167,9 @@ func (l *linker) ensureSpeaker(t *thread, step *Step) *agentState {
 
 // subjectOf is the agent that a Return or a Report tells of, or nil if that is unknown.
 func (l *linker) subjectOf(step *Step) *agentState {
+	if step.Kind != Report && step.Kind != Return {
+		return nil
+	}
 	switch c := l.calls[step.Call]; {
 	case step.Kind == Report:
 		a := l.agents.addressed(step)
@@ -176,7 +179,7 @@ func (l *linker) subjectOf(step *Step) *agentState {
 		if a != l.agents.lead {
 			return a
 		}
-	case step.Kind != Return || c == nil || c.hasReturned:
+	case c == nil || c.hasReturned:
 	case !c.isGuess || step.Status == run.Stopped:
 		// A guessed agent ends itself [pi/team], unless all the twins are stopped together [gemini/cancelled].
 		return c.agent

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/agenthue/agenthue/internal/fileio"
@@ -29,6 +30,8 @@ type finder struct {
 	threads   map[string]*merge.Thread // by path, without its ending
 	metas     map[*merge.Thread]string // meta files that are yet to be read
 	found     []*merge.Thread
+
+	spareLines sync.Pool
 
 	teams     *teams
 	pending   []teammateFile    // teammates with sessions of their own, whom the lead has not named yet
@@ -56,7 +59,7 @@ func (f *finder) childParser() func() merge.Parser {
 	if !f.isOpen {
 		ids = nil
 	}
-	return func() merge.Parser { return &parser{isChild: true, ownIDs: ids} }
+	return func() merge.Parser { return &parser{isChild: true, ownIDs: ids, spare: &f.spareLines} }
 }
 
 // find returns the threads that are new, or of which more is known.

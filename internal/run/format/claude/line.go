@@ -42,8 +42,8 @@ type outcome struct {
 	hasFailed                    bool
 }
 
+// scan fills an empty line.
 func (l *line) scan(text string) bool {
-	*l = line{message: message{blocks: l.blocks[:0]}}
 	s := jsonscan.New(text)
 	for key := range s.Fields {
 		switch key {

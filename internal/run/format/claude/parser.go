@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -24,7 +25,10 @@ type parser struct {
 	// A teammate's own session outlasts /clear. These bound the part that belongs to the run, unless zero.
 	since, until time.Time
 
-	line
+	// The line being read is large, so the parsers of a run's sub-agents share a few through spare.
+	*line
+	spare *sync.Pool
+
 	out       *merge.Steps
 	history   merge.LineTree
 	tools     map[string]string // by call: those whose results need more than showing
@@ -40,6 +44,8 @@ type parser struct {
 }
 
 func (p *parser) Parse(text string, to *merge.Steps) bool {
+	p.takeLine()
+	defer p.releaseLine()
 	if !p.scan(text) {
 		return false
 	}
@@ -58,9 +64,26 @@ func (p *parser) Parse(text string, to *merge.Steps) bool {
 			added[i].Time, added[i].Speaker, added[i].SpeakerCall = at, speaker, p.speakerCall
 		}
 	}
-	p.line, p.out = line{message: message{blocks: p.blocks[:0]}}, nil // let go of the text
-	clear(p.blocks[:cap(p.blocks)])
 	return true
+}
+
+func (p *parser) takeLine() {
+	if p.spare != nil {
+		p.line, _ = p.spare.Get().(*line)
+	}
+	if p.line == nil {
+		p.line = new(line)
+	}
+}
+
+// releaseLine lets go of the line's text, and leaves the line empty for the next scan.
+func (p *parser) releaseLine() {
+	clear(p.blocks)
+	*p.line, p.out = line{message: message{blocks: p.blocks[:0]}}, nil
+	if p.spare != nil {
+		p.spare.Put(p.line)
+		p.line = nil
+	}
 }
 
 // speaker is the id of the sub-agent whose line this is, among the lead's lines.

@@ -3,6 +3,7 @@ package claude
 import (
 	"bytes"
 	"path/filepath"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -31,10 +32,10 @@ func readTail(path string, size int64) []byte {
 	return tail[:n]
 }
 
-// lastOfType is the last line of a type in a file's tail.
+// lastOfType is the last line of a type, whose name has a dash, in a file's tail.
 func lastOfType(tail []byte, kind string) gjson.Result {
-	marker := []byte(kind + `"`)
-	if !bytes.Contains(tail, marker) { // most files have none, and this is much faster than a search from the end
+	marker := []byte(kind[strings.IndexByte(kind, '-'):] + `"`) // a search is faster for a rare first byte
+	if !bytes.Contains(tail, marker) {                          // most files have none, and this is much faster than a search from the end
 		return gjson.Result{}
 	}
 	for at := bytes.LastIndex(tail, marker); at >= 0; at = bytes.LastIndex(tail, marker) {

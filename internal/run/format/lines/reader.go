@@ -87,6 +87,10 @@ func (r *Reader) Fill(size int) error {
 	if r.followed != nil && r.checkRewritten() {
 		return nil
 	}
+	if whole, ok := r.from.(*io.SectionReader); ok {
+		const least = 512
+		size = int(min(int64(size), max(whole.Size(), least))) // a small file needs no large buffer
+	}
 	for {
 		held := len(r.partial)
 		if held > MaxLine {
