@@ -29,7 +29,7 @@ func (h *header) name() string {
 
 // opening is the step that comes before a lead's messages.
 func (h *header) opening() merge.Step {
-	return merge.Step{Kind: merge.Folder, Text: filepath.FromSlash(h.folder), Time: run.UnixMilli(h.created)}
+	return merge.Step{Kind: merge.Folder, Text: nativeFolder(h.folder), Time: run.UnixMilli(h.created)}
 }
 
 // child is a sub-agent's thread. A plugin may start one with no call, and a
@@ -39,4 +39,13 @@ func (h *header) child(path string, reader merge.StepReader) *merge.Thread {
 	t.ID, t.Parent, t.Type = h.id, h.parent, h.agent
 	t.Description = strings.TrimSuffix(h.title, " (@"+h.agent+" subagent)")
 	return t
+}
+
+// nativeFolder undoes the slashes with which opencode writes a Windows path. A path
+// from another system is left as it is.
+func nativeFolder(folder string) string {
+	if filepath.VolumeName(folder) == "" {
+		return folder
+	}
+	return filepath.FromSlash(folder)
 }

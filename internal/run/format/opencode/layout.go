@@ -1,7 +1,9 @@
 package opencode
 
 import (
-	"path/filepath"
+	"cmp"
+	"iter"
+	"math"
 
 	"github.com/tidwall/gjson"
 
@@ -75,7 +77,7 @@ func (l *layout) header(c *sqlite.Conn, id string) header {
 func (l *layout) runs(c *sqlite.Conn, isWanted func(folder string) bool) (runs []run.Recording) {
 	children, updated := map[string][]string{}, map[string]int64{}
 	for r := range c.Rows("SELECT id, parent_id, directory, time_updated FROM " + l.sessions) {
-		id, parent, folder := r.Text(0), r.Text(1), filepath.FromSlash(r.Text(2))
+		id, parent, folder := r.Text(0), r.Text(1), nativeFolder(r.Text(2))
 		updated[id] = r.Int(3)
 		if parent != "" {
 			children[parent] = append(children[parent], id)
@@ -111,6 +113,27 @@ func (l *layout) entries(c *sqlite.Conn, session string, since int64) (entries [
 		entries = append(entries, entry{id: r.Text(0), key: r.Int(1), created: r.Int(2)})
 	}
 	return entries
+}
+
+// messagesAfter reads a session's messages in order, without their parts. It begins
+// after an entry that it gave before, or at the start if that is nil.
+func (l *layout) messagesAfter(c *sqlite.Conn, session string, last *entry) iter.Seq2[entry, message] {
+	last = cmp.Or(last, &entry{created: math.MinInt64, sequence: math.MinInt64})
+	query := "SELECT id, rowid, time_created, data, 0, NULL FROM message WHERE session_id = ? AND (time_created, id) > (?, ?) ORDER BY time_created, id"
+	args := []any{session, last.created, last.id}
+	if l.isV2 {
+		query = "SELECT id, rowid, time_created, data, seq, type FROM session_message WHERE session_id = ? AND seq > ? ORDER BY seq"
+		args = []any{session, last.sequence}
+	}
+	return func(yield func(entry, message) bool) {
+		for r := range c.Rows(query, args...) {
+			e := entry{id: r.Text(0), key: r.Int(1), created: r.Int(2), sequence: r.Int(4)}
+			m := message{row: row{key: e.key, data: r.Text(3)}, isV2: l.isV2, role: r.Text(5)}
+			if m.parse(); !yield(e, m) {
+				return
+			}
+		}
+	}
 }
 
 func (l *layout) hasMessage(c *sqlite.Conn, id string) bool {

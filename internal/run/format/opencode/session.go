@@ -19,11 +19,11 @@ type sessionReader struct {
 	run *storedRun
 	id  string
 
-	queue    []entry // the messages that are not whole
-	begun    int     // how many at the front of the queue have been read before
-	isListed bool
-	listed   map[string]bool // only if live
-	latest   int64           // the time of the last listed
+	queue  []entry         // the messages that are not whole
+	begun  int             // how many at the front of the queue have been read before
+	last   *entry          // only if not live: the last that was read
+	listed map[string]bool // only if live
+	latest int64           // the time of the last listed
 
 	opening merge.Steps // given before any row is read
 	held    merge.Steps // decoded, but waiting for another thread
@@ -34,6 +34,7 @@ type sessionReader struct {
 type entry struct {
 	id           string
 	key, created int64
+	sequence     int64 // only in version 2
 	given        progress
 }
 
@@ -52,9 +53,14 @@ func (r *sessionReader) Next(size int) (_ []merge.Step, read int, err error) {
 	}
 	var fresh []entry
 	var messages []message
+	hasMore := false
 	err = r.run.db.Read(func(c *sqlite.Conn) {
-		fresh = r.list(c)
-		messages, read = r.load(c, append(r.queue, fresh...), size)
+		if r.run.isLive {
+			fresh = r.list(c)
+			messages, read = r.load(c, append(r.queue, fresh...), size)
+		} else {
+			fresh, messages, read, hasMore = r.loadOnce(c, size)
+		}
 		if r.history != nil {
 			r.history.load(c, &r.run.layout, r.id)
 		}
@@ -65,7 +71,7 @@ func (r *sessionReader) Next(size int) (_ []merge.Step, read int, err error) {
 	r.enqueue(fresh)
 	r.recent = r.run.recent.Load()
 	steps := r.decodeAll(messages)
-	isAtEnd := r.begun == len(r.queue)
+	isAtEnd := r.begun == len(r.queue) && !hasMore
 	if isAtEnd && r.history != nil {
 		r.history.addPending(&steps)
 	}
@@ -93,19 +99,31 @@ func (r *sessionReader) isEarly(step merge.Step) bool {
 
 // list returns the messages that have not been listed before.
 func (r *sessionReader) list(c *sqlite.Conn) []entry {
-	if r.isListed && !r.run.isLive {
-		return nil
-	}
 	return slices.DeleteFunc(r.run.entries(c, r.id, r.latest-mostDelay), func(e entry) bool { return r.listed[e.id] })
 }
 
 func (r *sessionReader) enqueue(fresh []entry) {
-	r.queue, r.isListed = append(r.queue, fresh...), true
+	r.queue = append(r.queue, fresh...)
 	if r.run.isLive {
 		for _, e := range fresh {
 			r.listed[e.id], r.latest = true, max(r.latest, e.created)
 		}
+	} else if len(fresh) > 0 {
+		r.last = &fresh[len(fresh)-1]
 	}
+}
+
+// loadOnce is list and load for a run that is not followed. No message is read twice
+// then, so one query does for all, which is faster than one for each.
+func (r *sessionReader) loadOnce(c *sqlite.Conn, size int) (entries []entry, messages []message, read int, hasMore bool) {
+	for e, m := range r.run.messagesAfter(c, r.id, r.last) {
+		if len(messages) > 0 && read >= size && m.role == "assistant" {
+			return entries, messages, read, true
+		}
+		read += len(m.data) + r.run.addParts(c, &m, e.id)
+		entries, messages = append(entries, e), append(messages, m)
+	}
+	return entries, messages, read, false
 }
 
 // load reads the messages that were begun, and about size bytes of those after
