@@ -27,7 +27,9 @@ func passwordInAddress(rest string) span {
 	if !strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "%3A") {
 		return span{}
 	}
-	if address, _, _ := strings.Cut(rest, " "); strings.Contains(address, "@") || strings.Contains(address, "%40") {
+	address, _, _ := strings.Cut(rest, " ")
+	isAddress := strings.HasPrefix(address, "://") || strings.HasPrefix(address, ":thin:")
+	if isAddress && strings.Contains(address, "@") || containsAny(address, []string{"%40", "@tcp(", "@unix("}) {
 		for _, pattern := range addresses() {
 			if match := pattern.FindStringSubmatchIndex(address); match != nil {
 				if value := (span{match[2], match[3]}); !isPlaceholder(value.of(address)) {

@@ -21,6 +21,7 @@ func HomeOf(path string) string { return usualHome().FindString(path) }
 // A spelling is one way in which a home folder's path is written.
 type spelling struct {
 	name   string         // how it ends, which is quick to search for
+	length int            // of the rest of it, when nothing is escaped
 	before *regexp.Regexp // matches a text that ends in the rest of it; the group that matches is that rest
 }
 
@@ -52,7 +53,7 @@ func spellingsOf(homes []string) (all []spelling) {
 		}
 		before := regexp.MustCompile(pattern)
 		for _, name := range slices.Compact([]string{name, strings.ToLower(name), url.PathEscape(name), strings.ReplaceAll(name, " ", `\ `)}) {
-			all = append(all, spelling{name, before})
+			all = append(all, spelling{name, max(strings.LastIndex(home, folders[len(folders)-1]), 1), before})
 		}
 		// Hosts name a project's folder after its path: -home-dev-shop. pi adds a dash.
 		slug, start := run.Slug(strings.TrimRight(home, `/\`)), `(?:^|[^\w-]|\\n)`
@@ -60,7 +61,7 @@ func spellingsOf(homes []string) (all []spelling) {
 			start = `[/\\]`
 		}
 		if at := strings.LastIndexByte(slug, '-') + 1; at < len(slug) {
-			all = append(all, spelling{slug[at:], regexp.MustCompile(start + `-{0,2}?((?i:` + regexp.QuoteMeta(slug[:at]) + `))$`)})
+			all = append(all, spelling{slug[at:], at, regexp.MustCompile(start + `-{0,2}?((?i:` + regexp.QuoteMeta(slug[:at]) + `))$`)})
 		}
 	}
 	return all
@@ -68,7 +69,6 @@ func spellingsOf(homes []string) (all []spelling) {
 
 // withTilde replaces each path of this spelling.
 func (home spelling) withTilde(s string) string {
-	const longestPath = 200
 	var out strings.Builder
 	done := 0
 	for at := 0; ; {
@@ -78,8 +78,9 @@ func (home spelling) withTilde(s string) string {
 		}
 		start := at + next
 		at = start + len(home.name)
-		from := max(done, start-longestPath)
-		from += strings.LastIndexByte(s[from:start], '\n') + 1
+		// A pattern is slow, so it is given only the word, with room for escapes and a drive.
+		from := max(done, start-3*home.length-len("/cygdrive/c%2FUsers%2F"))
+		from += strings.LastIndexAny(s[from:max(from, start-home.length)], " \t\n\"'`") + 1
 		if start == from || strings.IndexByte(`/\-FfCc`, s[start-1]) < 0 || goesOn(s[at:], s[start-1] == '-') {
 			continue
 		}

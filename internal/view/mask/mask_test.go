@@ -54,6 +54,7 @@ func TestCredentialsAreMasked(t *testing.T) {
 		"password: hashedPassword,", "password: Optional[str] = None", "The token is base64-encoded.", "the --password flag sets it", "password=%s", "--password $pass",
 		`["DB_PASSWORD", "DB_HOST"]`, `PASSWORD=getenv("A")`, "Enter password:\nPermission denied", "mysql -P 3306", "docker login a; docker run -p 80:80 b",
 		"It begins with -----BEGIN RSA " + "PRIVATE KEY----- and goes on.", "Authorization: Bearer <token>", "http://localhost:8080/@scope/a",
+		"Run `mysql -p` or `psql`.", `input("Password:") + "a"`, "pass IPv4-mapped ones", "earlySecret *tls13.EarlySecret", "keyUsage := x509.KeyUsageDigitalSignature",
 		"max_tokens: 4096, TOKEN_LIMIT=100", "token := lexer.Next()", "password: string;", "password = config.password", "login(password=password)", `password = input("Password")`,
 		"API_KEY=$API_KEY", "PASSWORD=${DB_PASSWORD}", "api_key: <your key>", "if password == other {", "The password is wrong.", "Reset the password: then log in",
 		"a Bearer token", "the token is expired", `key: "name"`, "PWD=/srv/shop", "PASS: TestLogin2", "TOKEN_FILE=/run/token", "mkdir -p build2", "mysql -p shop", "sshpass is gone.\nclaude -p 'fix it'", "after login run claude -p hello",

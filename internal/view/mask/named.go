@@ -54,16 +54,16 @@ var separators = sync.OnceValue(func() (all []separator) {
 	add := func(how setting, pattern string) {
 		all = append(all, separator{regexp.MustCompile(`^(?:` + pattern + `)`), how})
 	}
-	add(loose, `: &?(?:str|[sS]tring) = `)                                                     // password: string = "x"
-	add(loose, sign+`(?:[|>]-?|`+newLine+"+```\\w*)"+newLine+`[ \t]*`)                         // a block of YAML or Markdown
-	add(inProse, sign+newLine+`+[ \t]*`)                                                       // on the next line
-	add(assigned, `=|:-`)                                                                      // PASSWORD=x, ${PASSWORD:-x}
-	add(loose, sign)                                                                           // password: x
-	add(loose, closing+`,?(?:\s|\\n)+`+closing+`[vV]alue`+sign+`|\\?",\\?"[vV]alue`+sign)      // name: PASSWORD, value: x
-	add(inProse, closing+`(?: (?:for|of|on) [^\n.,;]{1,40}?)? (?:is|was|to)(?: now)?:? [* ]*`) // the password for it is x
-	add(inProse, closing+` +\| +`)                                                             // a table's next cell
-	add(assigned, ` (?:--body|--value) `)                                                      // gh secret set
-	add(inProse, closing+` [* ]*`)
+	add(loose, `: &?(?:str|[sS]tring) = `)                                                         // password: string = "x"
+	add(loose, sign+`(?:[|>]-?|`+newLine+"+```\\w*)"+newLine+`[ \t]*`)                             // a block of YAML or Markdown
+	add(inProse, sign+newLine+`+[ \t]*`)                                                           // on the next line
+	add(assigned, `=|:-`)                                                                          // PASSWORD=x, ${PASSWORD:-x}
+	add(loose, sign)                                                                               // password: x
+	add(loose, closing+`,?(?:\s|\\n)+`+closing+`[vV]alue`+sign+`|\\?",\\?"[vV]alue`+sign)          // name: PASSWORD, value: x
+	add(inProse, closing+`(?: (?:for|of|on) [^\n.,;]{1,40}?)? (?:is|was|to)(?: now)?:? (?:\*\*)?`) // the password for it is x
+	add(inProse, closing+` +\| +`)                                                                 // a table's next cell
+	add(assigned, ` (?:--body|--value) `)                                                          // gh secret set
+	add(inProse, closing+` +(?:\*\*)?`)
 	return all
 })
 
@@ -73,7 +73,8 @@ var argument = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(
 // valueOf is where in rest the credential lies that a name introduces, or an empty span.
 func valueOf(before, name, rest string) span {
 	start, how := valueStart(before, name, rest[:min(len(rest), longestValue)])
-	switch lower := strings.ToLower(name); {
+	lower := strings.ToLower(name)
+	switch {
 	case start == 0:
 		return span{}
 	case (lower == "cookie" || lower == "set-cookie") && how == loose:
@@ -91,6 +92,9 @@ func valueOf(before, name, rest string) span {
 		name = strings.ToLower(kind[len(strings.TrimRightFunc(kind, unicode.IsLetter)):]) + "_key"
 	case lower == "pass" && containsAny(before, []string{"-pass ", "-passin ", "-passout "}): // openssl
 		name = "password"
+	}
+	if strengthOf(name) == notSecret || how == inProse && lower == "pass" {
+		return span{}
 	}
 	stops := `),;\<}`
 	if how == assigned && (isVariable(name) || name[0] == '-') {

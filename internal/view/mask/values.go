@@ -28,6 +28,9 @@ func valueAt(s string, start int, stops string) (value span, isQuoted bool) {
 	for _, quotes := range [][2]string{{`"""`, `"""`}, {`"`, `"`}, {`'`, `'`}, {"`", "`"}, {`\"`, `\"`}, {"“", "”"}, {"‘", "’"}} {
 		if inside, ok := strings.CutPrefix(s[start:], quotes[0]); ok {
 			line, _, _ := strings.Cut(inside, "\n")
+			if strings.IndexAny(line, " ,;.)") == 0 {
+				return span{start, start}, false // the quote closes what came before, as in input("Password:")
+			}
 			if quotes[1] == `"` {
 				line = strings.ReplaceAll(line, `\"`, "..") // an escaped quote does not end it
 			}
@@ -49,7 +52,7 @@ func isSecret(name, value string, how setting) bool {
 	if isPlaceholder(value) || strings.EqualFold(name, value) || how != quoted && (isCommonWord(value) || isCall(value)) {
 		return false
 	}
-	hasDigit := strings.ContainsAny(technicalTerm().ReplaceAllString(value, ""), "0123456789")
+	hasDigit := strings.ContainsAny(value[len(technicalTerm().FindString(value)):], "0123456789")
 	isOneWord, isPath := !strings.Contains(value, " "), strings.IndexByte("/~.", value[0]) >= 0
 	isCode := how != quoted && isExpression(value)
 	if how == assigned { // db.password=two.words is a setting, and login(password=config.password) is code
@@ -68,7 +71,8 @@ func isSecret(name, value string, how setting) bool {
 		return isLiteral || isOneWord && (len(value) >= 8 && (isSure || hasDigit && !isNumber(value)) || len(value) >= 16 && how >= loose || len(value) >= 32)
 	case maybeSecret:
 		isBase64 := how >= assigned && len(value) >= 12 && value != strings.ToLower(value) && strings.HasSuffix(name, "auth")
-		return isOneWord && !isPath && (isBase64 || hasDigit && len(value) >= 20 && !isNumber(value))
+		isConstant := isVariable(value) && strings.Contains(value, "_")
+		return isOneWord && !isPath && !isCode && !isConstant && (isBase64 || hasDigit && len(value) >= 20 && !isNumber(value))
 	case notSecret:
 	}
 	return false
@@ -88,13 +92,16 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // isPlaceholder reports whether a value only stands for a credential, or is a type or a keyword.
-func isPlaceholder(value string) bool { return placeholder().MatchString(value) }
+func isPlaceholder(value string) bool {
+	const longest = 100
+	return len(value) <= longest && placeholder().MatchString(value)
+}
 
 // isCommonWord reports whether a word is likelier to go on with a sentence or with code than to be a credential.
 func isCommonWord(word string) bool {
 	return isAmong(strings.ToLower(word), "a an the then this that it its is was are and or but not no yes if to in on of for from with as at by "+
 		"you your we i use see must should can will please enter flag option argument followed instead when which "+
-		"missing invalid incorrect wrong expired empty unset await new same-origin")
+		"missing invalid incorrect wrong expired empty unset await new credentials same-origin")
 }
 
 func isNumber(value string) bool { return !strings.ContainsFunc(value, unicode.IsLetter) }
@@ -107,6 +114,9 @@ func isCall(value string) bool {
 
 // isExpression reports whether a value reads as code, such as config.password or hashedPassword.
 func isExpression(value string) bool {
+	if _, member, ok := strings.Cut(value, "."); ok && member != "" && isUpper(member[0]) && (isLower(value[0]) || value[0] == '*') {
+		value = "." + member // a package's name may have digits, as x509 does
+	}
 	return !strings.ContainsAny(value, "0123456789!@#%^&+-") &&
 		(strings.ContainsAny(value, ".[") || len(wordsOf(value)) > 1 && isLower(value[0]) && strengthOf(value) != notSecret)
 }
