@@ -26,7 +26,7 @@ type Format interface {
 	List(Scope) []Recording
 
 	// Describe reads what List left out. It reports false for anything that is
-	// not a run of its own, such as a sub-agent's session.
+	// not a run of its own, such as a sub-agent's session. It may set Err if the file cannot be read.
 	Describe(*Recording) bool
 
 	// Read sends a run's events to out, until the input, ctx or out ends.

@@ -43,7 +43,7 @@ type Search struct {
 	// described. It is called on several goroutines.
 	Filter func(run.Recording) bool
 
-	// OnUnreadable, if set, is given each store that cannot be read, once. Such a store may hold runs of any project.
+	// OnUnreadable, if set, is given each store or file that cannot be read, once. It may hold runs of any project.
 	OnUnreadable func(standIn run.Recording)
 }
 
@@ -54,18 +54,34 @@ func (s Search) Runs() iter.Seq[run.Recording] {
 		if s.Dir != "" {
 			searched = areas(s.Dir, s.Env)
 		}
+		isReported := map[string]bool{}
+		report := func(r run.Recording) {
+			if s.OnUnreadable != nil && !isReported[r.Path] {
+				isReported[r.Path] = true
+				s.OnUnreadable(r)
+			}
+		}
 		for i, area := range searched {
 			hasAny := false
-			candidates := s.readable(area, i == 0)
+			candidates := s.readable(area, report)
 			wanted := make([]bool, len(candidates))
 			if s.Filter != nil {
 				parallel.For(len(candidates), func(n int, _ *struct{}) { wanted[n] = s.Filter(candidates[n]) })
 			}
 			for n, r := range candidates {
 				isWanted := s.Filter == nil || wanted[n]
-				if !isWanted && (hasAny || i == len(searched)-1) || !r.Format.Describe(&r) || !area.has(r) {
+				// An unwanted run matters only if it would spare the search of the next area.
+				if !isWanted && (hasAny || i == len(searched)-1) {
 					continue
-				} else if hasAny = true; isWanted && !yield(r) {
+				}
+				isRun := r.Format.Describe(&r)
+				if r.Err != nil {
+					report(r)
+				}
+				if !isRun || !area.has(r) {
+					continue
+				}
+				if hasAny = true; isWanted && !yield(r) {
 					return
 				}
 			}
@@ -76,10 +92,10 @@ func (s Search) Runs() iter.Seq[run.Recording] {
 	}
 }
 
-func (s Search) readable(within area, reportsStores bool) []run.Recording {
+func (s Search) readable(within area, report func(run.Recording)) []run.Recording {
 	return slices.DeleteFunc(Candidates(run.Scope{Env: s.Env, Folders: within.folders}), func(r run.Recording) bool {
-		if r.Err != nil && reportsStores && s.OnUnreadable != nil {
-			s.OnUnreadable(r)
+		if r.Err != nil {
+			report(r)
 		}
 		return r.Err != nil
 	})
@@ -97,14 +113,14 @@ func OfProject(dir string, env project.Env) iter.Seq[run.Recording] {
 var ErrNoRun = errors.New("found no run of this project")
 
 // Latest is the newest run of the project around dir. It fails if a newer one may lie
-// in a store that cannot be read.
+// in a store or a file that cannot be read.
 func Latest(dir string, env project.Env) (latest run.Recording, err error) {
 	var stores []run.Recording
 	search := Search{Env: env, Dir: dir, OnUnreadable: func(store run.Recording) { stores = append(stores, store) }}
 	for latest = range search.Runs() {
 		break
 	}
-	switch {
+	switch stores = newestFirst(stores); {
 	case len(stores) > 0 && !stores[0].Updated.Before(latest.Updated):
 		return run.Recording{}, fmt.Errorf("the latest run may be in a store that cannot be read: %w; to read another, name one from %q", Unreadable(stores[0]), "agenthue runs")
 	case latest.Format == nil:

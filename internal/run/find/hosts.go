@@ -73,19 +73,20 @@ func (h *Hosts) Signs(r run.Recording) run.HostSigns {
 func (h *Hosts) recordedSigns(r run.Recording) run.HostSigns {
 	key := keyOf(r)
 	shim := ledger.Read(h.env, key).Presence
-	hasShimLeft := !shim.Ended.IsZero() || shim.PID > 0 && !project.IsRunning(shim.PID, shim.Started)
+	isShimOutOfSight := project.IsOtherNamespace(shim.Namespace)
+	hasShimLeft := !shim.Ended.IsZero() || shim.PID > 0 && !isShimOutOfSight && !project.IsRunning(shim.PID, shim.Started)
 	var signs run.HostSigns
 	if !hasShimLeft {
 		signs = run.HostSigns{Pane: shim.Pane, Socket: shim.Socket, Waiting: shim.Waiting}
 	}
 	switch process, isListed := h.processes[key]; {
-	case process.IsOutOfSight: // with neither a Process nor Gone, time decides
-		if process.WantsPermission && len(signs.Waiting) == 0 {
-			signs.Waiting = map[string]time.Time{unnamedAgent: process.Since}
-		}
-	case isListed:
+	case isListed && !process.IsOutOfSight:
 		if signs.Process = &process; process.Pane != "" && process.Pane != signs.Pane {
 			signs.Pane, signs.Socket = process.Pane, process.Socket
+		}
+	case process.IsOutOfSight, isShimOutOfSight && !hasShimLeft: // with neither a Process nor Gone, time decides
+		if process.WantsPermission && len(signs.Waiting) == 0 {
+			signs.Waiting = map[string]time.Time{unnamedAgent: process.Since}
 		}
 	case h.isRecorded(r): // the shim's process may have gone on to another run
 		return run.HostSigns{Gone: h.at}

@@ -239,6 +239,10 @@ func TestWhatIsLiveByItsShim(t *testing.T) {
 		say(gone)
 		h.wantSurvey("")
 	}
+	contained := killed
+	contained.Namespace = "pid:[1]"
+	say(contained)
+	h.wantSurvey("run ")
 }
 
 func TestOnlyARunAtWorkGetsALedger(t *testing.T) {
