@@ -29,6 +29,7 @@ type bundle struct {
 	replacesFolder bool            // the lister loads those files, and not the agents folder
 
 	marketplace *bundle         // that offers it, if any
+	outer       *bundle         // the nearest around it, if any
 	faults      []*fileio.Error // of its own manifests, by their paths in dir
 }
 
@@ -77,11 +78,23 @@ func (l *locator) bundleAt(dir string) *bundle {
 	for _, h := range b.hosts {
 		b.readManifest(h)
 	}
-	if !isBundle {
+	if isBundle {
+		b.outer = l.bundleAround(dir)
+	} else {
 		b = nil
 	}
 	l.bundles[dir] = b
 	return b
+}
+
+// bundleAround is the nearest bundle above dir, among those that have been read, or nil.
+func (l *locator) bundleAround(dir string) *bundle {
+	for above := range fileio.Upwards(filepath.Dir(dir)) {
+		if b := l.bundles[above]; b != nil {
+			return b
+		}
+	}
+	return nil
 }
 
 // read parses one of the bundle's manifests. It is false if that is missing or broken.

@@ -111,6 +111,19 @@ func TestWhatASearchFinds(t *testing.T) {
 			files: files{marketplace: offering(`{"name": "p", "source": "./one", "agents": ["./gone.md"]}`), "one/agents/a.md": "@"}, root: "one/agents/a.md",
 			want: []string{"one/agents/a.md a,p:a claude", ".claude-plugin/marketplace.json:1: Claude Code finds no agent at ./gone.md…"},
 		},
+		"a search that starts below a broken marketplace": {
+			files: files{marketplace: "{,}", "plugins/one/" + manifest: plugin, "plugins/one/agents/a.md": "@"}, root: "plugins",
+			want: []string{"plugins/one/agents/a.md a,p:a claude", marketplace + ":1: Claude Code loads none of this marketplace…"},
+		},
+		"the same, where only the marketplace made the folder a plugin": {
+			files: files{marketplace: "{,}", "plugins/one/agents/a.md": "@"}, root: "plugins",
+			want: []string{"plugins/one/agents/a.md a claude?", marketplace + ":1: Claude Code loads none of this marketplace…"},
+		},
+		"copies whose name says their host": {
+			files: files{".github/agents/a.agent.md": "@name: a", "more/b.agent.md": "@name: b", "skills/s/agents/c.agent.md": "@name: c", "templates/d.agent.md": "@name: d"},
+			want:  []string{".github/agents/a.agent.md a copilot", "more/b.agent.md b copilot", "left out skills/s/agents/c.agent.md", "left out templates/d.agent.md"},
+		},
+		"such a file with no original": {files: files{"examples/d.agent.md": "@name: d"}, want: []string{"examples/d.agent.md d copilot"}},
 		"a marketplace that offers its own folder": {
 			files: files{marketplace: offering(`{"name": "p", "source": "./"}`), "agents/a.md": "@"}, want: []string{"agents/a.md a,p:a claude"},
 		},

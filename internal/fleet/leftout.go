@@ -60,7 +60,7 @@ func (f *file) isStray(location definition.Location) bool {
 }
 
 func (l *layout) noteLoaded(f *file) {
-	if f.isNeighbor || f.File.Location != definition.HostFolder {
+	if f.isNeighbor || f.File.Location != definition.HostFolder || f.isBySuffix && (f.isInSkill || f.IsSpare(l.root)) {
 		return
 	}
 	for _, def := range f.definitions {
@@ -86,8 +86,11 @@ func (l *layout) noteCopy(f *file) {
 }
 
 func (l *layout) excludes(f *file) bool {
-	if !f.isStray(definition.AgentsFolder) || Contains(f.Scope, l.root) {
+	switch {
+	case f.File.Named || !f.isBySuffix && !f.isStray(definition.AgentsFolder) || Contains(f.Scope, l.root):
 		return false
+	case f.isBySuffix:
+		return f.isInSkill || l.loaded[f.File.Host] != nil && f.IsSpare(l.root)
 	}
 	copies, isCounted := l.copies[f.Scope]
 	return f.isInSkill || l.loaded[f.File.Host] != nil && (f.bundle != nil || f.IsSpare(l.root) || isCounted && copies >= 0)

@@ -28,12 +28,13 @@ type Place struct {
 
 	Soft bool // as in [host.Folder]
 
-	teamDir   string
-	project   string       // the folder in which the host offers it; "" for everywhere
-	plugin    string       // the name of the plugin that loads it, if any
-	loaders   []*host.Host // every host that loads it
-	bundle    *bundle      // the plugin, extension or marketplace around it, if any
-	isInSkill bool
+	teamDir    string
+	project    string       // the folder in which the host offers it; "" for everywhere
+	plugin     string       // the name of the plugin that loads it, if any
+	loaders    []*host.Host // every host that loads it
+	bundle     *bundle      // the plugin, extension or marketplace around it, if any
+	isInSkill  bool
+	isBySuffix bool // only the end of its name, as in x.agent.md, says which host it is for
 
 	passedOver error // why its host never reads it
 	isUnlisted bool
@@ -94,7 +95,7 @@ func (l *locator) place(f folder, at location) (Place, bool) {
 	if h, suffix := hostOfSuffix(name); h != nil {
 		p.Scope, p.teamDir = filepath.Dir(at.abs), filepath.Dir(at.abs)
 		p.File = definition.File{Location: definition.HostFolder, Host: h, PathName: name[:len(name)-len(suffix)]}
-		p.loaders = []*host.Host{h}
+		p.loaders, p.isBySuffix = []*host.Host{h}, true
 		return p, true
 	}
 	return p, !definition.IsDocumentation(p.File.PathName)

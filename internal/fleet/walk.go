@@ -147,9 +147,10 @@ func (w *walker) projectsAround(root Root, seen map[string]bool) (dirs []string)
 // add keeps one entry for each file, however many paths lead to it. A path that was
 // found among the neighbours only adds to the hosts that load the file.
 func (w *walker) add(p Place) {
-	if p.plugin != "" { // the search may have started below the manifests that decide whether the file loads
-		for _, b := range []*bundle{p.bundle, p.bundle.marketplace} {
-			if b != nil && len(b.faults) > 0 {
+	if p.plugin != "" || p.File.Location == definition.AgentsFolder {
+		// The search may have started below the manifests that decide whether the file loads.
+		for b := p.bundle; b != nil; b = b.outer {
+			if len(b.faults) > 0 {
 				w.reportFaults(b, DisplayPath(b.dir))
 			}
 		}

@@ -10,34 +10,49 @@ import (
 	"github.com/agenthue/agenthue/internal/text"
 )
 
+// isProjectFile wants capitals, since in lower case each is also a likely name for an agent or a command.
+func isProjectFile(stem string) bool {
+	return stem == "CONTRIBUTING" || stem == "CHANGELOG" || stem == "LICENSE"
+}
+
 // IsDocumentation reports whether a Markdown file's name, without its suffix, is
 // that of a README, a SKILL or the like.
 func IsDocumentation(name string) bool {
-	stem, _, _ := strings.Cut(strings.ToLower(path.Base(name)), ".")
-	return slices.Contains([]string{"readme", "skill", "contributing", "changelog", "license"}, stem)
+	stem, _, _ := strings.Cut(path.Base(name), ".")
+	return strings.EqualFold(stem, "readme") || strings.EqualFold(stem, "skill") || isProjectFile(stem)
 }
 
 // isNotes reports whether a file with no frontmatter was written for people, and is no
-// agent's prompt. Some names say so. Otherwise it must not address the model, and must
-// open with a heading, have its name in capitals, or lie in a plugin.
+// agent's prompt. Some names settle that. Otherwise it must not address the model, and must
+// open with a heading, have a name in capitals or one like design-notes, or lie in a plugin.
 func isNotes(f File, data []byte) bool {
 	data = bytes.TrimSpace(text.TrimBOM(data))
 	if looksLikeFrontmatter(data) || bytes.HasPrefix(data, []byte(fence)) { // frontmatter that the host missed
 		return false
 	}
 	stem := path.Base(f.PathName)
-	words := strings.FieldsFunc(strings.ToLower(stem), isNoLetter)
-	if slices.Contains([]string{"AGENTS", "CLAUDE", "GEMINI"}, stem) || len(words) > 0 && slices.Contains([]string{"notes", "todo", "index"}, words[len(words)-1]) {
+	upper := strings.ToUpper(stem)
+	isNotesName := func(word string) bool {
+		return slices.Contains([]string{"NOTES", "TODO", "INDEX"}, word) || isProjectFile(word)
+	}
+	if slices.Contains([]string{"AGENTS", "CLAUDE", "GEMINI"}, stem) || isNotesName(upper) {
 		return true
 	}
-	isInCapitals := stem == strings.ToUpper(stem) && stem != strings.ToLower(stem)
-	return !addressesModel(data) && (bytes.HasPrefix(data, []byte("#")) || isInCapitals || f.Bundled)
+	isInCapitals := stem == upper && stem != strings.ToLower(stem)
+	return !addressesModel(data) && (bytes.HasPrefix(data, []byte("#")) || isInCapitals || f.Bundled || slices.ContainsFunc(strings.FieldsFunc(upper, isNoLetter), isNotesName))
 }
 
-// addressesModel reports whether some line opens with "You" or "Your", as those of a prompt do.
+// addressesModel reports whether some line opens as those of a prompt do: "You review",
+// "Your task" or "Act as", but not "You can" or "Your PR", which a guide says to its reader.
 func addressesModel(data []byte) bool {
+	const twoWords = 24
 	for line := range bytes.Lines(data) {
-		if bytes.HasPrefix(bytes.TrimLeftFunc(line, isNoLetter), []byte("You")) {
+		line = bytes.TrimLeftFunc(line, isNoLetter)
+		words := append(strings.FieldsFunc(string(line[:min(len(line), twoWords)]), isNoLetter), "", "")
+		switch first, second := words[0], words[1]; {
+		case first == "You" && !slices.Contains([]string{"can", "could", "may", "might", "should", "need"}, second),
+			first == "Your" && slices.Contains([]string{"role", "task", "job", "goal"}, second),
+			first == "Act" && second == "as":
 			return true
 		}
 	}

@@ -23,6 +23,10 @@ type Adoption struct {
 	config.Draft
 	Agents int // that the config would govern
 
+	// KeptOut are the paths, from the config's folder, of the definitions that its paths and exempt keep out.
+	// Those that a host loads come first.
+	KeptOut []string
+
 	// Guesses are the hosts of the agents whose folder names none, if they differ. No one host is proposed then.
 	Guesses []string
 }
@@ -128,8 +132,18 @@ func (a *Adoption) proposePaths(top string, own, spare []*fleet.Entry, found *fl
 		}
 	}
 	if patterns := generalize(asPatterns(exempt), asPatterns(holdsOwn)); max(len(paths), len(patterns)) <= config.MaxPatterns {
-		a.Paths, a.Exempt = asPatterns(paths), patterns
+		a.Paths, a.Exempt, a.KeptOut = asPatterns(paths), patterns, keptOut(top, spare)
 	}
+}
+
+func keptOut(top string, spare []*fleet.Entry) (paths []string) {
+	slices.SortStableFunc(spare, func(a, b *fleet.Entry) int { return cmp.Compare(b.File.Location, a.File.Location) })
+	for _, agent := range spare {
+		if below, isInside := project.Inside(top, agent.Abs); isInside {
+			paths = append(paths, filepath.ToSlash(below))
+		}
+	}
+	return paths
 }
 
 // stepsTo lists the paths from top down to a file, such as a, a/b and a/b/c.md. It is empty for a file elsewhere.

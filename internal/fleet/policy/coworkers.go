@@ -95,6 +95,22 @@ func (r *Result) SharedColors() (findings []finding.Finding) {
 	return findings
 }
 
+// SpreadRefusal names the first agent that shares a co-worker's colour and whose file fix would leave alone, or is nil.
+func (r *Result) SpreadRefusal() error {
+	for _, pair := range r.pairs() {
+		a, b := r.everyone[pair.A], r.everyone[pair.B]
+		if !r.mustDiffer(pair) || !strings.EqualFold(a.Color.Value, b.Color.Value) {
+			continue
+		}
+		for _, v := range []*Verdict{a, b} {
+			if err := r.Refusal(v); err != nil && v.mayDiffer() {
+				return fmt.Errorf("%s alone, as %w", v.Path, err)
+			}
+		}
+	}
+	return nil
+}
+
 // StillShared counts the shared-color findings that the expected colours would leave.
 func (r *Result) StillShared() (count int) {
 	for _, pair := range r.pairs() {

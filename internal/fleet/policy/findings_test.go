@@ -134,11 +134,25 @@ func TestFindingsAboutLoading(t *testing.T) {
 			want:  []string{claude + "c.md:1:1 error unreadable…", "b.md:1:1 warning unreadable: Claude Code does not load it…"},
 		},
 		"notes among agents": {
-			files: files{pi + "NOTES.md": "You", pi + "design-notes.md": "You", pi + "AGENTS.md": "You", pi + "how.md": "# How we work", pi + "PLAN.md": "Soon", pi + "prompt.md": "# Scout\nYou look."},
+			files: files{pi + "NOTES.md": "You", pi + "design-notes.md": "Soon", pi + "AGENTS.md": "You", pi + "how.md": "# How we work", pi + "PLAN.md": "Soon", pi + "prompt.md": "# Scout\nYou look."},
 			want: []string{
 				pi + "AGENTS.md:1:1 warning unreadable: pi offers this file as an agent…", pi + "NOTES.md…warning…", pi + "PLAN.md…warning…",
 				pi + "design-notes.md…warning…", pi + "how.md…warning…", pi + "prompt.md:1:1 error missing-color…",
 			},
+		},
+		"a prompt and a guide address different readers": {
+			files: files{
+				pi + "QA.md": "Act as a tester.", pi + "guide.md": "# Agents\nYou can add one.\nYour PR needs a test.\nYouTube has a talk.",
+				pi + "license.md": "You must keep this notice.", pi + "release-notes.md": "You write them.", pi + "task.md": "# Scout\n- Your job: look.",
+			},
+			want: []string{
+				pi + "QA.md…missing-color…", pi + "guide.md…offers this file…", pi + "license.md…offers this file…",
+				pi + "release-notes.md…missing-color…", pi + "task.md…missing-color…",
+			},
+		},
+		"an agent may be named after a project's file": {
+			files: files{claude + "changelog.md": "---\nname: changelog\ncolor: red\n---\n", claude + "CHANGELOG.v1.md": "---\nname: x\n---\n", "agents/license.md": "@"},
+			want:  []string{claude + "changelog.md…error unreadable…no description…", "agents/license.md…missing-color…"},
 		},
 		"notes in a plugin": {
 			files: files{manifest: `{"name": "p"}`, "agents/a.md": "How you add an agent.", "agents/b.md": "**You** look.", "agents/c.md": "\n---\ncolor: red\n---\n"},

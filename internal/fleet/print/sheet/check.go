@@ -37,7 +37,7 @@ func (s Style) Check(r *policy.Result, all []finding.Finding) []string {
 		isCommon[key(same[0])] = true
 		common.add("%s %s", s.Bold(fmt.Sprintf("%d times:", len(same))), key(same[0]))
 		for _, f := range same {
-			common.add("  %s %s", placeOf(f), text.Line(cmp.Or(f.Detail, f.Agent)))
+			common.add("  %s", strings.TrimSpace(placeOf(f)+" "+text.Line(cmp.Or(f.Detail, f.Agent))))
 		}
 	}
 	for _, f := range all {
@@ -94,14 +94,20 @@ func hints(r *policy.Result, all []finding.Finding) (out lines) {
 	if guessed > 0 {
 		out.add(`The host is a guess for %d of them: "agenthue init" records it, or "agenthue fix --host HOST FOLDER" mends those.`, guessed)
 	}
-	switch {
-	case !slices.ContainsFunc(all, func(f finding.Finding) bool { return f.Code == finding.SharedColor }):
-	case r.SpreadHelps():
-		out.add(`"agenthue fix --spread" recolours as few agents as it can to part those who work together.`)
-	default:
-		out.add(`Recolouring cannot part more of those who work together. To accept a pair, list it under "share" in .agenthue.yaml.`)
+	if slices.ContainsFunc(all, func(f finding.Finding) bool { return f.Code == finding.SharedColor }) {
+		out.add("%s", spreadHint(r))
 	}
 	return out
+}
+
+func spreadHint(r *policy.Result) string {
+	if r.SpreadHelps() {
+		return `"agenthue fix --spread" recolours as few agents as it can to part those who work together.`
+	}
+	if err := r.SpreadRefusal(); err != nil {
+		return fmt.Sprintf(`"agenthue fix --spread" would leave %s.`, text.Line(err.Error()))
+	}
+	return `Recolouring cannot part more of those who work together. To accept a pair, list it under "share" in .agenthue.yaml.`
 }
 
 func (s Style) tallies(r *policy.Result) lines {

@@ -113,6 +113,9 @@ func Init(path string, a *policy.Adoption) []string {
 			out.add("  %s", text.Clean(line))
 		}
 	}
+	if len(a.KeptOut) > 0 {
+		out.add("That keeps out %s, such as %s: edit paths or exempt to take any in.", text.Count(len(a.KeptOut), "definition"), text.Line(a.KeptOut[0]))
+	}
 	if len(a.Guesses) > 0 {
 		out.add(`It sets no host, as the files look like those of %s: run "agenthue init --host HOST FOLDER" for each one's folder.`, strings.Join(a.Guesses, " and "))
 	}

@@ -53,6 +53,21 @@ func TestSpreadIsRecommendedOnlyWhereItHelps(t *testing.T) {
 	fleettest.Expect(t, FixWarnings(r, nil, true), "could not part 1 pair…")
 }
 
+func TestTheSpreadHintSaysWhyAFileWouldBeLeftAlone(t *testing.T) {
+	r := checked(t, fleettest.Files{"agents/a.md": "@color: red; tools: Agent(b)", "agents/b.md": "@color: red"})
+	fleettest.Expect(t, hints(r, r.Findings()), `"agenthue fix --spread" would leave agents/a.md alone, as its host is only guessed…`)
+}
+
+func TestInitNamesALoadedAgentThatItKeepsOut(t *testing.T) {
+	fleettest.Enter(t, fleettest.Files{".claude/agents/a.md": "@", "docs/agents/a.md": "@", "packages/docs/.claude/agents/b.md": "@"})
+	adoption, err := policy.Adopt(".", policy.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	fleettest.Expect(t, Init("config", adoption), "Wrote config, for 1 agent.", `  paths: [".claude"]`,
+		"That keeps out 2 definitions, such as packages/docs/.claude/agents/b.md…", "Next…")
+}
+
 func TestFixIsNotRecommendedUnderABrokenConfig(t *testing.T) {
 	r := checked(t, fleettest.Files{".agenthue.yaml": "pins: {nobody: red}", ".claude/agents/a.md": "@"})
 	fleettest.Expect(t, hints(r, r.Findings()))
