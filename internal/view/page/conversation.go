@@ -45,6 +45,7 @@ type turn struct {
 	entries  []*entry
 
 	isFirstTask bool // it starts the agent that it is to
+	isUncalled  bool // it is a task that no call gave
 
 	// If the turn's last entry answers a task, caller is who gave that task.
 	isAnswered bool
@@ -124,6 +125,7 @@ func (c *Conversation) add(e *run.Event, item *entry) {
 		c.turns = append(c.turns, &turn{kind: kind, from: strings.Clone(e.Agent), to: strings.Clone(e.To), status: e.Status, time: e.Time, at: item.at})
 	}
 	last := c.turns[len(c.turns)-1]
+	last.isUncalled = kind == run.Transfer && e.Call == ""
 	if kind == run.Transfer && !c.tasked[last.to] {
 		last.isFirstTask, c.tasked[last.to] = true, true
 	}

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -13,7 +14,10 @@ func (c *Conversation) rewind(e *run.Event, at time.Time) {
 	dropped := min(max(e.Turns, 1), len(c.prompts))
 	note := "Rewound: " + text.Count(dropped, "turn") + " left out."
 	switch {
-	case e.Turns == run.NoTurns || dropped == 0:
+	case e.Turns == run.NoTurns:
+		note = "Rewound."
+		c.dropUncalled()
+	case dropped == 0:
 		note = "Rewound."
 	case e.Turns == 0:
 		note = "Rewound. The run does not say how far, so only the last turn is left out."
@@ -28,12 +32,39 @@ func (c *Conversation) rewind(e *run.Event, at time.Time) {
 func (c *Conversation) dropFrom(prompt int) {
 	kept := c.prompts[prompt]
 	for _, t := range c.turns[kept:] {
-		if t.isFirstTask {
-			c.abandoned[t.to], c.isAtRewoundTask[t.to] = true, true
-		}
+		c.abandon(t)
 	}
 	c.turns, c.prompts, c.hasRewound = c.turns[:kept], c.prompts[:prompt], true
 	clear(c.latest)
+}
+
+// dropUncalled drops the work of the agents that were given a task with no call since the
+// lead last spoke. A host that deletes the lead's rewound turns keeps its sub-agents'.
+func (c *Conversation) dropUncalled() {
+	kept := len(c.turns)
+	for kept > 0 {
+		if t := c.turns[kept-1]; t.from == "" || t.from == run.LeadID && !t.isUncalled {
+			break
+		}
+		kept--
+	}
+	isDropped := map[string]bool{}
+	since := slices.DeleteFunc(c.turns[kept:], func(t *turn) bool {
+		if t.kind == run.Transfer && (t.isUncalled || isDropped[t.from]) {
+			isDropped[t.to] = true
+			c.abandon(t)
+			return true
+		}
+		return isDropped[t.from]
+	})
+	c.turns, c.hasRewound = c.turns[:kept+len(since)], true
+}
+
+// abandon notes the agent that a dropped turn started, if it started one.
+func (c *Conversation) abandon(t *turn) {
+	if t.isFirstTask {
+		c.abandoned[t.to], c.isAtRewoundTask[t.to] = true, true
+	}
 }
 
 // noteAddressee follows who works on a rewound task: an agent stops doing so when it is

@@ -111,3 +111,15 @@ func TestAPageIsSafeToSend(t *testing.T) {
 		})
 	})
 }
+
+func TestTheAgentsOfADeletedTurnAreLeftOut(t *testing.T) {
+	html := write(false,
+		join(run.AgentInfo{ID: "lead"}), say("", "Go."), join(run.AgentInfo{ID: "slow", Parent: "lead"}),
+		run.Event{Kind: run.Transfer, Agent: "lead", To: "slow", Text: "Kept task.", Call: "1"},
+		join(run.AgentInfo{ID: "w", Parent: "lead", Description: "GONE"}), run.Event{Kind: run.Transfer, Agent: "lead", To: "w", Text: "GONE"},
+		say("slow", "Kept answer."), say("w", "GONE"), run.Event{Kind: run.End, Agent: "w", To: "lead", Status: run.Failed, Text: "GONE"},
+		run.Event{Kind: run.Rewind, Agent: "lead", Turns: run.NoTurns}, say("", "Go on."))
+	if gone, kept := strings.Count(html, "GONE"), strings.Count(html, "Kept "); gone != 0 || kept != 2 {
+		t.Errorf("the page has %d rewound texts, and %d of the 2 others", gone, kept)
+	}
+}

@@ -127,7 +127,7 @@ func (r *exportReader) Next(int) (_ []merge.Step, read int, err error) {
 	lacksAgent := false
 	for m := range exportedMessages(document) {
 		first, prompts := len(steps), d.prompts
-		past.begin(entry{id: m.id}, &steps)
+		past.begin(entry{id: m.id}, m.role, &steps)
 		d.decode(&m, nil, true, &steps)
 		past.countPrompts(m.id, d.prompts-prompts)
 		lacksAgent = lacksAgent || !d.isCopied(&m) && slices.ContainsFunc(steps[first:], r.callsUnexported)

@@ -11,12 +11,15 @@ import (
 // A history notices when the human renames the lead's session or goes back in it.
 //
 // A revert is pending until the next prompt, which deletes the abandoned messages.
-// After that, only version 1 tells of them, in its log of events.
+// After that, version 1 tells of them in its log of events. Version 2 shows them only by
+// the sub-agents that they started, whose sessions stay.
 type history struct {
 	// What the store said at the last load.
 	header  header
 	kept    int      // how many of the messages still exist
 	removed []string // the ids of deleted messages, sorted
+
+	hasChildBetween func(after, before int64) bool // only in a store
 
 	messages  []seen // those that have been read and not abandoned, in order
 	name      string // the last that was given as a step
@@ -25,8 +28,10 @@ type history struct {
 
 // seen is a message, with the number of the human's prompts in it.
 type seen struct {
-	id      string
-	prompts int
+	id       string
+	prompts  int
+	sequence int64
+	idleAt   int64 // its time, if it says that the lead is idle
 }
 
 func (h *history) load(c *sqlite.Conn, l *layout, session string) {
@@ -51,16 +56,30 @@ func (h *history) addChanges(to *merge.Steps) {
 
 // begin notes a message as it is first read. If the messages before it were deleted
 // unread, it adds a Rewind.
-func (h *history) begin(e entry, to *merge.Steps) {
-	previous := ""
+func (h *history) begin(e entry, role string, to *merge.Steps) {
+	previous := seen{idleAt: h.header.created}
 	if len(h.messages) > 0 {
-		previous = h.messages[len(h.messages)-1].id
+		previous = h.messages[len(h.messages)-1]
 	}
-	// The ids of version 1 sort by time.
-	if at, _ := slices.BinarySearch(h.removed, previous); at < len(h.removed) && h.removed[at] < e.id && !h.isRewound {
+	if !h.isRewound && h.wasRevertedBetween(previous, e) {
 		to.Add(rewind(run.NoTurns, e.created))
 	}
-	h.messages, h.isRewound = append(h.messages, seen{id: e.id}), false
+	next := seen{id: e.id, sequence: e.sequence}
+	if role == "idle" {
+		next.idleAt = e.created
+	}
+	h.messages, h.isRewound = append(h.messages, next), false
+}
+
+func (h *history) wasRevertedBetween(previous seen, next entry) bool {
+	// The ids of version 1 sort by time.
+	if at, _ := slices.BinarySearch(h.removed, previous.id); at < len(h.removed) && h.removed[at] < next.id {
+		return true
+	}
+	// In a store of version 2, each event takes a sequence number.
+	// A command that starts an agent uses fewer than a turn that calls one.
+	const leastEventsInTurn = 10
+	return previous.idleAt > 0 && next.sequence-previous.sequence >= leastEventsInTurn && h.hasChildBetween(previous.idleAt, next.created)
 }
 
 // countPrompts notes how many more prompts a message has given.

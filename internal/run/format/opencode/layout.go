@@ -108,9 +108,13 @@ func (l *layout) descendants(c *sqlite.Conn, root string) (ids []string) {
 
 // entries lists a session's messages from a time on, in order.
 func (l *layout) entries(c *sqlite.Conn, session string, since int64) (entries []entry) {
-	query := "SELECT id, rowid, time_created FROM " + l.messages + " WHERE session_id = ? AND time_created >= ? ORDER BY " + l.order
+	sequence := "0"
+	if l.isV2 {
+		sequence = "seq"
+	}
+	query := "SELECT id, rowid, time_created, " + sequence + " FROM " + l.messages + " WHERE session_id = ? AND time_created >= ? ORDER BY " + l.order
 	for r := range c.Rows(query, session, since) {
-		entries = append(entries, entry{id: r.Text(0), key: r.Int(1), created: r.Int(2)})
+		entries = append(entries, entry{id: r.Text(0), key: r.Int(1), created: r.Int(2), sequence: r.Int(3)})
 	}
 	return entries
 }

@@ -163,7 +163,7 @@ func (r *sessionReader) decodeAll(messages []message) merge.Steps {
 			e.given = progress{}
 		}
 		if i >= r.begun && r.history != nil {
-			r.history.begin(e, &steps)
+			r.history.begin(e, messages[i].role, &steps)
 		}
 		// What a host that was killed left unfinished stays so once there is another reply.
 		isFinal, prompts := !r.run.isLive || i < lastReply, r.prompts

@@ -57,7 +57,7 @@ func readStore(ctx context.Context, in *run.Input, out *run.Emitter) error {
 		stored.noteTime()
 	}
 	reader := stored.newReader(h)
-	reader.opening, reader.history = reader.openLead(&h), &history{}
+	reader.opening, reader.history = reader.openLead(&h), &history{hasChildBetween: stored.hasChildBetween}
 	lead := &merge.Thread{Path: in.Path, Reader: reader, Bodies: stored}
 	lead.ID = id
 	err = merge.Read(ctx, in, merge.Threads{Lead: lead, Find: stored.find, IsConsistent: true}, out)
@@ -137,6 +137,14 @@ func (stored *storedRun) isYetToBeFound(child, parent string) (is bool) {
 		})
 	}
 	return is
+}
+
+// hasChildBetween reports whether a session directly below the lead's was created between two times.
+func (stored *storedRun) hasChildBetween(after, before int64) (has bool) {
+	query := "SELECT 1 FROM " + stored.sessions + " WHERE parent_id = ? AND time_created > ? AND time_created < ?"
+	// An error ends the run, through db.Err.
+	_ = stored.db.Read(func(c *sqlite.Conn) { has = c.Text(query, stored.id, after, before) != "" })
+	return has
 }
 
 // Body implements [run.BodyReader].

@@ -156,6 +156,22 @@ func TestVersion2RevertIsMarkedOnce(t *testing.T) {
 	}
 }
 
+func TestVersion2RevertShowsInTheAgentsThatItLeaves(t *testing.T) {
+	const commit = "DELETE FROM session_message WHERE session_id = '" + lead + "' AND seq >= (SELECT seq FROM session_message WHERE data LIKE '%Wrong.%') AND data NOT LIKE '%Right.%'"
+	for _, hasAgent := range []bool{true, false} {
+		h := host2{newHost()}
+		all := slices.Concat(h.begin(), h.reply(lead, "One.", stops), h.ask(lead, "Wrong."))
+		if hasAgent {
+			all = append(all, h.reply(lead, "Asking.", goesOn, h.answering(lead, "ses_a", "Look.", "Found."))...)
+		}
+		request := runtest.In(t.TempDir(), "s.db")
+		storetest.New(t, request.Path, schema2).Do(timed(slices.Concat(all, h.reply(lead, "Two.", stops), h.ask(lead, "Right."), writes{commit}))...)
+		if got := fmt.Sprint(outline(runtest.Read(t, request))); strings.HasSuffix(got, "Found. rewound Right.]") != hasAgent || strings.Contains(got, "Wrong.") {
+			t.Errorf("with an agent: %t: %s", hasAgent, got)
+		}
+	}
+}
+
 func stateOf(l *runtest.Log) *run.State {
 	state := &run.State{}
 	for _, e := range l.Events {
