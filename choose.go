@@ -31,7 +31,7 @@ func (r *registry) choose(m *member, req request) {
 
 func (r *registry) nextSlot(roomFor []choice) int {
 	// At 16 colours no floor can be kept, and it is enough to take a colour that is free.
-	if r.spacing && r.palette.Profile() != colorprofile.ANSI {
+	if r.spacing && r.palette.Profile() != colorprofile.ANSI && r.slots.hasFree() {
 		if c := r.spacer.leavingRoomFor(roomFor, r.spacer.chooseSlot); c != noChoice {
 			return c.slot
 		}

@@ -93,6 +93,15 @@ func (s *slotTable) clash(slot int) clash {
 
 func (s *slotTable) isOpen(slot int) bool { return s.turns[slot].size == 0 && s.clash(slot) != alike }
 
+func (s *slotTable) hasFree() bool {
+	for slot := range s.turns {
+		if s.turns[slot].size == 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // next follows [ByOrder]. It takes a slot near a held colour only when no
 // other is free, and shares one only when none is.
 func (s *slotTable) next() int {

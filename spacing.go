@@ -187,8 +187,9 @@ func (s *spacer) keepingFloors(candidates iter.Seq[choice], few int, isUsable fu
 	return best, found
 }
 
-// furthest finds the free colour with the most room. In a crowd, a colour that keeps the
-// floors in truecolor and was never used comes first, since slots are solved in that order.
+// furthest finds the free colour with the most room. In a crowd it takes unused slots in the
+// order that they were solved in: all of them until an agent retires, as a team without
+// spacing does, and from then on those that keep the floors in truecolor.
 func (s *spacer) furthest(candidates iter.Seq[choice], isUsable func(choice) bool) (best choice, found bool) {
 	var bestRank []float64
 	for c := range candidates {
@@ -196,7 +197,7 @@ func (s *spacer) furthest(candidates iter.Seq[choice], isUsable func(choice) boo
 			continue
 		}
 		room := s.room(c)
-		if s.automatic >= crowd && c.slot != noSlot && s.isUnused(c) && room.trueColor >= 1 {
+		if s.automatic >= crowd && c.slot != noSlot && s.isUnused(c) && (s.clock == 0 || room.trueColor >= 1) {
 			return c, true
 		}
 		if rank := []float64{min(1, room.least()), -float64(s.freedAt[c])}; !found || slices.Compare(rank, bestRank) > 0 {

@@ -255,3 +255,16 @@ func TestARetiredAgentCanBeRelabelledWithoutComingBack(t *testing.T) {
 		t.Errorf("%+v became %s, %+v", was.Placement(), id, id.Placement())
 	}
 }
+
+// So the names in a log, which never end, have the colours that "agenthue color --assign order" gives.
+func TestUntilAnAgentRetiresSpacingTakesTheSlotsInOrder(t *testing.T) {
+	for _, name := range []string{"default", "catppuccin-latte"} {
+		th, _ := theme.Builtin(name)
+		team := spacedTeam(agenthue.WithTheme(th))
+		for i := range 32 {
+			if got := team.Join(strconv.Itoa(i)).Slot(); got != i {
+				t.Fatalf("on %s, agent %d has slot %d", name, i, got)
+			}
+		}
+	}
+}
