@@ -156,7 +156,9 @@ func (r *registry) join(name string, req request) Identity {
 // With spacing it always has its old one.
 func (r *registry) bringBack(m *member, req request) Identity {
 	switch {
-	case r.spacing || req.placed != nil:
+	case req.placed != nil:
+		return r.place(m, req.mark)
+	case r.spacing:
 		return r.place(m, m.mark)
 	case m.slot != noSlot && (!r.slots.isOpen(m.slot) || r.withFreeColor(m.slot) != m.slot):
 		r.choose(m, req)

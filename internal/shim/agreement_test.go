@@ -2,6 +2,7 @@ package shim_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -381,5 +382,47 @@ func TestAWaitKeepsItsStart(t *testing.T) {
 	since := s.ledger().Waiting["a"]
 	if s.ask(shim.Agent{ID: "a", Status: "waiting"}); since.IsZero() || !s.ledger().Waiting["a"].Equal(since) {
 		t.Errorf("%v became %v", since, s.ledger().Waiting)
+	}
+}
+
+func TestAReaderThatAShimOvertakesTakesItsColoursWithNoMarks(t *testing.T) {
+	p, seen := newPlay(t), looks{}
+	p.ask()
+	for _, id := range []string{"t1", "t2", "t3"} {
+		p.start(run.AgentInfo{ID: id, Type: "Explore"})
+	}
+	p.end("t3")
+	watch := p.reader(colorprofile.TrueColor)
+	for _, id := range []string{"t2", "t1", "t4"} {
+		seen.see(t, "the host", id, p.ask(shim.Agent{ID: id, Type: "Explore"})[id].Drawn)
+	}
+	watch.Share()
+	seen.seeAll(t, "watch", watch)
+	if label := watch.Team.Identity("t3").Label(); label != "Explore 4" {
+		t.Errorf("t3 is %s", label)
+	}
+}
+
+func TestUnderAnotherThemeAgentsKeepTheirHuesAndThePalettesFloors(t *testing.T) {
+	p, chance := newPlay(t), rand.New(rand.NewPCG(1, 2))
+	p.ask()
+	for range 60 {
+		p.ask(p.step(chance, "Explore"))
+	}
+	light, _ := theme.Builtin("gruvbox-light")
+	chosen, other := p.reader(colorprofile.TrueColor), &reader{Run: runteam.New(runteam.NewTeam(light, colorprofile.TrueColor, agenthue.ByOrder), p.options())}
+	other.advance(p, len(p.events))
+	for _, ids := range p.together {
+		var swatches []palette.Swatch
+		for _, id := range ids {
+			swatch := other.Team.Identity(id).Swatch()
+			if gap := math.Remainder(swatch.Fill.Hue()-chosen.Team.Identity(id).Swatch().Fill.Hue(), 360); math.Abs(gap) > 30 {
+				t.Fatalf("the hue of %s moved by %.0f°", id, gap)
+			}
+			swatches = append(swatches, swatch)
+		}
+		if len(ids) > 1 && !palette.Measure(swatches).Meets(other.Team.Palette().Floor(16)) {
+			t.Fatalf("%v are %v", ids, swatches)
+		}
 	}
 }

@@ -160,7 +160,8 @@ func (r *Run) join(a *run.Agent) {
 		return
 	}
 	m.details = said
-	if a.ID == run.LeadID && r.leadsOwn == nil {
+	// A log may have a name "lead", whose colour never changes.
+	if isLog := r.Recording.Format == nil; a.ID == run.LeadID && r.leadsOwn == nil && (!isLog || m.declared == "") {
 		r.placeLead(a)
 	}
 	entry, isPlaced := r.share(a)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/charmbracelet/colorprofile"
 
+	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/ledger"
 )
@@ -32,10 +33,26 @@ func (r *Run) Share() {
 			entries[i] = r.record(l, a)
 		}
 	})
+	if isSaved {
+		r.adopt(entries)
+	}
+}
+
+// adopt gives each agent its entry. All who change give up their colours first, or
+// two who swap would seem to share one, and one of them would get a mark.
+func (r *Run) adopt(entries []ledger.Entry) {
+	var moving []int
 	for i, a := range r.Agents {
-		if m, entry := r.members[a.ID], entries[i]; isSaved && (entry.Placement != m.Placement || entry.Number != m.Number || entry.Key() != m.Key()) {
-			r.give(a, entry, true)
+		if m := r.members[a.ID]; m.ended == 0 && entries[i].Placement != r.portable(m.Entry).Placement {
+			moving = append(moving, i)
+			r.Team.Retire(a.ID)
 		}
+	}
+	for _, i := range moving {
+		r.Team.Join(r.Agents[i].ID, agenthue.WithPlacement(entries[i].Placement))
+	}
+	for i, a := range r.Agents {
+		r.give(a, entries[i], true)
 	}
 }
 
