@@ -96,7 +96,7 @@ func (a *app) survey(ctx context.Context, reader live.Reader, dir string, args [
 	}
 	runs, faults := reader.Survey(ctx, dir)
 	for _, fault := range faults {
-		a.warn("a live run may be missing: %v", fault)
+		a.warn("%v", fault)
 	}
 	return runs, nil
 }

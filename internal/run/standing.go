@@ -142,6 +142,8 @@ func (m *moment) stand(lane *Lane) Standing {
 	mayRest := a.Parent == "" && a.Doing == "" && !m.isStream
 	isHostIdle := m.host != nil && m.host.Status == Idle && (a.Quiet > SilentAfter || m.host.Since.After(a.Updated))
 	switch {
+	case mayRest && isCutOff && p.owesReply:
+		a.Now, a.Doing = Stopped, "gave no reply"
 	case mayRest && (isOver || isHostIdle):
 		a.Now = Idle
 	case isOver && a.Now == Waiting:

@@ -103,6 +103,8 @@ func TestAHostsSignOutranksTime(t *testing.T) {
 		"a prompt that was cancelled":          {[]Event{say(3*sec, "")}, in(Process{Status: Idle, Since: ago(sec)}), "live; lead idle"},
 		"a prompt yet to be taken up":          {[]Event{say(sec, "")}, in(Process{Status: Idle, Since: ago(minute)}), "live; lead running"},
 		"killed":                               {[]Event{call(10*sec, "lead", "Bash")}, gone, "over; lead stopped no end was recorded"},
+		"killed while it thought":              {[]Event{say(minute, "lead"), say(10*sec, "")}, gone, "over; lead stopped gave no reply"},
+		"closed after its reply":               {[]Event{say(minute, ""), say(10*sec, "lead")}, gone, "over; lead idle"},
 		"killed while it asked":                {[]Event{ask(10 * sec)}, gone, "over; lead stopped got no answer to: Which?"},
 		"written by a host that we cannot see": {[]Event{call(sec, "lead", "Bash")}, gone, "live; lead running Bash x"},
 		"killed and resumed":                   {[]Event{call(5*minute, "a", "Bash"), say(sec, "lead")}, in(Process{Began: ago(minute)}), "live; lead running; a stopped no end was recorded"},

@@ -20,6 +20,7 @@ type Tracker struct {
 type progress struct {
 	first, last time.Time // signs of life
 	asked       time.Time // when its open question came, or zero
+	owesReply   bool      // the human has asked for something, and it has done nothing since
 
 	calls []pendingCall
 
@@ -60,6 +61,11 @@ func (t *Tracker) Track(s *State, e *Event, heard time.Time) time.Time {
 		t.progress[a.ID] = p
 	}
 	p.last = heard
+	if e.Agent != "" || e.Kind == Rewind {
+		p.owesReply = false
+	} else if e.Kind == Message && e.To == "" && !IsCommand(e.Text) {
+		p.owesReply = true
+	}
 	if a.Status != Waiting {
 		p.asked = time.Time{}
 	} else if p.asked.IsZero() || e.Agent == "" && !IsCommand(e.Text) {

@@ -194,6 +194,30 @@ func TestARunThatNeedsYouIsNeverDropped(t *testing.T) {
 	h.await(m, last+" next", func(listed string) bool { return strings.HasPrefix(listed, "oldest "+last+" ") })
 }
 
+func TestARunWhoseHostDiesInALongCallIsKeptToBeAnnounced(t *testing.T) {
+	h := newHome(t)
+	h.write("long", time.Hour, "", bash)
+	h.open("long")
+	m := h.load(t.Context(), slices.Collect(find.All(h.Env))[0], find.RunningHosts(h.Env), Colorless())
+	h.open("")
+	if m.NoteHosts(find.RunningHosts(h.Env)); m.Snapshot().CutOff != 1 || !m.mayGoOn() {
+		t.Errorf("it is dropped, or not cut off: %+v", m.Snapshot())
+	}
+	if m.Host.Gone = time.Now().Add(-2 * time.Minute); m.mayGoOn() {
+		t.Error("it is kept for good")
+	}
+}
+
+func TestAStoreThatCannotBeReadIsNamed(t *testing.T) {
+	h := newHome(t)
+	runtest.Append(t, filepath.Join(filepath.Dir(h.config), ".local", "share", "opencode", "opencode.db"), run.StoreOpening+strings.Repeat("x", 5000))
+	m := h.FollowAll(t.Context(), func() {})
+	h.awaitList(m, "")
+	if _, faults := h.Survey(t.Context(), ""); len(faults) != 1 || faults[0].Error() != m.Warning() || !strings.Contains(m.Warning(), "opencode.db") {
+		t.Errorf("the faults are %v, and the warning is %q", faults, m.Warning())
+	}
+}
+
 func TestAHostThatGoesOnToAnotherRun(t *testing.T) {
 	h := newHome(t)
 	path := h.write("before", 0, "", bash)

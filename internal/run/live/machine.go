@@ -24,6 +24,7 @@ type Machine struct {
 	mu        sync.Mutex
 	monitors  map[runKey]*Monitor
 	hasLooked bool
+	warning   string
 
 	followed map[runKey]bool
 	seen     map[runKey]time.Time // when each run had been written, at the last search
@@ -64,8 +65,11 @@ func (m *Machine) admit(ctx context.Context, candidates []run.Recording, hosts *
 			m.replace(key, nil)
 		}
 	}
-	hasRead := false
+	hasRead, warning := false, ""
 	for _, recording := range candidates {
+		if hidesLiveRun(recording) && warning == "" {
+			warning = missingRun(find.Unreadable(recording)).Error()
+		}
 		key := runKey{recording.Path, recording.ID}
 		if ctx.Err() != nil || recording.Err != nil || !m.isDue(ctx, key, recording, hosts) {
 			continue
@@ -86,10 +90,17 @@ func (m *Machine) admit(ctx context.Context, candidates []run.Recording, hosts *
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if !m.hasLooked || hasRead {
-		m.hasLooked = true
+	if !m.hasLooked || hasRead || warning != m.warning {
+		m.hasLooked, m.warning = true, warning
 		m.onChange()
 	}
+}
+
+// Warning says why a live run may be missing from Runs, or is "".
+func (m *Machine) Warning() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.warning
 }
 
 // isDue reports whether a run is to be read now.
@@ -149,7 +160,8 @@ func (m *Monitor) mayGoOn() bool {
 	const announcedWithin = time.Minute
 	snapshot := m.Snapshot()
 	mayWake := m.Host.Gone.IsZero() && snapshot.Quiet < run.WaitsFor && m.hasSubagentAtWork()
-	return !m.HasEnded && (snapshot.IsLive || mayWake || snapshot.Quiet < announcedWithin)
+	hasJustEnded := min(snapshot.Quiet, time.Since(m.Host.Gone)) < announcedWithin
+	return !m.HasEnded && (snapshot.IsLive || mayWake || hasJustEnded)
 }
 
 func (m *Monitor) hasSubagentAtWork() bool {

@@ -3,6 +3,7 @@ package live
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -46,8 +47,8 @@ func (r Reader) Survey(ctx context.Context, dir string) (live []Summary, faults 
 			return mayBeLive(ctx, recording, hosts) && r.isWorthColoring(ctx, recording, hosts)
 		},
 		OnUnreadable: func(store run.Recording) {
-			if time.Since(store.Updated) < run.WaitsFor {
-				faults = append(faults, find.Unreadable(store))
+			if hidesLiveRun(store) {
+				faults = append(faults, missingRun(find.Unreadable(store)))
 			}
 		},
 	}
@@ -58,8 +59,20 @@ func (r Reader) Survey(ctx context.Context, dir string) (live []Summary, faults 
 	})
 	live = slices.DeleteFunc(summaries, func(s Summary) bool { return !s.IsLive || len(s.Agents) == 0 })
 	slices.SortFunc(live, compareSummaries)
-	return live, append(faults, slices.DeleteFunc(errs, func(err error) bool { return err == nil })...)
+	for _, err := range errs {
+		if err != nil {
+			faults = append(faults, missingRun(err))
+		}
+	}
+	return live, faults
 }
+
+// hidesLiveRun reports whether a listed store cannot be read, and is recent enough to matter.
+func hidesLiveRun(store run.Recording) bool {
+	return store.Err != nil && time.Since(store.Updated) < run.WaitsFor
+}
+
+func missingRun(cause error) error { return fmt.Errorf("a live run may be missing: %w", cause) }
 
 // Named reads the run that a user names, as [find.Locate] does, whether or not it is live.
 func (r Reader) Named(ctx context.Context, name string) (Summary, error) {

@@ -26,7 +26,7 @@ type Thread struct {
 	// IsJournaled says that a journal reports the agent, which never has a call.
 	IsJournaled bool
 
-	// IsJournal marks a thread that has no agent, only reports.
+	// IsJournal marks a thread that has no agent of its own, only reports and tokens.
 	IsJournal bool
 }
 

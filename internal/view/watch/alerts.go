@@ -3,6 +3,7 @@ package watch
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
@@ -18,7 +19,19 @@ type runKey struct{ path, id string }
 
 type alerted struct {
 	statuses               map[string]run.Status // by agent
+	questions              map[string]question   // of the agents that wait
 	busy, cutOff, timedOut int
+}
+
+type question struct {
+	words string
+	asked time.Time
+}
+
+// isFollowedBy reports whether an agent has been answered and has asked again, with no
+// refresh in between. Either part alone may change while a question stays the same.
+func (q question) isFollowedBy(a *run.Standing) bool {
+	return a.Now == run.Waiting && a.Doing != q.words && a.Asked.After(q.asked)
 }
 
 // alert rings when an agent starts to wait or fails, and when a run's work is over.
@@ -50,18 +63,21 @@ func (m *model) alert() {
 }
 
 func alertedOf(snapshot run.Snapshot) alerted {
-	statuses := make(map[string]run.Status, len(snapshot.Agents))
+	statuses, questions := make(map[string]run.Status, len(snapshot.Agents)), map[string]question{}
 	for i := range snapshot.Agents {
-		statuses[snapshot.Agents[i].ID] = snapshot.Agents[i].Now
+		a := &snapshot.Agents[i]
+		if statuses[a.ID] = a.Now; a.Now == run.Waiting {
+			questions[a.ID] = question{a.Doing, a.Asked}
+		}
 	}
-	return alerted{statuses, snapshot.Busy(), snapshot.CutOff, snapshot.TimedOut}
+	return alerted{statuses, questions, snapshot.Busy(), snapshot.CutOff, snapshot.TimedOut}
 }
 
 // news is the most urgent change since a run stood so, or "". Silence alone is no news.
 func (before alerted) news(now run.Snapshot, label func(id string) string, title string) string {
 	for i := range now.Agents {
 		switch a := &now.Agents[i]; {
-		case before.statuses[a.ID] == a.Now:
+		case before.statuses[a.ID] == a.Now && !before.questions[a.ID].isFollowedBy(a):
 		case a.Now == run.Waiting:
 			return label(a.ID) + " needs you: " + a.Doing
 		case a.Now == run.Failed && before.statuses != nil:

@@ -55,8 +55,9 @@ type model struct {
 	liveRuns    []live.Summary
 	hasLooked   bool
 	damage      string
-	hasShown    bool  // an entry of some run has been on screen
-	failure     error // why there is nothing to show
+	missing     string // why a live run may be missing from the list
+	hasShown    bool   // an entry of some run has been on screen
+	failure     error  // why there is nothing to show
 
 	feed     *feed
 	timeline *timeline
@@ -226,6 +227,9 @@ func (m *model) refresh() {
 	if m.machine != nil {
 		m.machineRuns, m.hasLooked = m.machine.Runs()
 		m.liveRuns = slices.DeleteFunc(slices.Clone(m.machineRuns), func(s live.Summary) bool { return !s.IsLive })
+		if warning := m.machine.Warning(); warning != m.missing {
+			m.missing, m.notice = warning, warning
+		}
 	}
 	if m.run != nil {
 		if isDue && !m.run.IsLog {
