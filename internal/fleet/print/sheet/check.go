@@ -28,20 +28,20 @@ func CheckJSON(r *policy.Result, all []finding.Finding) any {
 // Check is the findings in file order, then those that many files have in common, and then a summary.
 func (s Style) Check(r *policy.Result, all []finding.Finding) []string {
 	var out, common lines
-	key := func(f finding.Finding) string { return sentence(f, cmp.Or(f.Gist, f.Message)) }
-	isCommon := map[string]bool{}
+	key := func(f *finding.Finding) string { return sentence(f, cmp.Or(f.Gist, f.Message)) }
+	isCommon := make(map[*finding.Finding]bool, len(all))
 	for _, same := range grouped(all, key) {
 		if len(same) <= mostRepeats {
 			continue
 		}
-		isCommon[key(same[0])] = true
 		common.add("%s %s", s.Bold(fmt.Sprintf("%d times:", len(same))), key(same[0]))
 		for _, f := range same {
+			isCommon[f] = true
 			common.add("  %s", strings.TrimSpace(placeOf(f)+" "+text.Line(cmp.Or(f.Detail, f.Agent))))
 		}
 	}
-	for _, f := range all {
-		if !isCommon[key(f)] {
+	for i := range all {
+		if f := &all[i]; !isCommon[f] {
 			out.add("%s %s", s.Bold(placeOf(f)), sentence(f, f.Message))
 			out = append(out, excerpt(f)...)
 		}
@@ -53,12 +53,12 @@ func (s Style) Check(r *policy.Result, all []finding.Finding) []string {
 	return slices.Concat(out, hints(r, all), s.tallies(r))
 }
 
-func placeOf(f finding.Finding) string {
+func placeOf(f *finding.Finding) string {
 	return fmt.Sprintf("%s:%d:%d:", text.Line(f.Path), f.Line, f.Column)
 }
 
 // sentence is a message with the finding's severity and code.
-func sentence(f finding.Finding, message string) string {
+func sentence(f *finding.Finding, message string) string {
 	if f.Severity == finding.Warning {
 		message = "warning: " + message
 	}
@@ -66,7 +66,7 @@ func sentence(f finding.Finding, message string) string {
 }
 
 // excerpt is the line of the file, with a caret under the fault.
-func excerpt(f finding.Finding) (out lines) {
+func excerpt(f *finding.Finding) (out lines) {
 	const longest = 200
 	if source := []rune(strings.ReplaceAll(f.Source, "\t", " ")); len(source) > 0 && f.Column <= len(source) && len(source) < longest {
 		number, indent := strconv.Itoa(f.Line), ansi.StringWidth(text.Clean(string(source[:f.Column-1])))

@@ -27,14 +27,15 @@ func (l *lines) add(format string, args ...any) { *l = append(*l, fmt.Sprintf(fo
 const mostRepeats = 4
 
 // grouped gathers the items that have one key, in the order in which the keys first come.
-func grouped[Item any](items []Item, key func(Item) string) (groups [][]Item) {
+func grouped[Item any](items []Item, key func(*Item) string) (groups [][]*Item) {
 	places := map[string]int{}
-	for _, item := range items {
-		place, isKnown := places[key(item)]
+	for i := range items {
+		own := key(&items[i])
+		place, isKnown := places[own]
 		if !isKnown {
-			place, places[key(item)], groups = len(groups), len(groups), append(groups, nil)
+			place, places[own], groups = len(groups), len(groups), append(groups, nil)
 		}
-		groups[place] = append(groups[place], item)
+		groups[place] = append(groups[place], &items[i])
 	}
 	return groups
 }
@@ -56,7 +57,7 @@ func (r remark) place() string {
 // condense gives each remark a line, or one line to all that have the same sentence if they are many.
 func condense(remarks []remark) (out []string) {
 	const mostNamed = 3
-	for _, same := range grouped(remarks, func(r remark) string { return r.sentence }) {
+	for _, same := range grouped(remarks, func(r *remark) string { return r.sentence }) {
 		if len(same) <= mostRepeats {
 			for _, r := range same {
 				out = append(out, text.Line(r.place()+": "+r.sentence))
