@@ -7,7 +7,7 @@ func passwordFlag(command string) byte {
 	switch command {
 	case "mysql", "mysqldump", "mysqladmin", "mariadb", "mongo", "mongosh", "mongodump", "sshpass", "docker", "podman", "az", "oc":
 		return 'p'
-	case "sqlcmd", "mosquitto_pub", "mosquitto_sub", "zip", "unzip":
+	case "sqlcmd", "zip", "unzip":
 		return 'P'
 	case "ldapsearch":
 		return 'w'

@@ -3,7 +3,11 @@ package mask_test
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
 
+	"pgregory.net/rapid"
+
+	"github.com/agenthue/agenthue/internal/testkit/property"
 	"github.com/agenthue/agenthue/internal/view/mask"
 )
 
@@ -116,6 +120,19 @@ func FuzzText(f *testing.F) {
 	f.Fuzz(func(t *testing.T, before string) {
 		if got := mask.New("/home/dev").Text(before + "\n\nghp_" + body); strings.Contains(got, body) && !strings.Contains(before, body) {
 			t.Errorf("the key is left in %q", got)
+		}
+	})
+}
+
+// The fuzzer seldom finds whole names, so this puts them together with what may follow them.
+func TestNoMixOfNamesAndSignsHidesAKey(t *testing.T) {
+	pieces := strings.Split("password|DB_PASSWORD|--token|key|pass|Cookie|Authorization|Bearer |Digest |IDENTIFIED| by '|setPassword|curl |mysql |sshpass |-u|-b|-p|"+
+		"value|/home/dev|-home-dev|C:|://|%3A%2F%2F|@|@tcp(|=|:|：| |\n|\\n|\\|\"|'|`|“|(|,|<|>|*| is |a1|é", "|")
+	m := mask.New("/home/dev")
+	property.Check(t, func(t *rapid.T) {
+		before := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 12).Draw(t, "pieces"), "")
+		if got := m.Text(before) + m.Text(before+"\n\nghp_"+body); strings.Contains(got, body) || !utf8.ValidString(got) {
+			t.Fatalf("%q", got)
 		}
 	})
 }
