@@ -59,6 +59,14 @@ func (Installer) Adapt(input []byte, env project.Env, ask func(shim.Question) (s
 	if err != nil || statusline.IsNested(env) {
 		return nil, err
 	}
+	badges := statusline.DrawInTime(func() shim.Answer { return agentsAtWork(e) })
+	own := statusline.Previous(statusLine().Read(host.Copilot.ConfigDir(env)).Get("statusLine"))
+	lines := append(statusline.RunCommand(statusline.CommandOf(own), input), badges())
+	return []byte(strings.TrimSuffix(strings.Join(lines, "\n"), "\n")), nil
+}
+
+// agentsAtWork takes the news from the session's events, since Copilot CLI tells a status line nothing of its agents.
+func agentsAtWork(e hook.Event) shim.Answer {
 	e.Question.Path = filepath.Join(e.Question.Path, "events.jsonl") // The input has the session's folder.
 	var t team
 	answer := statusline.Ask(e, func(atWork []shim.Badge) []shim.Agent {
@@ -70,6 +78,5 @@ func (Installer) Adapt(input []byte, env project.Env, ask func(shim.Question) (s
 			answer.Agents[i].Status = string(run.Waiting)
 		}
 	}
-	own := statusline.Previous(statusLine().Read(host.Copilot.ConfigDir(env)).Get("statusLine"))
-	return []byte(strings.Join(append(statusline.RunCommand(statusline.CommandOf(own), input), statusline.Draw(answer)), "\n")), nil
+	return answer
 }

@@ -53,9 +53,11 @@ func (Installer) Adapt(input []byte, env project.Env, ask func(shim.Question) (s
 // drawStatusLine puts the badges on the last of the two lines that Qwen Code shows.
 func drawStatusLine(e hook.Event, settings gjson.Result, env project.Env) string {
 	e.Question.Folder = e.Get("workspace.current_dir").Str
-	badges := statusline.Draw(statusline.Ask(e, func(atWork []shim.Badge) []shim.Agent { return ended(atWork, e.Question.Run, env) }))
+	badges := statusline.DrawInTime(func() shim.Answer {
+		return statusline.Ask(e, func(atWork []shim.Badge) []shim.Agent { return ended(atWork, e.Question.Run, env) })
+	})
 	lines := append(previousLines(e, settings), "", "")
-	return strings.Trim(lines[0]+"\n"+strings.Trim(lines[1]+"  "+badges, " "), "\n")
+	return strings.Trim(lines[0]+"\n"+strings.Trim(lines[1]+"  "+badges(), " "), "\n")
 }
 
 // splitStyles gives each attribute an escape sequence of its own, and spells a reset with its zero.

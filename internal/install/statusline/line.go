@@ -37,6 +37,16 @@ func RunCommand(command string, input []byte) []string {
 	return strings.FieldsFunc(string(output), func(r rune) bool { return r == '\n' || r == '\r' })
 }
 
+// DrawInTime starts to draw the badges, and returns a function that waits for them. They are empty if they
+// come late, as behind another process's lock: a host drops the whole of a slow line, the person's own part too.
+func DrawInTime(ask func() shim.Answer) (wait func() string) {
+	const patience = 2 * time.Second // Qwen Code waits 5 for the whole line, and Copilot CLI 10.
+	first := make(chan string, 2)
+	time.AfterFunc(patience, func() { first <- "" })
+	go func() { first <- Draw(ask()) }()
+	return func() string { return <-first }
+}
+
 // Ask returns the folder and the agents at work. news is given those that agenthue knows, and returns what the host's files add.
 // The answer is empty if there is none, so that the person's own line still shows.
 func Ask(e hook.Event, news func(atWork []shim.Badge) []shim.Agent) shim.Answer {
