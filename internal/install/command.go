@@ -21,21 +21,22 @@ func (p *Plan) CommandLine(args ...string) string {
 }
 
 func commandLine(goos, program string, args []string) string {
-	if goos == "windows" {
-		line := quoteForCmd(program)
-		for _, arg := range args {
-			line += " " + quoteForCmd(arg)
-		}
-		return line
-	}
-	line := quoteForSh(program)
-	if rest, isInHome := strings.CutPrefix(program, homePrefix); isInHome {
-		line = homePrefix + quoteForSh(rest)
+	line := Quote(goos, program)
+	if rest, isInHome := strings.CutPrefix(program, homePrefix); isInHome && goos != "windows" {
+		line = homePrefix + Quote(goos, rest)
 	}
 	for _, arg := range args {
-		line += " " + quoteForSh(arg)
+		line += " " + Quote(goos, arg)
 	}
 	return line
+}
+
+// Quote makes one word of some text, for sh, or on Windows for cmd.exe.
+func Quote(goos, word string) string {
+	if goos == "windows" {
+		return quoteForCmd(word)
+	}
+	return quoteForSh(word)
 }
 
 // plain has the characters that no shell treats specially.

@@ -24,7 +24,7 @@ func (s *Settings) undo(e edit) (isIntact bool) {
 		case k.IsItem || !isOurs(s.Raw(k.Path...)):
 			isIntact = false
 		case k.Previous != "":
-			s.update(s.Document.Set(k.Path, k.Previous))
+			s.update(s.Replace(k.Path, k.Previous))
 		default:
 			s.update(s.Delete(k.Path))
 		}

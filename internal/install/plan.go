@@ -13,6 +13,7 @@ import (
 
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/palette"
 )
 
 // Plan is the changes to one host's files, worked out before any is made.
@@ -71,6 +72,12 @@ func newPlan(in Installer, folder string, o Options) (p *Plan, err error) {
 // Note adds a sentence for the person. It is not shown if the host has a [Problem].
 func (p *Plan) Note(format string, args ...any) {
 	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
+}
+
+// Gain says, for a note, how much further apart a theme's colours lie.
+func Gain(was, is palette.Spread) string {
+	return fmt.Sprintf("The closest two differ by %.1f, up from %.1f, and for colour-blind eyes by %.1f, up from %.1f.",
+		is.Separation, was.Separation, is.WorstView, was.WorstView)
 }
 
 func (p *Plan) remark(format string, args ...any) {

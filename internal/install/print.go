@@ -36,7 +36,7 @@ func (p Printer) Install(report Report) {
 		p.Line("The hosts run a copy of agenthue: " + text.Line(report.Program.Path))
 	}
 	if hasProblems {
-		p.Line("Restart the hosts, and see to each problem above. To check again: agenthue doctor")
+		p.Line("Restart the hosts, and see to each problem. To check again: agenthue doctor")
 		p.Line("To undo it: agenthue uninstall")
 	} else {
 		p.Line("It shows from the host's next start. To undo it: agenthue uninstall")
@@ -55,6 +55,12 @@ func (p Printer) Uninstall(report Report) {
 	}
 	if untouched != nil {
 		p.Line(p.Bold(strings.Join(untouched, ", ")) + ": nothing is installed.")
+	}
+	for _, folder := range report.Elsewhere {
+		p.Line("There is also an install in " + text.Line(folder))
+	}
+	if len(report.Elsewhere) > 0 {
+		p.Line("To undo that, uninstall with the variable that names the folder, such as CLAUDE_CONFIG_DIR.")
 	}
 	if report.Program != nil && p.Diff == nil {
 		p.Line("Removed the hosts' copy of agenthue: " + text.Line(report.Program.Path))

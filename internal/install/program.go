@@ -92,14 +92,21 @@ func (d dataFolder) addUser(folder string) error {
 	return Change{d.usersFile(), before, append(after, '\n')}.Apply()
 }
 
-// removeIfUnused removes the copy once no folder that used it has a record, besides those in leaving.
-// It reports whether there was a copy to remove.
-func (d dataFolder) removeIfUnused(leaving []string, isDryRun bool) (bool, error) {
+// usersBesides lists the folders that use the copy and still have a record, but for some.
+func (d dataFolder) usersBesides(some []string) []string {
 	folders, _ := d.readUsers()
-	if slices.ContainsFunc(folders, func(folder string) bool {
+	return slices.DeleteFunc(folders, func(folder string) bool {
 		_, err := os.Lstat(filepath.Join(folder, recordFile))
-		return err == nil && !slices.Contains(leaving, folder)
-	}) {
+		return err != nil || slices.ContainsFunc(some, func(other string) bool {
+			other, _ = filepath.Abs(other)
+			return other == folder
+		})
+	})
+}
+
+// removeIfUnused removes the copy if only the folders in leaving use it. It reports whether there was a copy to remove.
+func (d dataFolder) removeIfUnused(leaving []string, isDryRun bool) (bool, error) {
+	if len(d.usersBesides(leaving)) > 0 {
 		return false, nil
 	}
 	_, err := os.Lstat(d.program())

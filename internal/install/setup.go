@@ -22,6 +22,9 @@ type Setup struct {
 type Report struct {
 	Hosts   []Result    `json:"hosts"`
 	Program *FileChange `json:"program,omitempty"` // to the copy of agenthue that shims run
+
+	// Elsewhere lists the folders with an install that an uninstall cannot reach, since the environment does not name them.
+	Elsewhere []string `json:"elsewhere,omitempty"`
 }
 
 // Result is the part of a [Report] for one folder of a host.
@@ -141,6 +144,11 @@ func (s Setup) Uninstall(ctx context.Context, hosts []*host.Host) (Report, error
 			}
 		}
 	}
+	var reached []string
+	for _, h := range s.Supported() {
+		reached = append(reached, s.Named(h.Name).Target().folders(s.Env)...)
+	}
+	report.Elsewhere = data.usersBesides(reached)
 	isRemoved, err := data.removeIfUnused(leaving, s.IsDryRun)
 	if isRemoved && err == nil {
 		report.Program = &FileChange{Path: data.program(), Action: "remove"}

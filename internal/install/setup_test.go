@@ -167,7 +167,10 @@ func TestTheProgramStaysWhileAnyFolderUsesIt(t *testing.T) {
 	m.Vars["CODEX_HOME"] = m.Path("work")
 	m.install(host.Codex)
 	m.Expect("data/agenthue/used-by.json", "[version,folders.#]", "[1,3]")
-	m.uninstall(host.Codex, host.Qwen)
+	if got := m.uninstall(host.Codex); !strings.Contains(got, "also an install in ~/.codex\nTo undo") || strings.Contains(got, ".qwen") {
+		t.Errorf("the folder out of reach is not the one named in\n%s", got)
+	}
+	m.uninstall(host.Qwen)
 	m.Vars["CODEX_HOME"] = ""
 	expect(t, m.doctor(host.Codex), "CODEX: no problem found.\n")
 	m.uninstall(host.Codex)

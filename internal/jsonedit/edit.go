@@ -30,15 +30,47 @@ func entriesOf(parent *hujson.Value) (entries []entry) {
 }
 
 // Set gives a key the value that raw spells. A new key goes last in its object, which must exist.
+// A line feed in raw starts a line at the key's indent, with the file's own line end.
 func (d Document) Set(path []string, raw string) (Document, error) {
 	if value := d.find(path); value != nil {
-		return Parse(slices.Concat(d.text[:value.StartOffset], []byte(raw), d.text[value.EndOffset:]))
+		return d.Replace(path, strings.ReplaceAll(raw, "\n", d.lineBreakAt(value)))
 	}
 	parent := d.find(path[:len(path)-1])
 	if objectOf(parent) == nil {
 		return d, fmt.Errorf("%q is not an object", strings.Join(path[:len(path)-1], "."))
 	}
 	return d.addEntry(parent, Quote(path[len(path)-1])+": "+raw)
+}
+
+// Replace puts back what [Document.Raw] returned, byte for byte. The key must exist.
+func (d Document) Replace(path []string, raw string) (Document, error) {
+	value := d.find(path)
+	return Parse(slices.Concat(d.text[:value.StartOffset], []byte(raw), d.text[value.EndOffset:]))
+}
+
+// Unindented is [Document.Raw] in the form that [Document.Set] takes, to move a value to another depth.
+func (d Document) Unindented(path ...string) string {
+	raw := d.Raw(path...)
+	if !strings.Contains(raw, "\n") {
+		return raw
+	}
+	return strings.NewReplacer(d.lineBreakAt(d.find(path)), "\n", "\r\n", "\n").Replace(raw)
+}
+
+// lineBreakAt starts a line at the indent of that on which a value begins. In a document of one line, it is a space.
+func (d Document) lineBreakAt(value *hujson.Value) string {
+	if !bytes.Contains(d.text[d.root.StartOffset:d.root.EndOffset], []byte("\n")) {
+		return " "
+	}
+	line, _ := lastLine(string(d.text[:value.StartOffset]))
+	return d.newline() + strings.TrimSuffix(line, strings.TrimLeft(line, " \t"))
+}
+
+func (d Document) newline() string {
+	if bytes.Contains(d.text, []byte("\r\n")) {
+		return "\r\n"
+	}
+	return "\n"
 }
 
 // Append adds an item to the end of an array, which must exist.
@@ -70,10 +102,7 @@ func (d Document) addEntry(parent *hujson.Value, text string) (Document, error) 
 func (d Document) gapBeforeEntry(parent *hujson.Value, end int) string {
 	entries, topLevel := entriesOf(parent), entriesOf(&d.root)
 	closingIndent, closesOnOwnLine := lastLine(string(d.text[end : parent.EndOffset-1]))
-	newline := "\n"
-	if bytes.Contains(d.text, []byte("\r\n")) {
-		newline = "\r\n"
-	}
+	newline := d.newline()
 	switch {
 	case !closesOnOwnLine && len(entries) == 0:
 		return ""

@@ -50,7 +50,7 @@ func TestConformance(t *testing.T) {
 func TestAnEmptyHome(t *testing.T) {
 	h := newHome(t, nil)
 	h.Program = h.Path("my bin/agenthue")
-	if notes := strings.Join(h.Plans(false)[0].Notes, "\n"); !strings.Contains(notes, "The plugin gives") || !strings.Contains(notes, "dark, has shades that lie further apart: 11.7 → ") {
+	if notes := strings.Join(h.Plans(false)[0].Notes, "\n"); !strings.Contains(notes, "The plugin gives") || !strings.Contains(notes, ", up from 11.7, and for colour-blind eyes by ") {
 		t.Error(notes)
 	}
 	h.Install()

@@ -60,8 +60,7 @@ func addTheme(p *install.Plan, settings *install.Settings) error {
 	settings.Set([]string{"theme"}, jsonedit.Quote(claudetheme.CustomPrefix+slug))
 	profile := cmp.Or(terminal.Profile, colorprofile.TrueColor)
 	was, is := palette.Measure(own.Badges(profile)), palette.Measure(ours.Badges(profile))
-	p.Note("Your theme, %s, has shades that lie further apart: %.1f → %.1f, and for colour-blind eyes %.1f → %.1f.",
-		own.Name, was.Separation, is.Separation, was.WorstView, is.WorstView)
+	p.Note("A copy of your theme, %s, sets agents' colours further apart. %s", own.Name, install.Gain(was, is))
 	return nil
 }
 

@@ -100,8 +100,7 @@ func (Installer) Add(p *install.Plan) error {
 	}
 	setting.Set(slug)
 	was, is := dockertheme.Measure(own.Agents(usualTeam, colorprofile.TrueColor)), dockertheme.Measure(ours.Agents(usualTeam, colorprofile.TrueColor))
-	p.Note("Your theme, %s, has hues that keep eight agents further apart: %.1f → %.1f, and for colour-blind eyes %.1f → %.1f.",
-		name, was.Separation, is.Separation, was.WorstView, is.WorstView)
+	p.Note("A copy of your theme, %s, sets eight agents' colours further apart. %s", name, install.Gain(was, is))
 	return p.WriteFile(themeFile(slug), file)
 }
 

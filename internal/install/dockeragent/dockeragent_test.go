@@ -61,7 +61,7 @@ func TestEightAgentsKeepTheFloors(t *testing.T) {
 	for _, start := range []files{nil, {config: "settings: {theme: paper}", folder + "paper.yaml": paper}} {
 		h := installtest.New(t, start, Installer{})
 		own := chosen(h)
-		if notes := h.Plans(false)[0].Notes; len(notes) != 1 || !strings.Contains(notes[0], "eyes 0.6 → ") {
+		if notes := h.Plans(false)[0].Notes; len(notes) != 1 || !strings.Contains(notes[0], ", up from 0.6.") {
 			t.Error(notes)
 		}
 		h.Install()

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -44,7 +45,7 @@ func (s Setting) Add(p *install.Plan, fields ...string) error {
 		refresh = min(refresh, own)
 	}
 	if previous.Exists() {
-		kept = `{"previous": ` + previous.Raw + "}"
+		kept = `{"previous": ` + strings.ReplaceAll(settings.Unindented(s.Path...), "\n", "\n  ") + "}"
 	}
 	command := hook.CommandLine(runtime.GOOS, p) + " || " + fallback(CommandOf(previous))
 	fields = append([]string{`"type": "command"`, `"command": ` + jsonedit.Quote(command), fmt.Sprint(`"refreshInterval": `, refresh)}, fields...)
@@ -66,8 +67,8 @@ func (s Setting) Recognize(p *install.Plan) error {
 	if err != nil {
 		return err
 	}
-	if current := s.in(settings.Document); isOurs(current) {
-		settings.Restore(s.Path, Previous(current).Raw)
+	if isOurs(s.in(settings.Document)) {
+		settings.Restore(s.Path, settings.Unindented(slices.Concat(s.Path, []string{previousKey, "previous"})...))
 	}
 	return nil
 }
@@ -82,10 +83,11 @@ func (s Setting) Own(p *install.Plan) gjson.Result {
 	if err != nil {
 		return gjson.Result{} // Add and Recognize report it.
 	}
-	if current := s.in(settings.Document); !isOurs(current) {
-		return current
+	current := s.in(settings.Document)
+	if isOurs(current) {
+		return Previous(current)
 	}
-	return Previous(s.in(settings.Document))
+	return current
 }
 
 // in returns the setting on one line, without comments.
@@ -117,7 +119,7 @@ func CommandOf(setting gjson.Result) string {
 	}
 	// Copilot CLI also takes the bare path of a script, with spaces in it.
 	if _, err := os.Stat(command); err == nil && filepath.IsAbs(command) {
-		return quote(command)
+		return install.Quote(runtime.GOOS, command)
 	}
 	return command
 }

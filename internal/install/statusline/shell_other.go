@@ -5,7 +5,9 @@ package statusline
 import (
 	"context"
 	"os/exec"
-	"strings"
+	"runtime"
+
+	"github.com/agenthue/agenthue/internal/install"
 )
 
 // shell runs a line as the hosts run a status line.
@@ -14,6 +16,4 @@ func shell(ctx context.Context, line string) *exec.Cmd {
 }
 
 // subshell makes one command of a line, which may be a list or end in a comment.
-func subshell(line string) string { return "eval " + quote(line) }
-
-func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+func subshell(line string) string { return "eval " + install.Quote(runtime.GOOS, line) }

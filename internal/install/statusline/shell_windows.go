@@ -16,5 +16,3 @@ func shell(ctx context.Context, line string) *exec.Cmd {
 // subshell makes one command of a line, which may be a list. It sets
 // the exit status, since a command such as echo leaves that of the one before.
 func subshell(line string) string { return "(" + line + "& exit 0)" }
-
-func quote(path string) string { return `"` + path + `"` }

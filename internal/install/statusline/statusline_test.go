@@ -35,7 +35,7 @@ func TestTheSetting(t *testing.T) {
 	for own, want := range map[string]string{
 		`{}`:             `[2,1,{}]`,
 		`{"line": null}`: `[2,1,{"previous":null}]`,
-		`{"line": {"command": "date", /* mine */ "refreshInterval": 1,}}`: `[1,1,{"previous":{"command":"date","refreshInterval":1}}]`,
+		`{"line": {"command": "date", "refreshInterval": 1}}`: `[1,1,{"previous":{"command":"date","refreshInterval":1}}]`,
 		`{"line": {"command": "a shim b", "refreshInterval": 60}}`:        `[2,1,{"previous":{"command":"a shim b","refreshInterval":60}}]`,
 	} {
 		h := newHome(t, own)
@@ -57,6 +57,29 @@ func TestTheirSettingComesBackFromOurs(t *testing.T) {
 	h.Uninstall()
 	if got := h.Tree()[settings]; got != own {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestTheFileKeepsItsLayoutWithOrWithoutTheRecord(t *testing.T) {
+	const usual = "{\n  \"line\": {\n    \"command\": \"date\", // mine\n  }\n}\n"
+	crlf := strings.ReplaceAll(usual, "\n", "\r\n")
+	for _, own := range []string{usual, "\ufeff" + crlf, strings.ReplaceAll(usual, "  ", "\t"), `{"line": {"command": "date" /* mine */}}`} {
+		for _, hasRecord := range []bool{true, false} {
+			h := newHome(t, own)
+			h.Install()
+			got := h.Tree()[settings]
+			if strings.HasSuffix(own, crlf) && (strings.Count(got, "\n") != strings.Count(got, "\r\n") || !strings.Contains(got, "\n    \"type\"")) {
+				t.Errorf("the line ends or indents differ in %q", got)
+			}
+			if line := (Setting{File: settings}).Read(h.Dir).Get("line"); CommandOf(Previous(line)) != "date" {
+				t.Errorf("their command is not found in %q", got)
+			}
+			if !hasRecord {
+				h.LoseRecords()
+			}
+			h.Uninstall()
+			h.ExpectFiles(map[string]string{settings: own})
+		}
 	}
 }
 
