@@ -113,6 +113,27 @@ func TestStreamsSayThatTheyAre(t *testing.T) {
 	}
 }
 
+func TestAStreamThatIsCutOffSaysThatItLacksTokens(t *testing.T) {
+	for _, c := range []struct{ turn, end string }{
+		{
+			`{"type":"thread.started","thread_id":"t"}` + "\n" + `{"type":"turn.started"}` + "\n" + `{"type":"item.completed","item":{"type":"agent_message","text":"Hi."}}`,
+			`{"type":"turn.completed","usage":{"input_tokens":9}}`,
+		},
+		{
+			`{"type":"init","session_id":"s","timestamp":"","model":"m"}` + "\n" + `{"type":"message","role":"user","content":"Hi."}`,
+			`{"type":"result","status":"success","stats":{"input_tokens":9}}`,
+		},
+	} {
+		for stream, gaps := range map[string]int{c.turn: 1, c.turn + "\n" + c.end: 0} {
+			request := runtest.In(t.TempDir(), "pipe")
+			request.Stream = strings.NewReader(stream)
+			if got := runtest.Read(t, request).String(); strings.Count(got, "did not finish") != gaps {
+				t.Errorf("%s\ngives\n%s", stream, got)
+			}
+		}
+	}
+}
+
 func compressed(t *testing.T, content string) string {
 	t.Helper()
 	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest))

@@ -127,9 +127,11 @@ func (Format) Identify(in *run.Input) string { return parseName(filepath.Base(in
 
 func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	files := merge.NewFiles(in)
-	alone := merge.Threads{Lead: withBodiesIfPlain(files.Lead(func() merge.Parser { return &parser{isAlone: true} }))}
+	p := &parser{isAlone: true}
+	alone := merge.Threads{Lead: withBodiesIfPlain(files.LeadWith(p, func() merge.Parser { return &parser{isAlone: true} }))}
 	if first := gjson.Parse(in.Start()); first.Get("type").Str == "thread.started" {
 		out.Open(run.Recording{IsStream: true, ID: strings.Clone(first.Get("thread_id").Str)})
+		files.AtEnd(alone.Lead, p.endStream)
 	}
 	if !in.IsFile {
 		return merge.Read(ctx, in, alone, out)

@@ -30,6 +30,9 @@ type parser struct {
 	counted     run.Tokens
 	failure     string // the last error, if nothing has been said since
 
+	streamID string // of the thread whose tokens have been counted
+	isInTurn bool   // of a stream
+
 	hasBegun     bool
 	isHumansTurn bool // the human, and not another agent, began this sub-agent's turn
 	isReviewing  bool
@@ -125,7 +128,7 @@ func (p *parser) addSteps(l *line) {
 	case "token_usage_record":
 		p.hasRecords = true
 		p.addUsage(l.payload.model, tokensOf(l.payload.usage))
-	case "item.started", "item.completed", "turn.completed", "turn.failed", "error":
+	case "thread.started", "turn.started", "item.started", "item.completed", "turn.completed", "turn.failed", "error":
 		p.addStreamEvent(l)
 	default:
 		p.addResponseItem(l, &l.own)

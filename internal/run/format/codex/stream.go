@@ -13,17 +13,32 @@ import (
 // addStreamEvent reads exec --json, which has only the lead's steps, and no times.
 func (p *parser) addStreamEvent(l *line) {
 	switch l.own.kind {
+	case "thread.started":
+		if id := l.get("thread_id").Str; id != p.streamID {
+			p.streamID, p.counted = strings.Clone(id), run.Tokens{}
+		}
+	case "turn.started":
+		p.isInTurn = true
 	case "item.started", "item.completed":
 		p.addStreamItem(l, l.own.kind == "item.completed")
 	case "error":
 		if message := l.own.text(); !strings.HasPrefix(message, "Reconnecting") {
 			p.addError(message)
 		}
-	case "turn.completed":
-		p.addUsage("", tokensOf(l.own.usage))
+	case "turn.completed": // Its usage is the thread's so far, also after codex exec resume.
+		total := tokensOf(l.own.usage)
+		p.addUsage("", total.Beyond(p.counted))
+		p.counted, p.isInTurn = total, false
 		p.endTurn("")
 	case "turn.failed":
 		p.endTurn(cmp.Or(l.get("error.message").Str, "the turn failed"))
+	}
+}
+
+// endStream is called when the input ends. A turn that failed has no tokens either.
+func (p *parser) endStream(to *merge.Steps) {
+	if p.isInTurn {
+		to.Add(merge.UnfinishedTurn())
 	}
 }
 

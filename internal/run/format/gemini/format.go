@@ -123,7 +123,7 @@ func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	switch {
 	case gjson.Get(opening, "type").Str == "init":
 		out.Open(run.Recording{IsStream: true, ID: strings.Clone(gjson.Get(opening, "session_id").Str)})
-		source.Lead = streamThread(files, in)
+		source.Lead = streamThread(files)
 	case strings.TrimSpace(firstLine) == "{" || gjson.Get(firstLine, "messages").Exists():
 		source.Lead = &merge.Thread{Path: in.Path, Reader: &document{in: in, parser: parser{folder: folder}}}
 	default:

@@ -2,8 +2,6 @@ package gemini
 
 import (
 	"cmp"
-	"errors"
-	"io"
 	"strings"
 	"time"
 
@@ -17,28 +15,27 @@ import (
 // A stream reads stream-json, which has only the lead's steps. Its words come in
 // fragments, so no line holds a whole message to read again.
 type stream struct {
-	lines  merge.StepReader
-	isLive bool
+	isInTurn bool
 
 	words  strings.Builder
 	began  time.Time       // of the words
 	spawns map[string]bool // that have not returned
 }
 
-func streamThread(files *merge.Files, in *run.Input) *merge.Thread {
-	s := &stream{isLive: in.Watcher != nil, spawns: map[string]bool{}}
+func streamThread(files *merge.Files) *merge.Thread {
+	s := &stream{spawns: map[string]bool{}}
 	t := files.Lead(func() merge.Parser { return s })
-	s.lines, t.Reader, t.Bodies = t.Reader, s, nil
+	t.Bodies = nil
+	files.AtEnd(t, s.end)
 	return t
 }
 
-// Next shows the last words of a stream that was cut off.
-func (s *stream) Next(size int) ([]merge.Step, int, error) {
-	steps, read, err := s.lines.Next(size)
-	if errors.Is(err, io.EOF) && !s.isLive {
-		s.flush((*merge.Steps)(&steps))
+// end shows the last words of a stream that was cut off.
+func (s *stream) end(to *merge.Steps) {
+	s.flush(to)
+	if s.isInTurn {
+		to.Add(merge.UnfinishedTurn())
 	}
-	return steps, read, err
 }
 
 func (s *stream) flush(to *merge.Steps) {
@@ -100,6 +97,7 @@ func (s *stream) stepsOf(kind, content string, c *call, line gjson.Result) []mer
 	case "init":
 		return []merge.Step{{Kind: merge.Usage, Reply: &merge.Reply{Model: line.Get("model").Str}}}
 	case "message":
+		s.isInTurn = true
 		return []merge.Step{{Kind: merge.Prompt, Text: content}}
 	case "tool_use":
 		if c.isSpawn() {
@@ -117,6 +115,7 @@ func (s *stream) stepsOf(kind, content string, c *call, line gjson.Result) []mer
 			return []merge.Step{{Kind: merge.Fail, Text: errorText(content)}}
 		}
 	case "result":
+		s.isInTurn = false
 		stats := line.Get("stats")
 		tokens := tokensOf(stats.Get(`{"input":input_tokens,"output":output_tokens,cached}`))
 		stop := merge.Step{Kind: merge.Stop}
