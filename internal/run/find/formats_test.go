@@ -183,13 +183,12 @@ func TestACompressedRolloutIsListedOnceAndFollowedWhenResumed(t *testing.T) {
 	runtest.Equal(t, "live", live, runtest.Read(t, request).String())
 }
 
-func TestACompressedRolloutThatIsCutShortSaysWhyItIsNoRun(t *testing.T) {
+func TestACompressedRolloutThatIsCutShortMayBeTheLatestRun(t *testing.T) {
 	file := fixture(t, "codex", "needs-you")[0]
 	request, whole := runtest.In(t.TempDir(), file.Name+".zst"), compressed(t, string(file.Data))
 	runtest.Append(t, request.Path, whole[:len(whole)/2])
-	cut := find.Candidates(run.Scope{Env: request.Env})[0]
-	if cut.Format.Describe(&cut) || cut.Err == nil {
-		t.Errorf("described %+v", cut)
+	if _, err := find.Latest(t.TempDir(), request.Env); err == nil || !strings.Contains(err.Error(), ".zst: cannot be decompressed") {
+		t.Errorf("got %v", err)
 	}
 }
 

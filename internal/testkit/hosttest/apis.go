@@ -31,8 +31,8 @@ func apiAt(path string) api {
 	return nil
 }
 
-// Every answer is said to have cost this many tokens.
-const inputTokens, outputTokens = 1200, 40
+// InputTokens and OutputTokens are what every answer is said to have cost.
+const InputTokens, OutputTokens = 1200, 40
 
 type object = map[string]any
 
@@ -107,7 +107,7 @@ func (anthropicMessages) answer(out response, step Step) {
 		blocks = append(blocks, object{"type": "tool_use", "id": out.id("toolu", i), "name": call.Tool, "input": call.Input})
 		deltas, reason = append(deltas, object{"type": "input_json_delta", "partial_json": encode(call.Input)}), "tool_use"
 	}
-	usage := object{"input_tokens": inputTokens, "output_tokens": outputTokens}
+	usage := object{"input_tokens": InputTokens, "output_tokens": OutputTokens}
 	message := object{"type": "message", "id": out.id("msg", 0), "role": "assistant", "model": out.model, "usage": usage, "content": []object{}}
 	if !out.stream {
 		message["content"], message["stop_reason"] = blocks, reason
@@ -147,7 +147,7 @@ func (openAIChat) answer(out response, step Step) {
 		message["tool_calls"], reason = calls, "tool_calls"
 	}
 	completion := func(choice object) object {
-		usage := object{"prompt_tokens": inputTokens, "completion_tokens": outputTokens, "total_tokens": inputTokens + outputTokens}
+		usage := object{"prompt_tokens": InputTokens, "completion_tokens": OutputTokens, "total_tokens": InputTokens + OutputTokens}
 		return object{"id": out.id("chatcmpl", 0), "model": out.model, "choices": []object{choice}, "usage": usage}
 	}
 	if !out.stream {
@@ -184,7 +184,7 @@ func (openAIResponses) answer(out response, step Step) {
 		}
 		items = append(items, item)
 	}
-	usage := object{"input_tokens": inputTokens, "output_tokens": outputTokens, "total_tokens": inputTokens + outputTokens}
+	usage := object{"input_tokens": InputTokens, "output_tokens": OutputTokens, "total_tokens": InputTokens + OutputTokens}
 	out.event(object{"type": "response.created", "response": object{"id": out.id("resp", 0)}})
 	for _, item := range items {
 		out.event(object{"type": "response.output_item.done", "item": item})
@@ -214,7 +214,7 @@ func (geminiContent) answer(out response, step Step) {
 	}
 	answer := object{
 		"candidates":    []object{{"finishReason": "STOP", "content": object{"role": "model", "parts": parts}}},
-		"usageMetadata": object{"promptTokenCount": inputTokens, "candidatesTokenCount": outputTokens, "totalTokenCount": inputTokens + outputTokens},
+		"usageMetadata": object{"promptTokenCount": InputTokens, "candidatesTokenCount": OutputTokens, "totalTokenCount": InputTokens + OutputTokens},
 	}
 	if out.stream {
 		out.event(answer)

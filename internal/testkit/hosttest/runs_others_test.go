@@ -4,6 +4,7 @@ package hosttest_test
 
 import (
 	"fmt"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -238,4 +239,25 @@ func TestCodexRunV2(t *testing.T) {
 	r.shows(outcome{"An editor. | Waiting. | Once more. | Waiting. | A long shot. | Waiting. | All over.", []agent{
 		{"Editor begins. | Editor reports. | Edited again.", "done | done", ""}, {"Doomed begins.", "failed", ""},
 	}})
+}
+
+// Codex has a second model judge each request for approval, in a thread of its own.
+func TestCodexApprovalsAreCounted(t *testing.T) {
+	t.Parallel()
+	w := hosttest.New(t, hosttest.Codex)
+	ask := step{From: func(r hosttest.Request) step {
+		if strings.Contains(gjson.Get(r.Body, "client_metadata").Raw, "guardian") {
+			return step{Say: `{"risk_level":"low","user_authorization":"high","outcome":"allow","rationale":"It only reads."}`}
+		}
+		read := codexRead()
+		read.Input["sandbox_permissions"], read.Input["justification"] = "require_escalated", "May I?"
+		return step{Say: "Asking.", Calls: calls{read}}
+	}}
+	r := newRun(t, w, script{"lead": {ask, {Say: "All over."}}})
+	r.headless("-c", `approval_policy="on-request"`, "-c", `approvals_reviewer="auto_review"`)
+	r.shows(outcome{"Asking. | All over.", nil})
+	const requests = 3 // two of the lead's, and one of the judge's
+	if used := gjson.Get(w.Output("agenthue", "report", "--format", "json"), "tokens.input").Int(); used != requests*hosttest.InputTokens {
+		t.Errorf("%d requests used %d input tokens", len(w.Model.Requests()), used)
+	}
 }
