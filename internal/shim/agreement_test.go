@@ -426,3 +426,27 @@ func TestUnderAnotherThemeAgentsKeepTheirHuesAndThePalettesFloors(t *testing.T) 
 		}
 	}
 }
+
+func TestAnAgentThatWorksOnKeepsItsLookWithNoShim(t *testing.T) {
+	for _, hasLedger := range []bool{true, false} {
+		p, seen := newPlay(t), looks{}
+		p.start(run.AgentInfo{ID: "t1", Type: "Explore"})
+		p.start(run.AgentInfo{ID: "t2", Type: "Explore"})
+		before := p.reader(colorprofile.TrueColor)
+		if seen.seeAll(t, "cat", before); hasLedger {
+			before.Share()
+		}
+		p.id = "second"
+		p.write("user", "Next.")
+		p.events[0].Recording = &p.cat(colorprofile.TrueColor).Recording
+		p.events, p.working, p.together = p.events[:2], nil, nil
+		watch := p.watch(colorprofile.TrueColor)
+		p.start(run.AgentInfo{ID: "t2", Type: "Explore", StartedIn: "first"})
+		p.start(run.AgentInfo{ID: "t3", Type: "Explore"})
+		cat := p.reader(colorprofile.TrueColor)
+		watch.advance(p, len(p.events))
+		seen.seeAll(t, "cat", cat)
+		seen.seeAll(t, "watch", watch)
+		p.wantFloors(watch)
+	}
+}

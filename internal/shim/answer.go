@@ -35,7 +35,7 @@ func (s Answerer) Answer(ctx context.Context, q Question) (Answer, error) {
 	if q.Run == "" && len(q.Agents) == 0 {
 		return answer, nil
 	}
-	u := update{Answerer: s, Question: q, now: time.Now().UTC(), recorder: runteam.Recorder{
+	u := update{Answerer: s, question: q, now: time.Now().UTC(), recorder: runteam.Recorder{
 		Team:  runteam.NewTeamLike(p.team),
 		Fleet: sync.OnceValue(func() runteam.Fleet { return s.FleetOf(q.Host, q.Folder) }),
 	}}

@@ -19,8 +19,8 @@ import (
 // An update is one question being applied to its run's ledger.
 type update struct {
 	Answerer
-	Question
 	*ledger.Ledger
+	question Question
 	recorder runteam.Recorder
 	now      time.Time
 }
@@ -32,11 +32,11 @@ type recorded struct {
 }
 
 func (u *update) record(ctx context.Context) (agents []recorded) {
-	isNewHost := u.hostPID() != 0 && (u.Ledger.PID == 0 || !project.IsRunning(u.Ledger.PID, u.Started))
+	isNewHost := u.hostPID() != 0 && (u.PID == 0 || !project.IsRunning(u.PID, u.Started))
 	u.begin(ctx, isNewHost)
 	u.notePresence(isNewHost)
 	// Colours are freed before any is chosen.
-	for _, a := range u.Agents {
+	for _, a := range u.question.Agents {
 		if !a.hasEnded() {
 			continue
 		}
@@ -44,7 +44,7 @@ func (u *update) record(ctx context.Context) (agents []recorded) {
 			u.End(entry)
 		}
 	}
-	for _, a := range u.Agents {
+	for _, a := range u.question.Agents {
 		if a.ID != "" {
 			agents = append(agents, recorded{a, u.recordAgent(a)})
 		}
@@ -56,10 +56,10 @@ func (u *update) record(ctx context.Context) (agents []recorded) {
 // already written of this one. That happens once, as a session starts or is resumed,
 // unless the ledger cannot be saved.
 func (u *update) begin(ctx context.Context, isNewHost bool) {
-	earlier := u.Question.Continues
-	isHandedOver := earlier != "" && earlier != u.Ledger.Continues
+	earlier := u.question.Continues
+	isHandedOver := earlier != "" && earlier != u.Continues
 	if isHandedOver {
-		u.Continue(earlier, ledger.Read(u.Env, ledger.Key{Host: u.Host, Run: earlier}))
+		u.Continue(earlier, ledger.Read(u.Env, ledger.Key{Host: u.question.Host, Run: earlier}))
 	}
 	if u.IsEmpty() || !isHandedOver && (isNewHost || u.IsReadOnly()) {
 		// For an agent that has just started, the run may have only the id of its call, and the
@@ -78,31 +78,31 @@ func (u *update) begin(ctx context.Context, isNewHost bool) {
 // readRun gives an empty run if there is none to read: a session may keep no transcript.
 func (u *update) readRun(ctx context.Context) *runteam.Run {
 	r := runteam.New(u.recorder.Team, &runteam.Options{Env: u.Env, FleetOf: func(_, _ string) runteam.Fleet { return u.recorder.Fleet() }})
-	if u.Path == "" && u.Run != "" {
-		if found, err := find.Locate(u.Run, u.Env); err == nil && found.ID == u.Run {
-			u.Path = found.Path
+	if u.question.Path == "" && u.question.Run != "" {
+		if found, err := find.Locate(u.question.Run, u.Env); err == nil && found.ID == u.question.Run {
+			u.question.Path = found.Path
 		}
 	}
-	if u.Path != "" {
-		_ = find.Read(ctx, find.Request{Path: u.Path, ID: u.Run, Env: u.Env}, r)
+	if u.question.Path != "" {
+		_ = find.Read(ctx, find.Request{Path: u.question.Path, ID: u.question.Run, Env: u.Env}, r)
 	}
 	return r
 }
 
 // hostPID is 0 if the shim does not know it.
 func (u *update) hostPID() int {
-	if u.Question.PID < 0 {
+	if u.question.PID < 0 {
 		return os.Getppid()
 	}
-	return u.Question.PID
+	return u.question.PID
 }
 
 func (u *update) notePresence(isNewHost bool) {
-	if isNewHost && u.Ledger.PID != 0 {
+	if isNewHost && u.PID != 0 {
 		u.endAgents() // they stopped with the earlier process
 	}
 	pid := u.hostPID()
-	if isNewHost || pid != 0 && pid != u.Ledger.PID {
+	if isNewHost || pid != 0 && pid != u.PID {
 		u.Presence = ledger.Presence{PID: pid, Namespace: project.ProcessNamespace()}
 		u.Started, _ = project.ProcessStart(pid)
 	}
@@ -110,9 +110,9 @@ func (u *update) notePresence(isNewHost bool) {
 		u.Pane = pane
 		u.Socket, _, _ = strings.Cut(u.Env("TMUX"), ",")
 	}
-	if u.HasEnded {
+	if u.question.HasEnded {
 		u.Ended, u.Waiting = u.now, nil
-	} else if pid != 0 || len(u.Agents) > 0 {
+	} else if pid != 0 || len(u.question.Agents) > 0 {
 		u.Ended = time.Time{}
 	}
 }
