@@ -3,9 +3,12 @@
 package gemini
 
 import (
+	"slices"
+
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/install"
 	"github.com/agenthue/agenthue/internal/install/hook"
+	"github.com/agenthue/agenthue/internal/jsonedit"
 	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/shim"
@@ -19,7 +22,7 @@ type Installer struct{}
 func hooks() hook.Set {
 	const milliseconds = 2000
 	return hook.Set{
-		File: settingsFile, Timeout: milliseconds,
+		File: settingsFile, Timeout: milliseconds, Name: "agenthue",
 		Events: []string{"SessionStart", "BeforeAgent", "Notification", "AfterTool", "AfterAgent", "SessionEnd"},
 	}
 }
@@ -39,14 +42,24 @@ func (Installer) Add(p *install.Plan) error {
 }
 
 // Check implements [install.Installer].
-func (Installer) Check(p *install.Plan) []install.Problem {
-	if settings, err := p.Open(settingsFile); err != nil || settings.Raw("hooksConfig", "enabled") != "false" {
+func (Installer) Check(p *install.Plan) (problems []install.Problem) {
+	settings, err := p.Open(settingsFile)
+	if err != nil {
 		return nil
 	}
-	return []install.Problem{{
-		What: "Hooks are turned off, so it cannot tell when it waits for permission.",
-		Mend: `Remove "enabled" from "hooksConfig" in ` + p.Path(settingsFile) + ".",
-	}}
+	if settings.Raw("hooksConfig", "enabled") == "false" {
+		problems = append(problems, install.Problem{
+			What: "Hooks are turned off, so it cannot tell when it waits for permission.",
+			Mend: `Remove "enabled" from "hooksConfig" in ` + p.Path(settingsFile) + ".",
+		})
+	}
+	if name := hooks().Name; slices.Contains(settings.Items("hooksConfig", "disabled"), jsonedit.Quote(name)) {
+		problems = append(problems, install.Problem{
+			What: "agenthue's hooks are turned off, so it cannot tell when it waits for permission.",
+			Mend: "Type /hooks enable " + name + " in Gemini CLI.",
+		})
+	}
+	return problems
 }
 
 // Adapt implements [shim.Adapter]. Gemini CLI does not say which agent asks, so it is always the lead that waits.

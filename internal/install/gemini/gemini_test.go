@@ -19,9 +19,12 @@ func TestInstall(t *testing.T) {
 	h.Install()
 	h.Expect(settings, "hooks|@keys", `["SessionStart","BeforeAgent","Notification","AfterTool","AfterAgent","SessionEnd"]`)
 	h.Expect(settings, "hooks.AfterTool.0.hooks.0.timeout", "2000")
+	h.Expect(settings, "hooks.AfterTool.0.hooks.0.name", "agenthue") // or else the screen shows the command
 	h.ExpectProblems()
 	h.Replace(settings, `"hooks"`, `"hooksConfig": {"enabled": false}, "hooks"`)
 	h.ExpectProblems("Hooks are turned off")
+	h.Replace(settings, `"enabled": false`, `"disabled": ["mine", "agenthue"]`)
+	h.ExpectProblems("/hooks enable agenthue")
 }
 
 func TestHooksTellWhoWaits(t *testing.T) {

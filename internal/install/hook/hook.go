@@ -21,6 +21,9 @@ type Set struct {
 	Events  []string
 	Timeout int // in the host's unit
 
+	// Name is what the host shows for a hook, in place of its command. It is empty if the host takes none.
+	Name string
+
 	// ChoosesShell is set if a hook must ask for PowerShell on Windows. Otherwise that is the host's own choice.
 	ChoosesShell bool
 }
@@ -40,14 +43,17 @@ func (s Set) Add(p *install.Plan) error {
 // entry is a group with one hook. The hook succeeds even if the program is gone, since
 // a host reports a hook that fails, and may block a call for it.
 func (s Set) entry(goos string, p *install.Plan) string {
-	command, shell := CommandLine(goos, p)+" 2>/dev/null || true", ""
+	command, fields := CommandLine(goos, p)+" 2>/dev/null || true", ""
 	if goos == "windows" {
 		command = fmt.Sprintf("try { & %s %s %s } catch {}; exit 0", quoteForPowerShell(p.Program), shim.Command, p.Host.Name)
 		if s.ChoosesShell {
-			shell = `, "shell": "powershell"`
+			fields = `, "shell": "powershell"`
 		}
 	}
-	return fmt.Sprintf(`{"hooks": [{"type": "command", "command": %s, "timeout": %d%s}]}`, jsonedit.Quote(command), s.Timeout, shell)
+	if s.Name != "" {
+		fields += `, "name": ` + jsonedit.Quote(s.Name)
+	}
+	return fmt.Sprintf(`{"hooks": [{"type": "command", "command": %s, "timeout": %d%s}]}`, jsonedit.Quote(command), s.Timeout, fields)
 }
 
 // CommandLine runs the host's shim in sh, or in cmd.exe on Windows. In sh it does not begin with

@@ -17,7 +17,7 @@ type Installer struct{}
 
 func hooks() hook.Set {
 	const seconds = 2
-	return hook.Set{File: settingsFile, Timeout: seconds, ChoosesShell: true, Events: []string{
+	return hook.Set{File: settingsFile, Timeout: seconds, Name: "agenthue", ChoosesShell: true, Events: []string{
 		"SubagentStart", "PermissionRequest", "PreToolUse", "PostToolBatch", "SubagentStop", "Stop", "SessionEnd",
 	}}
 }
