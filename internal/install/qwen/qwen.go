@@ -2,12 +2,16 @@
 package qwen
 
 import (
+	"path/filepath"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/install"
 	"github.com/agenthue/agenthue/internal/install/hook"
 	"github.com/agenthue/agenthue/internal/install/statusline"
+	"github.com/agenthue/agenthue/internal/project"
 )
 
 const settingsFile = "settings.json"
@@ -58,10 +62,16 @@ func (Installer) Add(p *install.Plan) error {
 
 // Check implements [install.Installer].
 func (Installer) Check(p *install.Plan) (problems []install.Problem) {
-	if settings, err := p.Open(settingsFile); err == nil && settings.Raw("disableAllHooks") == "true" {
+	if folder, isOff := setting(p, "disableAllHooks"); isOff.Bool() {
 		problems = append(problems, install.Problem{
 			What: "Hooks are turned off, so the status line does not learn of agents.",
-			Mend: `Remove "disableAllHooks" from ` + p.Path(settingsFile) + ".",
+			Mend: `Remove "disableAllHooks" from ` + filepath.Join(folder, settingsFile) + ".",
+		})
+	}
+	if folder, line := setting(p, "ui.statusLine"); line.Exists() && !project.SameFolder(folder, p.Folder) {
+		problems = append(problems, install.Problem{
+			What: "This project has a status line of its own, which takes the place of the one with the agents.",
+			Mend: `Remove "statusLine" from "ui" in ` + filepath.Join(folder, settingsFile) + ".",
 		})
 	}
 	if items := hostOnlyItems(statusLine().Own(p)); items != nil {
@@ -71,4 +81,13 @@ func (Installer) Check(p *install.Plan) (problems []install.Problem) {
 		})
 	}
 	return problems
+}
+
+// setting returns a value from the working folder's settings, or else from the person's, and the folder of those settings.
+func setting(p *install.Plan, path string) (folder string, value gjson.Result) {
+	folder, _ = filepath.Abs(".qwen") // With no working folder, the person's settings decide.
+	if value = statusLine().Read(folder).Get(path); value.Exists() {
+		return folder, value
+	}
+	return p.Folder, statusLine().Read(p.Folder).Get(path)
 }

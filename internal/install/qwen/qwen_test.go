@@ -46,3 +46,14 @@ func TestALineThatWeCannotDrawStays(t *testing.T) {
 	h.Expect(settings, "hooks.Stop.#", "1")
 	h.ExpectProblems("can show run-state and pull-request-number")
 }
+
+func TestAProjectsOwnSettingsAreChecked(t *testing.T) {
+	h := installtest.New(t, map[string]string{"app/" + settings: `{"ui": {"statusLine": {"type": "command", "command": "date"}}}`}, Installer{})
+	h.Install()
+	t.Chdir(h.Dir) // where the project's settings are the person's
+	h.ExpectProblems()
+	t.Chdir(h.Path("app"))
+	h.ExpectProblems("status line of its own")
+	h.Write("app/"+settings, `{"disableAllHooks": true}`)
+	h.ExpectProblems(h.Path("app/" + settings))
+}
