@@ -67,7 +67,7 @@ func everywhere(text string) []run.Event {
 	for _, id := range []string{text, "second"} {
 		events = append(events,
 			join(run.AgentInfo{ID: id, Name: id, Type: text, Description: text, Model: text, Color: text, Parent: "lead"}),
-			run.Event{Kind: run.Transfer, Agent: "lead", To: id, Text: text},
+			run.Event{Kind: run.Transfer, Agent: "lead", To: id, Text: text, Call: id},
 			run.Event{Kind: run.Tool, Agent: id, Tool: "Write", Text: text, Input: input, Call: "1"},
 			run.Event{Kind: run.Result, Agent: id, Call: "1", Status: run.Done, Output: run.ContentOf(text)},
 			run.Event{Kind: run.Result, Agent: id, Tool: text, Status: run.Failed, Text: text},
