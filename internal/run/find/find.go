@@ -62,34 +62,38 @@ func (s Search) Runs() iter.Seq[run.Recording] {
 			}
 		}
 		for i, area := range searched {
-			hasAny := false
-			candidates := s.readable(area, report)
-			wanted := make([]bool, len(candidates))
-			if s.Filter != nil {
-				parallel.For(len(candidates), func(n int, _ *struct{}) { wanted[n] = s.Filter(candidates[n]) })
-			}
-			for n, r := range candidates {
-				isWanted := s.Filter == nil || wanted[n]
-				// An unwanted run matters only if it would spare the search of the next area.
-				if !isWanted && (hasAny || i == len(searched)-1) {
-					continue
-				}
-				isRun := r.Format.Describe(&r)
-				if r.Err != nil {
-					report(r)
-				}
-				if !isRun || !area.has(r) {
-					continue
-				}
-				if hasAny = true; isWanted && !yield(r) {
-					return
-				}
-			}
-			if hasAny {
+			if hasAny := s.runsIn(area, i == len(searched)-1, report, yield); hasAny {
 				return
 			}
 		}
 	}
+}
+
+// runsIn yields an area's wanted runs, and reports whether it has any run. That counts
+// unwanted ones too, unless no other area is left to search.
+func (s Search) runsIn(within area, isLast bool, report func(run.Recording), yield func(run.Recording) bool) (hasAny bool) {
+	candidates := s.readable(within, report)
+	wanted := make([]bool, len(candidates))
+	if s.Filter != nil {
+		parallel.For(len(candidates), func(n int, _ *struct{}) { wanted[n] = s.Filter(candidates[n]) })
+	}
+	for n, r := range candidates {
+		isWanted := s.Filter == nil || wanted[n]
+		if !isWanted && (hasAny || isLast) {
+			continue
+		}
+		isRun := r.Format.Describe(&r)
+		if r.Err != nil {
+			report(r)
+		}
+		if !isRun || !within.has(r) {
+			continue
+		}
+		if hasAny = true; isWanted && !yield(r) {
+			break
+		}
+	}
+	return hasAny
 }
 
 func (s Search) readable(within area, report func(run.Recording)) []run.Recording {
