@@ -30,7 +30,7 @@ func main() {
 	for _, section := range []struct {
 		name string
 		run  func()
-	}{{"palettes", palettes}, {"team", teams}, {"calls", calls}, {"start-up", c.startUp}, {"shim", c.shims}, {"fleets", c.fleets}, {"runs", c.runs}, {"formats", c.formats}, {"logs", c.logs}, {"stores", c.stores}, {"report", c.reports}, {"watch", c.watch}} {
+	}{{"palettes", palettes}, {"team", teams}, {"calls", calls}, {"start-up", c.startUp}, {"shim", c.shims}, {"install", c.installs}, {"fleets", c.fleets}, {"runs", c.runs}, {"formats", c.formats}, {"logs", c.logs}, {"stores", c.stores}, {"report", c.reports}, {"watch", c.watch}} {
 		if regexp.MustCompile(*only).MatchString(section.name) {
 			fmt.Printf("\n%s\n", section.name)
 			section.run()
