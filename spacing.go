@@ -173,14 +173,14 @@ func (s *spacer) keepingFloors(candidates iter.Seq[choice], few int, isUsable fu
 		if !isUsable(c) {
 			continue
 		}
-		if !s.isUnused(c) {
-			used++
+		if s.isUnused(c) {
+			if s.keepsFloors(c) {
+				return c, true
+			}
+			continue
 		}
-		switch {
-		case !s.keepsFloors(c):
-		case s.isUnused(c):
-			return c, true
-		case !found || s.freedAt[c] < s.freedAt[best]:
+		used++
+		if (!found || s.freedAt[c] < s.freedAt[best]) && s.keepsFloors(c) {
 			best, found = c, true
 		}
 	}
