@@ -35,8 +35,8 @@ func TestTheSetting(t *testing.T) {
 	for own, want := range map[string]string{
 		`{}`:             `[2,1,{}]`,
 		`{"line": null}`: `[2,1,{"previous":null}]`,
-		`{"line": {"command": "date", "refreshInterval": 1}}`: `[1,1,{"previous":{"command":"date","refreshInterval":1}}]`,
-		`{"line": {"command": "a shim b", "refreshInterval": 60}}`:        `[2,1,{"previous":{"command":"a shim b","refreshInterval":60}}]`,
+		`{"line": {"command": "date", "refreshInterval": 1}}`:      `[1,1,{"previous":{"command":"date","refreshInterval":1}}]`,
+		`{"line": {"command": "a shim b", "refreshInterval": 60}}`: `[2,1,{"previous":{"command":"a shim b","refreshInterval":60}}]`,
 	} {
 		h := newHome(t, own)
 		h.Install()
