@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -24,17 +25,20 @@ func scratchHome(t *testing.T) project.Env {
 	return ostest.Env(ostest.TempDir(t))
 }
 
+// The test's clock stands still while a caller works, so none gives up on a busy machine.
 func TestCallersAtOnceAgree(t *testing.T) {
-	env, slots := scratchHome(t), make([]int, 3*slotCount)
-	var callers sync.WaitGroup
-	for i := range slots {
-		callers.Go(func() { slots[i] = Use(Folder{fmt.Sprint("/src/", i%slotCount), true}, env) })
-	}
-	callers.Wait()
-	first := slots[:slotCount]
-	if !slices.Equal(slots, slices.Repeat(first, 3)) || len(slices.Compact(slices.Sorted(slices.Values(first)))) != slotCount {
-		t.Errorf("got slots %v", slots)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		env, slots := scratchHome(t), make([]int, 3*slotCount)
+		var callers sync.WaitGroup
+		for i := range slots {
+			callers.Go(func() { slots[i] = Use(Folder{fmt.Sprint("/src/", i%slotCount), true}, env) })
+		}
+		callers.Wait()
+		first := slots[:slotCount]
+		if !slices.Equal(slots, slices.Repeat(first, 3)) || len(slices.Compact(slices.Sorted(slices.Values(first)))) != slotCount {
+			t.Errorf("got slots %v", slots)
+		}
+	})
 }
 
 func TestPeekLeavesTheOrder(t *testing.T) {
@@ -99,12 +103,14 @@ func lockedHome(t *testing.T) project.Env {
 }
 
 func TestStuckCallerHoldsNobodyUpAndLosesNothing(t *testing.T) {
-	env := lockedHome(t)
-	before, began := saved(env), time.Now()
-	got := []int{Use(Folder{Path: "/b"}, env), Use(Folder{Path: "/src/app"}, env)}
-	if waited := time.Since(began); !slices.Equal(got, []int{1, hashed}) || saved(env) != before || waited < 2*lockWait {
-		t.Errorf("got %v after %v, and the file holds %q", got, waited, saved(env))
-	}
+	synctest.Test(t, func(t *testing.T) {
+		env := lockedHome(t)
+		before, began := saved(env), time.Now()
+		got := []int{Use(Folder{Path: "/b"}, env), Use(Folder{Path: "/src/app"}, env)}
+		if waited := time.Since(began); !slices.Equal(got, []int{1, hashed}) || saved(env) != before || waited.Round(100*time.Millisecond) != time.Second {
+			t.Errorf("got %v after %v, and the file holds %q", got, waited, saved(env))
+		}
+	})
 }
 
 func TestKnownFolderIsReadWithoutWriting(t *testing.T) {
