@@ -32,7 +32,10 @@ func apiAt(path string) api {
 }
 
 // InputTokens and OutputTokens are what every answer is said to have cost.
-const InputTokens, OutputTokens = 1200, 40
+const (
+	InputTokens  = 1200
+	OutputTokens = 40
+)
 
 type object = map[string]any
 
