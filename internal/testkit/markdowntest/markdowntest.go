@@ -4,6 +4,8 @@ package markdowntest
 
 import (
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,6 +31,9 @@ func LosesAWord(source, drawn string) bool {
 // CheckCosts has draw return the size of its output for texts that are made to be costly.
 func CheckCosts(t *testing.T, draw func(source string) int) {
 	const size, mostOutput, mostAllocated = 30_000, 16, 1000 // the last two for each byte of the text
+	// The race detector empties every sync.Pool at random, so allocations then say nothing.
+	build, _ := debug.ReadBuildInfo()
+	isRacing := slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 	many := func(piece string) string { return strings.Repeat(piece, size/len(piece)) }
 	for name, source := range map[string]string{
 		"link references":       "[a]: " + many("x") + "\n\n" + many("[a] "),
@@ -53,7 +58,7 @@ func CheckCosts(t *testing.T, draw func(source string) int) {
 		runtime.ReadMemStats(&before)
 		output := draw(source)
 		runtime.ReadMemStats(&after)
-		if allocated := int(after.TotalAlloc - before.TotalAlloc); output > mostOutput*len(source) || allocated > mostAllocated*len(source) {
+		if allocated := int(after.TotalAlloc - before.TotalAlloc); output > mostOutput*len(source) || allocated > mostAllocated*len(source) && !isRacing {
 			t.Errorf("%s: %d bytes give %d, and allocate %d", name, len(source), output, allocated)
 		}
 	}

@@ -139,6 +139,13 @@ func (b *browser) await(condition string) {
 	}
 }
 
+// settle waits out the frames in which parts of the page are first laid out, and may move.
+func (b *browser) settle() {
+	b.t.Helper()
+	b.eval(`window.frameCount = 0; (function count() { if (++frameCount < 12) requestAnimationFrame(count) })()`)
+	b.await(`frameCount == 12`)
+}
+
 func (b *browser) expect(expression, want string) {
 	b.t.Helper()
 	if got := b.eval(expression).String(); got != want {
@@ -149,7 +156,9 @@ func (b *browser) expect(expression, want string) {
 // click presses the mouse on an element, a fraction of the way across it.
 func (b *browser) click(selector string, across float64) {
 	b.t.Helper()
-	box := b.eval(fmt.Sprintf(`{ const e = document.querySelector(%q); e.scrollIntoView({block: "center"}); e.getBoundingClientRect().toJSON() }`, selector))
+	b.eval(fmt.Sprintf(`window.target = document.querySelector(%q); target.scrollIntoView({block: "center"})`, selector))
+	b.settle()
+	box := b.eval(`target.getBoundingClientRect().toJSON()`)
 	x, y := box.Get("x").Num+across*box.Get("width").Num, box.Get("y").Num+box.Get("height").Num/2
 	for _, kind := range []string{"mousePressed", "mouseReleased"} {
 		b.call("Input.dispatchMouseEvent", params{"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1})

@@ -63,20 +63,16 @@ func TestReadingAPage(t *testing.T) {
 	long := write(false, team(4, 1000, "\n\n"+strings.Repeat("More. ", 100))...)
 	t.Run("going back keeps the place", func(t *testing.T) {
 		b.open(t, long, "dark", 1200, func() {
-			settle := func() {
-				b.eval(`window.frames10 = 0; (function count() { if (++frames10 < 12) requestAnimationFrame(count) })()`)
-				b.await(`frames10 == 12`)
-			}
 			for _, scrolled := range []int{0, 3000} { // at the marked event, and after reading on
 				b.click("tr.a3 .lane svg", 0.6)
-				settle()
+				b.settle()
 				b.eval(fmt.Sprintf(`scrollBy(0, %d)`, scrolled))
-				settle()
+				b.settle()
 				b.eval(`window.place = ` + landed + `; if (place.getBoundingClientRect().top < 0)
 					place = [...document.querySelectorAll("article:not([hidden]) > *")].find(e => e.getBoundingClientRect().bottom > bar.getBoundingClientRect().bottom)
 					window.before = place.getBoundingClientRect().top`)
 				b.press("Escape")
-				settle()
+				b.settle()
 				b.expect(`[filter.value, Math.abs(place.getBoundingClientRect().top - before) < 3].join()`, ",true")
 			}
 		})
