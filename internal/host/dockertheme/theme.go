@@ -93,7 +93,7 @@ func (t Theme) Agents(n int, profile colorprofile.Profile) (swatches []palette.S
 		ink := func(saturation, lightness float64) palette.Ink {
 			c := colorful.Hsl(math.Mod(t.AgentHues[int(i)], 360), saturation, lightness)
 			r, g, b := c.RGB255()
-			return palette.Ink{RGB: colormath.ToRGB(profile.Convert(colormath.RGB{R: r, G: g, B: b})), Index: -1}
+			return palette.Ink{RGB: drawn(colormath.RGB{R: r, G: g, B: b}, profile), Index: -1}
 		}
 		name := ink(0.55+0.15*math.Sin(0.5*i), 0.68+0.08*math.Cos(0.7*i))
 		badge := ink(0.65+0.10*math.Sin(0.7*i), 0.42+0.06*math.Cos(0.9*i))

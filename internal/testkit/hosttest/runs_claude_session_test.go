@@ -82,6 +82,12 @@ func TestClaudeNameAndPaste(t *testing.T) {
 	screen.WaitFor("Pasted text")
 	screen.Submit(prompt)
 	screen.WaitFor("All tidy.")
+	w.Eventually(func() error { // the host draws a reply before it writes it
+		if got := w.Run("agenthue", "cat"); !strings.Contains(got.Stdout, "All tidy.") {
+			return fmt.Errorf("cat gives %+v", got)
+		}
+		return nil
+	})
 	if got := parseEvents(t, w.Output("agenthue", "cat", "--format", "json"))[0].Text; got != pasted+"\n\n"+prompt {
 		t.Errorf("the prompt is %q", got)
 	}

@@ -1,11 +1,13 @@
 package watch
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -165,8 +167,18 @@ func TestTheRunAfterClear(t *testing.T) {
 				save(t, record, fmt.Sprintf(`{"pid":%d,"sessionId":%q}`, os.Getpid(), id))
 				return path
 			}
+			// Windows removes no folder while a reader still has a file of it open.
+			var reading sync.RWMutex
+			t.Cleanup(reading.Lock)
 			follow := func(r run.Recording) live.Target {
-				return live.TargetOf(find.Request{Path: r.Path, ID: r.ID, Env: env, Follow: true}, r)
+				target := live.TargetOf(find.Request{Path: r.Path, ID: r.ID, Env: env, Follow: true}, r)
+				read := target.Read
+				target.Read = func(ctx context.Context, sink run.Sink) error {
+					reading.RLock()
+					defer reading.RUnlock()
+					return read(ctx, sink)
+				}
+				return target
 			}
 			s := open(t, follow(run.Recording{Path: begin("old")}), colorprofile.ASCII, 100, 24)
 			s.options.Env, s.options.Open = env, follow
