@@ -33,7 +33,7 @@ func jobColors(t *testing.T, w *hosttest.World, screen *hosttest.Screen, jobs []
 				return fmt.Errorf("job %d has %q in\n%s", job, got, screen.Text())
 			}
 		}
-		events := parseEvents(t, w.Output(append([]string{"agenthue", "cat", "--format", "json"}, flags...)...))
+		events := parseEvents(t, w.Run(append([]string{"agenthue", "cat", "--format", "json"}, flags...)...).Stdout)
 		for _, job := range jobs {
 			if at := slices.IndexFunc(events, func(e event) bool { return strings.HasPrefix(e.Text, fmt.Sprint("Job ", job, " ")) }); at >= 0 {
 				want = append(want, events[at].Accent)

@@ -39,9 +39,10 @@ func busy(w *hosttest.World, read hosttest.Call, agents ...input) {
 }
 
 // catColors returns the colour that cat gives each agent, in the order of their tasks' texts, and else of their calls.
+// It returns none until the host, which draws first, has written the run.
 func catColors(t *testing.T, w *hosttest.World, flags ...string) (colors []string) {
 	t.Helper()
-	events, accents := parseEvents(t, w.Output(append([]string{"agenthue", "cat", "--format", "json"}, flags...)...)), map[string]string{}
+	events, accents := parseEvents(t, w.Run(append([]string{"agenthue", "cat", "--format", "json"}, flags...)...).Stdout), map[string]string{}
 	for _, e := range events {
 		accents[e.Agent] = e.Accent
 	}
@@ -225,7 +226,7 @@ func TestClaudeConversationAndResume(t *testing.T) {
 	screen.Submit(prompt)
 	showsCatColors(t, w, screen, call, 2, flags...)
 	w.Eventually(func() error { // They may finish in either order.
-		if got, want := backgrounds(screen, notice), catColors(t, w, flags...); len(got) != 2 || !slices.Contains(got, want[0]) || !slices.Contains(got, want[1]) {
+		if got, want := backgrounds(screen, notice), catColors(t, w, flags...); len(got) != 2 || len(want) < 2 || !slices.Contains(got, want[0]) || !slices.Contains(got, want[1]) {
 			return fmt.Errorf("the notices have %q, and cat has %q", got, want)
 		}
 		return nil
@@ -299,9 +300,12 @@ func TestClaudeAfterUninstall(t *testing.T) {
 	screen.Submit(prompt)
 	showsPlainRows(t, w, screen, 3)
 	shade := func(name string) string { return host.Claude.Colors.Shade(host.Claude.Colors.Themes[0], name) }
-	if got := w.Output("agenthue", "status"); strings.Count(got, "builder") != 2 {
-		t.Errorf("status says %q", got)
-	}
+	w.Eventually(func() error {
+		if got := w.Output("agenthue", "status"); strings.Count(got, "builder") != 2 {
+			return fmt.Errorf("status says %q", got)
+		}
+		return nil
+	})
 	want := []string{shade("green"), shade("purple"), shade("green")}
 	if got := backgrounds(screen, `[├└] (\w+) \(Job`); !slices.Equal(got, want) {
 		t.Errorf("the badges are %q, want the host's own %q", got, want)
