@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"log"
 	"math/rand/v2"
 	"os/exec"
 	"path"
@@ -13,7 +14,12 @@ func (c *commands) fleets() {
 	small, usual, large := c.fleet(400), c.fleet(2000), c.fleet(20000)
 	if has("npm") {
 		must(exec.Command("npm", "install", "--prefix", c.scratch, "@carlrannaberg/cclint").Output())
-		t := c.race(11, c.ours("check", small), []string{c.scratch + "/node_modules/.bin/cclint", "--root", small})
+		// It refuses a root outside its working folder, with the same exit status as for findings.
+		cclint := []string{"env", "-C", small, c.scratch + "/node_modules/.bin/cclint", "--root", "."}
+		if output, _ := c.command(cclint...).CombinedOutput(); !strings.Contains(string(output), "Duration:") {
+			log.Fatalf("cclint checked nothing:\n%s", output)
+		}
+		t := c.race(11, c.ours("check", small), cclint)
 		faster("check, 400 definitions", t[0], "cclint", t[1], 5)
 	}
 	t := c.race(3, c.ours("fix", "--diff", "--host", "docker-agent", c.teamFile(10000)), c.ours("fix", "--diff", "--host", "docker-agent", c.teamFile(1000)))
