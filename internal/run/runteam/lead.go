@@ -11,16 +11,17 @@ import (
 )
 
 // The lead is the one agent whose colour can change, as by /color. So it has an entry
-// for each: "lead" for its automatic colour, and one such as "lead pink" for each declared
+// for each: "lead" for its automatic colour, and one such as "lead\tpink" for each declared
 // one. It holds the automatic colour all through the run, so that it can go back to it, and
 // so that nobody else's colour depends on when it changed.
 
+// leadKey has a tab, since an agent of a team file may be called "lead developer".
 func leadKey(declared string) string {
-	return strings.TrimSpace(run.LeadID + " " + strings.ToLower(declared))
+	return strings.TrimSpace(run.LeadID + "\t" + strings.ToLower(declared))
 }
 
 // IsLead reports whether an entry is one of the lead's.
-func IsLead(entry ledger.Entry) bool { return strings.HasPrefix(entry.Key()+" ", run.LeadID+" ") }
+func IsLead(entry ledger.Entry) bool { return strings.HasPrefix(entry.Key()+"\t", run.LeadID+"\t") }
 
 // Lead is the entry of the colour that the lead has now.
 func Lead(l *ledger.Ledger) (entry ledger.Entry, found bool) {
