@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -46,12 +47,38 @@ func (Format) Knows(opening run.Opening) bool {
 
 func (f Format) List(scope run.Scope) []run.Recording {
 	folders := projectFolders(scope)
-	return run.RunsIn(f, folders, func(name string) string {
+	recordings := run.RunsIn(f, folders, func(name string) string {
 		if id, ok := strings.CutSuffix(name, ".jsonl"); ok && !strings.HasPrefix(id, "agent-") {
 			return id
 		}
 		return ""
 	})
+	orderLastTwo(recordings)
+	return recordings
+}
+
+// orderLastTwo puts a session that has just been left before the one that follows it. At
+// /clear the host writes to both at once, so their files' times may be equal, or the wrong way round.
+func orderLastTwo(recordings []run.Recording) {
+	const atOnce = 100 * time.Millisecond
+	var last, before *run.Recording
+	for i := range recordings {
+		switch r := &recordings[i]; {
+		case last == nil || r.Updated.After(last.Updated):
+			last, before = r, last
+		case before == nil || r.Updated.After(before.Updated):
+			before = r
+		}
+	}
+	if before == nil || last.Updated.Sub(before.Updated) > atOnce || isClosed(last.Path) == isClosed(before.Path) {
+		return
+	}
+	if isClosed(last.Path) {
+		last, before = before, last
+	}
+	if !before.Updated.Before(last.Updated) {
+		before.Updated = last.Updated.Add(-time.Nanosecond)
+	}
 }
 
 func (Format) Identify(in *run.Input) string { return sessionID(in.Path) }
