@@ -6,7 +6,9 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -53,31 +55,28 @@ func (f Format) List(scope run.Scope) []run.Recording {
 		}
 		return ""
 	})
-	orderLastTwo(recordings)
+	orderAtClear(recordings)
 	return recordings
 }
 
-// orderLastTwo puts a session that has just been left before the one that follows it. At
-// /clear the host writes to both at once, so their files' times may be equal, or the wrong way round.
-func orderLastTwo(recordings []run.Recording) {
-	const atOnce = 100 * time.Millisecond
-	var last, before *run.Recording
-	for i := range recordings {
-		switch r := &recordings[i]; {
-		case last == nil || r.Updated.After(last.Updated):
-			last, before = r, last
-		case before == nil || r.Updated.After(before.Updated):
-			before = r
+// orderAtClear dates a session that has been left before the one that follows it. At /clear
+// the host writes to both at once, so their files' times may be equal, or the wrong way round.
+// Only the latest files are opened, of which some may be teammates'.
+func orderAtClear(recordings []run.Recording) {
+	const atOnce, mostOpened = 100 * time.Millisecond, 32
+	slices.SortFunc(recordings, func(a, b run.Recording) int { return b.Updated.Compare(a.Updated) })
+	latest := recordings[:min(len(recordings), mostOpened)]
+	closed := make([]func() bool, len(latest))
+	for i, r := range latest {
+		closed[i] = sync.OnceValue(func() bool { return isClosed(r.Path) })
+	}
+	for i := range latest {
+		left, written := &latest[i], latest[i].Updated
+		for j, next := range latest {
+			if i != j && !next.Updated.After(left.Updated) && written.Sub(next.Updated) <= atOnce && closed[i]() && !closed[j]() {
+				left.Updated = next.Updated.Add(-time.Nanosecond)
+			}
 		}
-	}
-	if before == nil || last.Updated.Sub(before.Updated) > atOnce || isClosed(last.Path) == isClosed(before.Path) {
-		return
-	}
-	if isClosed(last.Path) {
-		last, before = before, last
-	}
-	if !before.Updated.Before(last.Updated) {
-		before.Updated = last.Updated.Add(-time.Nanosecond)
 	}
 }
 

@@ -3,6 +3,7 @@ package claude_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -18,10 +19,13 @@ func TestTheSessionAfterClearIsTheLaterOne(t *testing.T) {
 	for _, left := range []string{"a", "b"} {
 		for lag, isLeftLater := range map[time.Duration]bool{0: false, 8 * time.Millisecond: false, -time.Minute: false, time.Minute: true} {
 			home := ostest.TempDir(t)
-			for _, id := range []string{"a", "b"} {
+			for _, id := range []string{"a", "b", "teammate"} {
 				path, content, written := filepath.Join(home, ".claude", "projects", "-shop", id+".jsonl"), prompt, now
-				if id == left {
+				switch id {
+				case left:
 					content, written = prompt+`{"type":"cost-state"}`+"\n", now.Add(lag)
+				case "teammate":
+					written = now.Add(time.Hour)
 				}
 				if err := fileio.Create(path, []byte(content)); err != nil {
 					t.Fatal(err)
@@ -30,7 +34,7 @@ func TestTheSessionAfterClearIsTheLaterOne(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			found := claude.Format{}.List(run.Scope{Env: ostest.Env(home)})
+			found := slices.DeleteFunc(claude.Format{}.List(run.Scope{Env: ostest.Env(home)}), func(r run.Recording) bool { return r.ID == "teammate" })
 			if found[0].ID != left {
 				found[0], found[1] = found[1], found[0]
 			}
