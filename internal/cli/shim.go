@@ -58,7 +58,7 @@ func (a *app) answerShim(ctx context.Context, args []string) error {
 	return nil
 }
 
-// hostScreen goes by the flags and the environment, and then by the terminal that install saw. A shim has none to ask.
+// hostScreen goes by the flags and COLORFGBG, and then by the terminal that install saw. A shim has none to ask.
 func (a *app) hostScreen(q shim.Question) shim.Screen {
 	hinted := termquery.Hinted(a.env("COLORFGBG"))
 	saved, isSaved := install.Terminal{}, false
@@ -68,7 +68,10 @@ func (a *app) hostScreen(q shim.Question) shim.Screen {
 	if !isSaved || a.env("COLORFGBG") != "" && hinted.IsDark() != saved.Theme.IsDark() {
 		saved.Theme = hinted
 	}
-	th, _ := a.givenTheme(saved.Theme) // A theme that cannot be loaded leaves the saved one.
+	th, err := a.givenTheme(saved.Theme)
+	if err != nil {
+		th = saved.Theme // a shim has nowhere to report the fault
+	}
 	profile := cmp.Or(saved.Profile, max(colorprofile.Env(a.Environ), colorprofile.ANSI256))
 	if a.profileName != "" {
 		profile = a.askedProfile()
