@@ -1,7 +1,6 @@
 package here
 
 import (
-	"cmp"
 	"errors"
 	"hash/fnv"
 	"io/fs"
@@ -10,9 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/agenthue/agenthue/internal/fileio"
+	"github.com/agenthue/agenthue/internal/fileio/filelock"
 	"github.com/agenthue/agenthue/internal/project"
 )
 
@@ -60,20 +58,11 @@ func save(path string, folder Folder, change func(history, Folder) history) (int
 	if path == "" {
 		return 0, errors.New("no home folder")
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	unlock, err := filelock.Lock(path, lockWait)
+	if err != nil {
 		return 0, err
 	}
-	lock := flock.New(path + ".lock")
-	defer lock.Close()
-	for began := time.Now(); ; time.Sleep(time.Millisecond) {
-		locked, err := lock.TryLock()
-		if locked {
-			break
-		}
-		if err != nil || time.Since(began) > lockWait {
-			return 0, cmp.Or(err, os.ErrDeadlineExceeded)
-		}
-	}
+	defer unlock()
 	before, err := fileio.Read(path, nil)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return 0, err

@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"errors"
 	"net/url"
@@ -13,9 +12,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/agenthue/agenthue/internal/fileio"
+	"github.com/agenthue/agenthue/internal/fileio/filelock"
 	"github.com/agenthue/agenthue/internal/project"
 )
 
@@ -106,12 +104,11 @@ func read(path string) (l *Ledger, data []byte) {
 func Update(env project.Env, key Key, change func(*Ledger)) bool {
 	path := key.path(env)
 	isLocked := false
-	if path != "" && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
-		lock := flock.New(path + ".lock")
-		defer lock.Close()
-		ctx, cancel := context.WithTimeout(context.Background(), lockWait)
-		defer cancel()
-		isLocked, _ = lock.TryLockContext(ctx, time.Millisecond)
+	if path != "" {
+		if unlock, err := filelock.Lock(path, lockWait); err == nil {
+			defer unlock()
+			isLocked = true
+		}
 	}
 	l, before := read(path)
 	l.isLocked = isLocked
