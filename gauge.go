@@ -2,6 +2,7 @@ package agenthue
 
 import (
 	"image/color"
+	"math"
 	"slices"
 	"sync"
 
@@ -39,8 +40,10 @@ type margin struct{ trueColor, indexed float64 }
 
 func (m margin) least() float64 { return min(m.trueColor, m.indexed) }
 
-func newGauge(p *palette.Palette) *gauge {
+// newGauge calls solve when the first colour is measured.
+func newGauge(solve func() *palette.Palette) *gauge {
 	depths := sync.OnceValue(func() [2]*palette.Palette {
+		p := solve()
 		if p.Profile() == colorprofile.ANSI {
 			return [2]*palette.Palette{p, p}
 		}
@@ -74,6 +77,16 @@ func (g *gauge) exists(c choice) bool { return g.measure(c).exists }
 // errors. One that an agent asked for counts as clear.
 func (g *gauge) isClearOfTones(c choice) bool {
 	return c.slot == noSlot && c.shade == 0 || !g.measure(c).isLikeTone
+}
+
+// room is the least margin between a colour and the live ones.
+func (g *gauge) room(c choice, live map[choice]int) margin {
+	room := margin{math.Inf(1), math.Inf(1)}
+	for other := range live {
+		m := g.margin(c, other)
+		room = margin{min(room.trueColor, m.trueColor), min(room.indexed, m.indexed)}
+	}
+	return room
 }
 
 func (g *gauge) margin(a, b choice) margin {

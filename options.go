@@ -50,6 +50,7 @@ func WithShades() Option { return func(s *settings) { s.shades = true } }
 // by 14, and by 7 in every kind of vision, while six or fewer have automatic colours,
 // and by 10 and 4 where a colour is a shade. Among such colours it takes one never used,
 // else the one free longest. The choice is the same in truecolor and at 256 colours.
+// Where it can, an automatic colour keeps as clear under [theme.Theme.Opposite] too.
 //
 // An agent keeps its colour for good, also through [Team.SetTheme]. If a retired one
 // comes back while another has a like colour, their marks differ.

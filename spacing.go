@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/charmbracelet/colorprofile"
+
 	"github.com/agenthue/agenthue/palette"
 )
 
@@ -23,6 +25,8 @@ const (
 // whether the team is drawn in truecolor or at 256 colours: it measures at both.
 type spacer struct {
 	*gauge
+	opposite *gauge // for when the screen turns from dark to light, or back
+
 	live      map[choice]int             // how many agents have each
 	automatic int                        // live agents in slots
 	held      map[palette.Preference]int // declared, reserved and live agents' preferred colours
@@ -34,7 +38,13 @@ type spacer struct {
 var noChoice = choice{slot: noSlot, shade: -1}
 
 func newSpacer(p *palette.Palette) *spacer {
-	return &spacer{gauge: newGauge(p), live: map[choice]int{}, held: map[palette.Preference]int{}, freedAt: map[choice]uint64{}}
+	return &spacer{
+		gauge:    newGauge(func() *palette.Palette { return p }),
+		opposite: newGauge(func() *palette.Palette { return palette.New(p.Theme().Opposite(), colorprofile.TrueColor) }),
+		live:     map[choice]int{},
+		held:     map[palette.Preference]int{},
+		freedAt:  map[choice]uint64{},
+	}
 }
 
 func (s *spacer) take(c choice) {
@@ -97,8 +107,10 @@ func (s *spacer) leavingRoomFor(others []choice, choose func() choice) choice {
 func (s *spacer) chooseSlot() choice {
 	if s.automatic < crowd {
 		for _, isUsable := range []func(choice) bool{s.isClearOfAll, s.isClearOfTones} {
-			if c, found := s.keepingFloors(slots(palette.Size), firstSlots, isUsable); found {
-				return c
+			for _, fits := range []func(choice) bool{s.keepsFloorsOnDarkAndLight, s.keepsFloors} {
+				if c, found := s.leastRecentlyUsed(slots(palette.Size), firstSlots, isUsable, fits); found {
+					return c
+				}
 			}
 		}
 		if c, found := s.furthest(slots(palette.Size), s.isClearOfTones); found {
@@ -129,7 +141,8 @@ func (s *spacer) chooseShade(color palette.Preference) choice {
 		return exact
 	}
 	for _, isClear := range []func(choice) bool{s.isClearOfAll, s.isClearOfTones} {
-		if c, found := s.keepingFloors(shades, dozen, func(c choice) bool { return isClear(c) && s.isNearestOwnHue(c) }); found {
+		isUsable := func(c choice) bool { return isClear(c) && s.isNearestOwnHue(c) }
+		if c, found := s.leastRecentlyUsed(shades, dozen, isUsable, s.keepsFloors); found {
 			return c
 		}
 	}
@@ -159,12 +172,17 @@ func (s *spacer) isNearestOwnHue(c choice) bool {
 	return true
 }
 
-func (s *spacer) keepsFloors(c choice) bool { return s.live[c] == 0 && s.room(c).least() >= 1 }
+func (s *spacer) keepsFloors(c choice) bool { return s.live[c] == 0 && s.room(c, s.live).least() >= 1 }
 
-// keepingFloors finds a usable colour that keeps the floors from every live agent: the first
-// never used, else the one free longest. It looks at the first few candidates, and
-// further only while fewer than a dozen of them have been used or none will do.
-func (s *spacer) keepingFloors(candidates iter.Seq[choice], few int, isUsable func(choice) bool) (best choice, found bool) {
+// keepsFloorsOnDarkAndLight is asked only of slots. Too few shades would pass it to keep a role's hue.
+func (s *spacer) keepsFloorsOnDarkAndLight(c choice) bool {
+	return s.keepsFloors(c) && s.opposite.isClearOfTones(c) && s.opposite.room(c, s.live).least() >= 1
+}
+
+// leastRecentlyUsed finds a usable colour that fits: the first never used, else the one free
+// longest. It looks at the first few candidates, and further only while fewer than a dozen
+// of them have been used or none fits.
+func (s *spacer) leastRecentlyUsed(candidates iter.Seq[choice], few int, isUsable, fits func(choice) bool) (best choice, found bool) {
 	seen, used := 0, 0
 	for c := range candidates {
 		if seen++; found && seen > few && used >= dozen {
@@ -174,13 +192,13 @@ func (s *spacer) keepingFloors(candidates iter.Seq[choice], few int, isUsable fu
 			continue
 		}
 		if s.isUnused(c) {
-			if s.keepsFloors(c) {
+			if fits(c) {
 				return c, true
 			}
 			continue
 		}
 		used++
-		if (!found || s.freedAt[c] < s.freedAt[best]) && s.keepsFloors(c) {
+		if (!found || s.freedAt[c] < s.freedAt[best]) && fits(c) {
 			best, found = c, true
 		}
 	}
@@ -196,7 +214,7 @@ func (s *spacer) furthest(candidates iter.Seq[choice], isUsable func(choice) boo
 		if s.live[c] > 0 || !isUsable(c) {
 			continue
 		}
-		room := s.room(c)
+		room := s.room(c, s.live)
 		if s.automatic >= crowd && c.slot != noSlot && s.isUnused(c) && (s.clock == 0 || room.trueColor >= 1) {
 			return c, true
 		}
@@ -205,16 +223,6 @@ func (s *spacer) furthest(candidates iter.Seq[choice], isUsable func(choice) boo
 		}
 	}
 	return best, found
-}
-
-// room is the least margin between a colour and the live agents'.
-func (s *spacer) room(c choice) margin {
-	room := margin{math.Inf(1), math.Inf(1)}
-	for other := range s.live {
-		m := s.margin(c, other)
-		room = margin{min(room.trueColor, m.trueColor), min(room.indexed, m.indexed)}
-	}
-	return room
 }
 
 // isClearOfAll reports whether a colour is unlike the tones, and the colours that others

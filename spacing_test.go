@@ -268,3 +268,22 @@ func TestUntilAnAgentRetiresSpacingTakesTheSlotsInOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestAutomaticColoursKeepTheFloorsWhenTheScreenTurnsLightOrDark(t *testing.T) {
+	for _, th := range spacingThemes() {
+		t.Run(th.Name, func(t *testing.T) {
+			t.Parallel()
+			opposite := palette.New(th.Opposite(), colorprofile.TrueColor)
+			for _, p := range []*palette.Palette{opposite, opposite.WithProfile(colorprofile.ANSI256)} {
+				work(spacedTeam(agenthue.WithTheme(th)), 1, 1000, 5, []string{""}, func(id agenthue.Identity, live []agenthue.Identity) {
+					turned := spacedTeam(agenthue.WithPalette(p))
+					for _, other := range live {
+						turned.Join(other.Name(), agenthue.WithPlacement(other.Placement()))
+					}
+					others := turned.Members()
+					wantClear(t, p, turned.Join(id.Name(), agenthue.WithPlacement(id.Placement())), others)
+				})
+			}
+		})
+	}
+}

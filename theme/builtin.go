@@ -36,6 +36,16 @@ func Names() []string {
 // Default is the built-in theme "default", a dark one.
 func Default() Theme { return builtin(0) }
 
+// Opposite is the built-in theme to use when a screen with this theme turns from dark
+// to light, or back: catppuccin-latte for a dark theme, and the default for a light one.
+func (t Theme) Opposite() Theme {
+	if !t.IsDark() {
+		return Default()
+	}
+	light, _ := Builtin("catppuccin-latte")
+	return light
+}
+
 // Builtin returns one of the themes in [Names], in any letter case.
 func Builtin(name string) (Theme, error) {
 	for i, b := range builtins {

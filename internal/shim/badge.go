@@ -41,12 +41,8 @@ func newPainter(q Question, screen Screen) *painter {
 	if background, err := colormath.ParseHex(q.Background); err == nil {
 		p.background, isDark = &background, theme.Theme{Background: background}.IsDark()
 	}
-	switch {
-	case isDark == p.theme.IsDark():
-	case isDark:
-		p.theme = theme.Default()
-	default:
-		p.theme, _ = theme.Builtin("catppuccin-latte")
+	if isDark != p.theme.IsDark() {
+		p.theme = p.theme.Opposite()
 	}
 	byDepth := map[int]colorprofile.Profile{24: colorprofile.TrueColor, 8: colorprofile.ANSI256, 4: colorprofile.ANSI}
 	p.team = runteam.NewTeam(p.theme, cmp.Or(byDepth[q.Depth], screen.Profile), agenthue.ByOrder)
