@@ -12,12 +12,8 @@ import (
 	"github.com/agenthue/agenthue/theme"
 )
 
-func (f *runFlags) assignment() agenthue.Assignment {
-	return map[string]agenthue.Assignment{"hash": agenthue.ByHash, "classic": agenthue.Classic}[f.assign.name]
-}
-
 func (f *runFlags) newTeam(th theme.Theme, profile colorprofile.Profile) *agenthue.Team {
-	return runteam.NewTeam(th, profile, f.assignment())
+	return runteam.NewTeam(th, profile, assignmentNamed(f.assign.name))
 }
 
 // colors says where a run's colours come from. It fails only for a fleet that was
@@ -39,7 +35,7 @@ func (f *runFlags) colors(env project.Env, warn func(string)) (*runteam.Options,
 		}
 		return colors.LoadedBy(host)
 	}}
-	if f.assignment() == agenthue.ByOrder {
+	if assignmentNamed(f.assign.name) == agenthue.ByOrder {
 		options.Env = env
 	}
 	return options, nil
