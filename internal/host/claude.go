@@ -25,8 +25,8 @@ var Claude = &Host{
 	},
 	Colors: Colors{
 		Names: []string{"red", "blue", "green", "yellow", "purple", "orange", "pink", "cyan"},
-		// The colours that colour-blind people tell apart most easily come first.
-		Choices: []string{"blue", "orange", "green", "pink", "cyan", "yellow", "purple", "red"},
+		// In its default theme, no five of the names stay apart for colour-blind eyes.
+		Choices: []string{"blue", "yellow", "pink", "red", "green", "orange", "purple", "cyan"}, Apart: 4,
 		Penalty: "Claude Code ignores it",
 		Themes: []Theme{
 			{"dark", true, []string{"#f04747", "#6a9bcc", "#16a34a", "#ca8a04", "#857fbd", "#d97757", "#c7668a", "#0891b2"}},

@@ -19,6 +19,9 @@ type Colors struct {
 	// earliest. There are none where hex is given instead.
 	Choices []string
 
+	// Apart is how many of the first Choices pass audit together, or 0 if all do.
+	Apart int
+
 	// Penalty is what the host does about a colour that it does not accept.
 	Penalty string
 	Strict  bool // the penalty is worse than a missing colour

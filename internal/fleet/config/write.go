@@ -58,7 +58,7 @@ policy: %s
 # severity:
 #   missing-color: warning
 
-# The background on which hex that fix writes must be readable. Without it, both black and white.
+# The background on which hex that fix writes must be readable. Without it, opencode's default theme.
 # background: "#1e1e2e"
 `
 

@@ -51,7 +51,10 @@ type chooser struct {
 	// By index in everyone.
 	takesPart, mayRecolor []bool
 
+	// Each call of graph sets these afresh.
 	choices map[*config.Config][]int
+	taken   []int
+	needed  int
 }
 
 // newChooser takes a function that says why an agent's file would be left alone.
@@ -84,15 +87,21 @@ func (c *chooser) choicesFor(v *Verdict) []int {
 	for i, color := range colors {
 		choices[i] = c.table.id(color)
 	}
-	if c.host.Colors.TakesHex {
-		taken, needed := c.demand()
-		choices = c.table.hexChoices(choices, taken, max(needed, 1))
+	switch apart := choices[:c.host.Colors.Apart]; {
+	case c.host.Colors.TakesHex:
+		choices = c.table.hexChoices(choices, c.taken, c.needed)
+	case len(c.taken)+c.needed <= len(apart) && containsAll(apart, c.taken):
+		choices = apart // so that a small fleet passes audit
 	}
 	c.choices[v.Config] = choices
 	return choices
 }
 
-// demand is the colours that the host's agents have, and how many more they can use.
+func containsAll(set, colors []int) bool {
+	return !slices.ContainsFunc(colors, func(color int) bool { return !slices.Contains(set, color) })
+}
+
+// demand is the colours that the host's agents have, and how many more they can use, which is at least 1.
 func (c *chooser) demand() (taken []int, needed int) {
 	for i, v := range c.everyone {
 		if c.takesPart[i] && v.isOpen() {
@@ -109,12 +118,13 @@ func (c *chooser) demand() (taken []int, needed int) {
 		}
 	}
 	slices.Sort(taken)
-	return slices.Compact(taken), needed + len(clashing)
+	return slices.Compact(taken), max(needed+len(clashing), 1)
 }
 
 // graph has a vertex for each of everyone, and an edge for each pair of co-workers.
 func (c *chooser) graph() coloring.Graph {
 	c.choices = map[*config.Config][]int{}
+	c.taken, c.needed = c.demand()
 	g := coloring.Graph{Vertices: make([]coloring.Vertex, len(c.everyone)), Likeness: c.table.likeness, AvoidsReuse: c.host.Colors.TakesHex}
 	for i, v := range c.everyone {
 		if g.Vertices[i].Color = coloring.None; !c.takesPart[i] {

@@ -32,25 +32,25 @@ func TestAMissingColorIsTheLeastUsed(t *testing.T) {
 		files files
 		want  string
 	}{
-		{files{claude + "a.md": "@", claude + "b.md": "@color: blue", claude + "c.md": "@", pi + "d.md": "@color: orange"}, "orange blue green orange"},
-		{files{"a/" + claude + "a.md": "@color: blue", "b/" + claude + "b.md": "@"}, "blue orange"},
-		{files{settings: "exempt: [a, g]", claude + "a.md": "@color: blue", claude + "b.md": "@", gemini + "g.md": "@color: red"}, "blue orange "},
+		{files{claude + "a.md": "@", claude + "b.md": "@color: blue", claude + "c.md": "@", pi + "d.md": "@color: orange"}, "yellow blue pink orange"},
+		{files{"a/" + claude + "a.md": "@color: blue", "b/" + claude + "b.md": "@"}, "blue yellow"},
+		{files{settings: "exempt: [a, g]", claude + "a.md": "@color: blue", claude + "b.md": "@", gemini + "g.md": "@color: red"}, "blue yellow "},
 	} {
 		fleettest.Enter(t, test.files)
 		expect(t, []string{expected(mustCheck(t, Options{}))}, test.want)
 	}
 	// Every colour is in use somewhere. Its own folder counts first, and then its agents folder.
-	all := files{"a/" + claude + "x/new.md": "@", "a/" + claude + "x/blue.md": "@color: blue", "a/" + claude + "y/orange.md": "@color: orange"}
+	all := files{"a/" + claude + "x/new.md": "@", "a/" + claude + "x/blue.md": "@color: blue", "a/" + claude + "y/yellow.md": "@color: yellow"}
 	for _, color := range host.Claude.Colors.Choices[2:] {
 		all["b/"+claude+color+"1.md"], all["b/"+claude+color+"2.md"] = "@color: "+color, "@color: "+color
 	}
 	fleettest.Enter(t, all)
-	expect(t, []string{expected(mustCheck(t, Options{}))}, "blue green orange …")
+	expect(t, []string{expected(mustCheck(t, Options{}))}, "blue pink yellow …")
 }
 
 func TestAMissingColorKeepsClearOfCoworkers(t *testing.T) {
 	team := files{claude + "lead.md": "@tools: Agent(blue, orange, green, pink, cyan, yellow, purple)", claude + "z1.md": "@color: red", claude + "z2.md": "@color: red"}
-	for _, color := range host.Claude.Colors.Choices[:7] {
+	for _, color := range strings.Fields("blue orange green pink cyan yellow purple") {
 		team[claude+color+".md"] = "@color: " + color
 	}
 	fleettest.Enter(t, team)
@@ -59,7 +59,7 @@ func TestAMissingColorKeepsClearOfCoworkers(t *testing.T) {
 	expect(t, []string{lead[0].Why()}, "red (distinct: it stands apart from the agents it works with)")
 
 	fleettest.Enter(t, files{claude + "lead.md": "@|Ask the coder.", claude + "coder.md": "@color: blue", claude + "z.md": "@color: blue; tools: Agent(y)", claude + "y.md": "@color: blue"})
-	expect(t, []string{expected(mustCheck(t, Options{}))}, "blue orange blue blue")
+	expect(t, []string{expected(mustCheck(t, Options{}))}, "blue yellow blue blue")
 }
 
 func TestSpread(t *testing.T) {
@@ -188,6 +188,18 @@ func TestEachAgentGetsHexOfItsOwn(t *testing.T) {
 	fleettest.Enter(t, crowd(opencode, 50, 0, rand.New(rand.NewPCG(1, 1)), ""))
 	if used := slices.Compact(slices.Sorted(strings.FieldsSeq(expected(mustCheck(t, Options{}))))); len(used) != 48 {
 		t.Errorf("50 agents get %d colours", len(used))
+	}
+}
+
+func TestASmallClaudeFleetStaysApartInTheHostsOwnShades(t *testing.T) {
+	colors := &host.Claude.Colors
+	for seed := range uint64(24) {
+		fleettest.Enter(t, crowd(claude, 2+int(seed%3), int(seed%4), rand.New(rand.NewPCG(seed, 1)), ""))
+		var shades []string
+		for name := range strings.FieldsSeq(expected(mustCheck(t, Options{}))) {
+			shades = append(shades, colors.Shade(colors.Themes[0], name))
+		}
+		expectApart(t, slices.Compact(slices.Sorted(slices.Values(shades))))
 	}
 }
 

@@ -85,7 +85,7 @@ func (t *colorTable) hexChoices(palette, taken []int, needed int) (choices []int
 			free = append(free, color)
 		}
 	}
-	if needed = min(needed, len(free)); !slices.ContainsFunc(taken, func(color int) bool { return !slices.Contains(palette, color) }) {
+	if needed = min(needed, len(free)); containsAll(palette, taken) {
 		return append(choices, free[:needed]...)
 	}
 	room := slices.Repeat([]int{math.MaxInt}, len(free))
