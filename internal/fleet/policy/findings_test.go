@@ -328,7 +328,13 @@ func TestTallies(t *testing.T) {
 	})
 	used, unused := mustCheck(t, Options{}).Tallies()
 	expect(t, []string{fmt.Sprint(used), fmt.Sprint(unused)},
-		"[{red 2} {#aabbcc 1} {blue 1} {green 1}]", "[yellow purple orange pink cyan primary secondary accent success warning error info]")
+		"[{red 2} {#aabbcc 1} {blue 1} {green 1}]", "[yellow purple orange pink cyan #418bff #de52e6 #a4945a #ee6200 #319c18 #9c7b94 #629483 #ff3994]")
+
+	for config, want := range map[string]string{"": "#de52e6 … #299ca4", "severity: {other-version: off}": "primary … info"} {
+		fleettest.Enter(t, files{settings: config, opencode + "a.md": "@color: '#418BFF'"})
+		_, unused = mustCheck(t, Options{}).Tallies()
+		expect(t, []string{strings.Join(unused, " ")}, want)
+	}
 }
 
 func TestIsLoaded(t *testing.T) {

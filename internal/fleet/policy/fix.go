@@ -55,7 +55,7 @@ func (r *Result) Refusal(v *Verdict) error {
 // checkFolderHost refuses a colour that does not suit the host in whose folder the agent lies.
 func (v *Verdict) checkFolderHost(color string) error {
 	if h := v.FolderHost; h != nil && color != "" && !h.Colors.Accepts(color) {
-		return fmt.Errorf("it lies in %s's folder, where with a colour of %s's %s: use --host %s only for that host's files", h.Title, v.Host.Title, h.Colors.Penalty, v.Host.Name)
+		return fmt.Errorf("it lies in %s's folder, and a colour for %s does not suit that host (%s): use --host %s only for %[2]s's files", h.Title, v.Host.Title, h.Colors.Penalty, v.Host.Name)
 	}
 	return nil
 }

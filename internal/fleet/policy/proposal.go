@@ -87,15 +87,15 @@ func (p *Proposal) checkOtherHosts(color string) error {
 	return nil
 }
 
-// Choices are the colours that the agent's policy can produce, as its host writes them.
+// Choices are the colours to offer under the agent's policy, as its host writes them.
 func (p *Proposal) Choices() (choices []string) {
 	if !p.Host.Colors.HasField() {
 		return nil
 	}
 	for _, rule := range p.Config.Rules {
-		colors := p.Host.Colors.Names
-		if rule.Color != config.AnyColor {
-			colors = []string{p.asWritten(rule.Color)}
+		colors := []string{p.asWritten(rule.Color)}
+		if rule.Color == config.AnyColor {
+			colors = p.result.suggestions(p.Verdict)
 		}
 		for _, color := range colors {
 			if _, known := meaning(color); known && !slices.Contains(choices, color) {
@@ -123,12 +123,14 @@ func (p *Proposal) ValidateChoice(choice string) (color string, needsPin bool, e
 	if p.Host.Colors.TakesHex {
 		color = p.asWritten(choice)
 	}
+	isValid := p.Host.Colors.Accepts(color)
+	allowsAny := slices.ContainsFunc(p.Config.Rules, func(r *config.Rule) bool { return r.Color == config.AnyColor })
 	switch {
-	case p.Host.Colors.Accepts(color) && (p.wanted() == "" || color == p.Expected):
+	case isValid && (p.wanted() == "" || color == p.Expected):
 		return color, false, p.checkOtherHosts(color)
 	case p.Pin != nil:
 		return "", false, fmt.Errorf("%q is pinned to %s: change the pin first", p.Name, p.Why())
-	case slices.Contains(offered, color):
+	case isValid && allowsAny, slices.Contains(offered, color):
 		return color, true, p.checkOtherHosts(color)
 	}
 	return "", false, fmt.Errorf("the policy cannot produce %q for %s: choose %s", text.Clip(choice, 60), p.Host.Title, strings.Join(offered, ", "))
