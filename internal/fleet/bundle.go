@@ -78,6 +78,9 @@ func (l *locator) bundleAt(dir string) *bundle {
 	for _, h := range b.hosts {
 		b.readManifest(h)
 	}
+	for path := range b.listed {
+		l.noteListed(path)
+	}
 	if isBundle {
 		b.outer = l.bundleAround(dir)
 	} else {
@@ -85,6 +88,12 @@ func (l *locator) bundleAt(dir string) *bundle {
 	}
 	l.bundles[dir] = b
 	return b
+}
+
+func (l *locator) noteListed(abs string) {
+	for path := range fileio.Upwards(abs) {
+		l.leadsToListed[path] = true
+	}
 }
 
 // bundleAround is the nearest bundle above dir, among those that have been read, or nil.
@@ -183,6 +192,7 @@ func (l *locator) readMarketplace(b *bundle, h *host.Host) (offersFolders bool) 
 		}
 		if plugin.Dir != "" {
 			offersFolders, l.offers[dir] = true, append(l.offers[dir], offer{plugin, h, b})
+			l.noteListed(dir)
 		}
 	}
 	return offersFolders

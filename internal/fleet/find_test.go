@@ -56,8 +56,8 @@ func describe(found *Fleet) (lines []string) {
 	for _, fault := range found.Unreadable {
 		lines = append(lines, fault.Error())
 	}
-	for _, fault := range found.Unlisted {
-		lines = append(lines, "unlisted "+fault.Error())
+	for _, fault := range found.Warnings {
+		lines = append(lines, "warning "+fault.Error())
 	}
 	return lines
 }
@@ -104,7 +104,7 @@ func TestWhatASearchFinds(t *testing.T) {
 			},
 			want: []string{
 				"one/agents/a.md a,p:a claude", "one/team/b.md b,p:b claude", "left out agents/c.md", "left out two/agents/d.md",
-				"unlisted one/team/forgotten.md: Claude Code does not load it, as agents in .claude-plugin/marketplace.json leaves it out…",
+				"warning one/team/forgotten.md: Claude Code does not load it, as agents in .claude-plugin/marketplace.json leaves it out…",
 			},
 		},
 		"a search that starts below the marketplace": {
@@ -147,7 +147,7 @@ func TestWhatASearchFinds(t *testing.T) {
 		},
 		"a manifest's list replaces the folder": {
 			files: files{manifest: `{"name": "p", "agents": ["./a.md", "./gone.md"]}`, "a.md": "@", "b.md": "@", "agents/c.md": "@", "CLAUDE.md": "# Rules"},
-			want:  []string{"a.md a,p:a claude", manifest + ":1: Claude Code finds no agent at ./gone.md…", "unlisted agents/c.md: …", "unlisted b.md: …"},
+			want:  []string{"a.md a,p:a claude", manifest + ":1: Claude Code finds no agent at ./gone.md…", "warning agents/c.md: …", "warning b.md: …"},
 		},
 		"Codex's roles": {
 			files: files{
@@ -247,4 +247,24 @@ func TestWhatIsPassedOver(t *testing.T) {
 	t.Setenv("GIT_DIR", filepath.Join(dir, "gone")) // as a hook of another repository would
 	fleettest.Expect(t, describe(mustFind(t, Search{}, ".")), ".claude/agents/own.md …", "nested/agents/kept.md …")
 	fleettest.Expect(t, describe(mustFind(t, Search{}, "drafts")), "drafts/agents/draft.md …")
+}
+
+func TestAPluginThatGitIgnoresGetsAWarning(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip(err)
+	}
+	fleettest.Enter(t, files{
+		".gitignore": "/dist\n/a/agents\n/b/gen.md\n/c/agents/draft.md\n/other\n",
+		marketplace: offering(`{"name": "a", "source": "./a"}, {"name": "b", "source": "./b", "agents": ["./gen.md"]},
+			{"name": "c", "source": "./c"}, {"name": "d", "source": "./dist/d"}`),
+		"a/agents/a.md": "@", "a/README.md": "", "b/gen.md": "@", "b/README.md": "", "c/agents/c.md": "@", "c/agents/draft.md": "@",
+		"dist/d/agents/d.md": "@", "other/agents/e.md": "@",
+	})
+	if err := exec.CommandContext(t.Context(), "git", "init").Run(); err != nil {
+		t.Fatal(err)
+	}
+	fleettest.Expect(t, describe(mustFind(t, Search{}, ".")),
+		"c/agents/c.md …", "warning a/agents: git ignores it…", "warning b/gen.md: …", "warning dist: …")
+	fleettest.Expect(t, describe(mustFind(t, Search{}, ".", "a/agents", "b/gen.md", "dist/d")),
+		"c/agents/c.md …", "a/agents/a.md …", "b/gen.md …", "dist/d/agents/d.md …")
 }

@@ -47,8 +47,9 @@ type Fleet struct {
 	Agents     []*Entry
 	Unreadable []*fileio.Error
 
-	// Unlisted are the definitions in a plugin that its manifest leaves out.
-	Unlisted []*fileio.Error
+	// Warnings are about what a plugin's users do not get: the definitions that its
+	// manifest leaves out, and the parts of it that git ignores.
+	Warnings []*fileio.Error
 
 	// LeftOut are the definitions that no host loads, such as translations and templates.
 	LeftOut []*Entry
@@ -101,8 +102,8 @@ func Find(roots []Root, search Search) (*Fleet, error) {
 			return nil, err
 		}
 	}
-	fleet := &Fleet{Unreadable: w.faults}
-	for _, fault := range fleet.Unreadable {
+	fleet := &Fleet{Unreadable: w.faults, Warnings: w.ignoredWarnings()}
+	for _, fault := range slices.Concat(fleet.Unreadable, fleet.Warnings) {
 		fault.Path = filepath.ToSlash(fault.Path)
 	}
 	if search.Neighbors {
@@ -179,7 +180,7 @@ func (fl *Fleet) gather(files []*file) {
 			fl.Unreadable = append(fl.Unreadable, fileio.Wrap(f.Path, f.err))
 		case !f.mayDefine():
 		case f.isUnlisted:
-			fl.Unlisted = append(fl.Unlisted, fileio.Wrap(f.Path, f.passedOver))
+			fl.Warnings = append(fl.Warnings, fileio.Wrap(f.Path, f.passedOver))
 		default:
 			fl.Unreadable = append(fl.Unreadable, fileio.Wrap(f.Path, f.passedOver))
 		}

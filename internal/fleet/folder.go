@@ -39,13 +39,16 @@ type locator struct {
 	bundles map[string]*bundle // by folder; nil for one that is none
 	offers  map[string][]offer // by the plugin's folder
 	roles   map[string]*roles  // by base folder; nil for one that has none
+
+	// leadsToListed has each plugin or agent that a manifest names, and the folders above it.
+	leadsToListed map[string]bool
 }
 
 func newLocator(env project.Env) *locator {
 	if env == nil {
 		env = func(string) string { return "" }
 	}
-	return &locator{env: env, bundles: map[string]*bundle{}, offers: map[string][]offer{}, roles: map[string]*roles{}}
+	return &locator{env: env, bundles: map[string]*bundle{}, offers: map[string][]offer{}, roles: map[string]*roles{}, leadsToListed: map[string]bool{}}
 }
 
 // enter is the folder at dir, whose parent is f.

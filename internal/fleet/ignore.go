@@ -15,6 +15,8 @@ type ignores struct {
 	byRepository map[string]map[string]bool
 }
 
+func newIgnores() *ignores { return &ignores{byRepository: map[string]map[string]bool{}} }
+
 // has reports whether git ignores the file or folder at an absolute path. An
 // ignored folder stands for all that is in it: its contents are not listed.
 func (ig *ignores) has(repository, abs string) bool {
@@ -25,6 +27,16 @@ func (ig *ignores) has(repository, abs string) bool {
 		ig.byRepository[repository] = ignoredIn(repository)
 	}
 	return ig.byRepository[repository][project.Key(abs)]
+}
+
+// IgnoredEntries says, by name, which of the files and folders directly in dir git ignores.
+func IgnoredEntries(dir string) map[string]bool {
+	ig, repository, names := newIgnores(), project.RepositoryRoot(dir), map[string]bool{}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		names[entry.Name()] = ig.has(repository, filepath.Join(dir, entry.Name()))
+	}
+	return names
 }
 
 // ignoredIn lists what is both untracked and ignored. It is empty if git is missing or fails.

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -29,7 +30,8 @@ type walker struct {
 	files   []*file
 	prompts []prompt
 	faults  []*fileio.Error
-	roots   []string // absolute, without the neighbours
+	roots   []string   // absolute, without the neighbours
+	ignored []location // the parts of plugins that git ignores
 
 	byRealPath map[string]*file
 	entered    map[visit]bool
@@ -66,7 +68,7 @@ func (l location) join(name string) location {
 func newWalker(search Search) *walker {
 	w := &walker{locator: newLocator(search.Env), byRealPath: map[string]*file{}, entered: map[visit]bool{}, isQuick: search.Quick}
 	if !search.Quick {
-		w.ignores = &ignores{byRepository: map[string]map[string]bool{}}
+		w.ignores = newIgnores()
 	}
 	return w
 }
@@ -213,6 +215,9 @@ func (w *walker) walk(dir location, f folder, git gitState, isRoot bool) {
 		below.isIgnored = !isHostsOwn && (git.isIgnored || w.ignores != nil && w.ignores.has(git.repository, at.abs))
 		switch {
 		case below.isIgnored && !leadsToHost(at.abs): // a host loads its own folders, whatever git says
+			if w.leadsToListed[at.abs] || isDir && f.kind != hostAgents && w.enter(f, at.abs).plugin != "" {
+				w.ignored = append(w.ignored, at)
+			}
 		case isDir:
 			w.walk(at, w.enter(f, at.abs), below, false)
 		default:
@@ -220,6 +225,18 @@ func (w *walker) walk(dir location, f folder, git gitState, isRoot bool) {
 		}
 	}
 }
+
+// ignoredWarnings are about the parts of plugins that git ignores, and that no root led into.
+func (w *walker) ignoredWarnings() (warnings []*fileio.Error) {
+	for _, at := range w.ignored {
+		if !slices.ContainsFunc(w.roots, func(root string) bool { return Contains(at.abs, root) }) {
+			warnings = append(warnings, fileio.Wrap(at.path, errIgnored))
+		}
+	}
+	return warnings
+}
+
+var errIgnored = errors.New("git ignores it, so a clone lacks a plugin or its agents: commit it, or name it to have it checked")
 
 func hasEntry(entries []fs.DirEntry, name string) bool {
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })

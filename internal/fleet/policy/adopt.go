@@ -109,18 +109,27 @@ func (a *Adoption) proposePaths(top string, own, spare []*fleet.Entry, found *fl
 		return
 	}
 	holdsOwn, paths, exempt := map[string]bool{}, map[string]bool{}, map[string]bool{}
-	keep := func(abs string) {
+	ignored := fleet.IgnoredEntries(top)
+	keep := func(abs string) (isKept bool) {
 		steps := stepsTo(top, abs)
-		for i, step := range steps {
-			if holdsOwn[step] = true; i == 0 {
-				paths[step] = true
-			}
+		if len(steps) == 0 || ignored[steps[0]] { // a clone lacks what git ignores, and a missing path stops every command
+			return false
+		}
+		paths[steps[0]] = true
+		for _, step := range steps {
+			holdsOwn[step] = true
+		}
+		return true
+	}
+	kept := 0
+	for _, agent := range own {
+		if keep(agent.Abs) {
+			kept++
+		} else {
+			spare = append(spare, agent)
 		}
 	}
-	for _, agent := range own {
-		keep(agent.Abs)
-	}
-	for _, fault := range slices.Concat(found.Unreadable, found.Unlisted) {
+	for _, fault := range slices.Concat(found.Unreadable, found.Warnings) {
 		if abs := filepath.FromSlash(fault.Path); !fleet.IsSpareFolder(top, filepath.Dir(abs)) {
 			keep(abs)
 		}
@@ -131,8 +140,8 @@ func (a *Adoption) proposePaths(top string, own, spare []*fleet.Entry, found *fl
 			exempt[steps[i]] = true
 		}
 	}
-	if patterns := generalize(asPatterns(exempt), asPatterns(holdsOwn)); max(len(paths), len(patterns)) <= config.MaxPatterns {
-		a.Paths, a.Exempt, a.KeptOut = asPatterns(paths), patterns, keptOut(top, spare)
+	if patterns := generalize(asPatterns(exempt), asPatterns(holdsOwn)); kept > 0 && max(len(paths), len(patterns)) <= config.MaxPatterns {
+		a.Agents, a.Paths, a.Exempt, a.KeptOut = kept, asPatterns(paths), patterns, keptOut(top, spare)
 	}
 }
 

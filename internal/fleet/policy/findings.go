@@ -75,7 +75,7 @@ func (r *Result) FileFindings() (findings []finding.Finding) {
 		}
 	}
 	add(r.fleet.Unreadable, finding.Error)
-	add(r.fleet.Unlisted, finding.Warning)
+	add(r.fleet.Warnings, finding.Warning)
 	return slices.DeleteFunc(findings, isOff)
 }
 

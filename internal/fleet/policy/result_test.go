@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync/atomic"
@@ -162,4 +163,19 @@ func TestAdopt(t *testing.T) {
 	if _, err := Adopt(".", Options{Host: "nobody"}); err == nil {
 		t.Error("an unknown host passes")
 	}
+}
+
+func TestAdoptLeavesWhatGitIgnoresOutOfPaths(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip(err)
+	}
+	fleettest.Enter(t, files{".gitignore": ".claude\n", claude + "mine.md": "@", opencode + "a.md": "@", "docs/agents/a.md": "@"})
+	if err := exec.CommandContext(t.Context(), "git", "init").Run(); err != nil {
+		t.Fatal(err)
+	}
+	a, err := Adopt(".", Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, []string{fmt.Sprint(a.Agents, a.Paths, a.KeptOut)}, "1 [.opencode] [.claude/agents/mine.md docs/agents/a.md]")
 }
