@@ -45,9 +45,9 @@ func parseMarkdown(f File, data []byte) (Content, error) {
 	def.Name = def.name(f)
 	def.explainFault(d, err)
 	switch {
-	case def.Outcome == host.Loads && reading.End == 0 && (IsDocumentation(f.PathName) || isNotes(f, data)):
+	case def.Outcome == host.Loads && (reading.End == 0 && (IsDocumentation(f.PathName) || isNotes(f, data)) || isPage(d.fields, data)):
 		def.reading.Unseen = true
-		def.Fault = &host.Fault{Text: h.Title + " offers this file as an agent: move it out of the folder, or give it frontmatter if it is one"}
+		def.Fault = &host.Fault{Text: h.Title + " offers this file as an agent: move it out of the folder, or describe it in frontmatter if it is one"}
 	case otherVersion != nil:
 		def.OtherVersion = new(newView(h, otherVersion, d.readAs(otherVersion, f, err), d.color()))
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agenthue/agenthue/internal/host/value"
 	"github.com/agenthue/agenthue/internal/text"
 )
 
@@ -40,6 +41,13 @@ func isNotes(f File, data []byte) bool {
 	}
 	isInCapitals := stem == upper && stem != strings.ToLower(stem)
 	return !addressesModel(data) && (bytes.HasPrefix(data, []byte("#")) || isInCapitals || f.Bundled || slices.ContainsFunc(strings.FieldsFunc(upper, isNoLetter), isNotesName))
+}
+
+// isPage reports whether a file has the frontmatter of a web page or a notebook, with
+// no field of a definition, and does not address the model.
+func isPage(fields value.Value, data []byte) bool {
+	isOfDefinition := func(field value.Value) bool { return isDefinitionKey(strings.ToLower(field.Key)) }
+	return (fields.Get("title").IsSet() || fields.Get("date").IsSet()) && !slices.ContainsFunc(fields.Entries(), isOfDefinition) && !addressesModel(data)
 }
 
 // addressesModel reports whether some line opens as those of a prompt do: "You review",

@@ -140,6 +140,13 @@ func TestFindingsAboutLoading(t *testing.T) {
 				pi + "design-notes.md…warning…", pi + "how.md…warning…", pi + "prompt.md:1:1 error missing-color…",
 			},
 		},
+		"notes with a page's frontmatter": {
+			files: files{
+				pi + "a.md": "---\ntitle: Conventions\n---\nBe brief.", pi + "b.md": "---\ntitle: Scout\n---\nYou look.",
+				pi + "c.md": "---\ntitle: Scout\ntools: read\n---\nLook.", pi + "d.md": "---\ndate: 2026-05-01\n---\nWe met.",
+			},
+			want: []string{pi + "a.md…offers this file…", pi + "b.md…missing-color…", pi + "c.md…missing-color…", pi + "d.md…offers this file…"},
+		},
 		"a prompt and a guide address different readers": {
 			files: files{
 				pi + "QA.md": "Act as a tester.", pi + "guide.md": "# Agents\nYou can add one.\nYour PR needs a test.\nYouTube has a talk.",
@@ -331,7 +338,7 @@ func TestTallies(t *testing.T) {
 		"[{red 2} {#aabbcc 1} {blue 1} {green 1}]", "[yellow purple orange pink cyan #418bff #de52e6 #a4945a #ee6200 #319c18 #9c7b94 #629483 #ff3994]")
 
 	for config, want := range map[string]string{"": "#de52e6 … #299ca4", "severity: {other-version: off}": "primary … info"} {
-		fleettest.Enter(t, files{settings: config, opencode + "a.md": "@color: '#418BFF'"})
+		fleettest.Enter(t, files{settings: config, opencode + "NOTES.md": "Soon", opencode + "a.md": "@color: '#418BFF'"})
 		_, unused = mustCheck(t, Options{}).Tallies()
 		expect(t, []string{strings.Join(unused, " ")}, want)
 	}

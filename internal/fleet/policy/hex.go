@@ -50,9 +50,9 @@ func hexForName(name string, c colormath.RGB, background *theme.Theme) string {
 	return colormath.Lift(colormath.Lift(c, color.White, lightContrast), darkBackground(), colormath.Readable).String()
 }
 
-// isHexFor reports whether hex meets a rule for a name that the host lacks. It does if
-// it is the name's own value, that moved just enough to be seen on black and on white,
-// or what fix writes for no particular background.
+// isHexFor reports whether hex meets a rule for a name that the host lacks. Three values
+// do: the name's own, the nearest to it that is visible on both black and white, and the
+// one that fix writes when no background is given.
 func isHexFor(colors *host.Colors, hex, name string) bool {
 	pref, known := meaning(name)
 	if !known || pref.Name == "" || colors.Accepts(name) {

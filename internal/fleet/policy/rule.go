@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -96,8 +97,8 @@ func values(c config.Condition, s *subject) []string {
 func glob(c config.Condition, pattern, value string) bool {
 	pattern, value = strings.ToLower(pattern), strings.ToLower(value)
 	if c.Key == "path" {
-		pattern = strings.Trim(strings.TrimPrefix(pattern, "./"), "/")
-		return doublestar.MatchUnvalidated(pattern, value) || doublestar.MatchUnvalidated(pattern+"/**", value)
+		pattern = path.Clean(strings.TrimLeft(pattern, "/"))
+		return doublestar.MatchUnvalidated(pattern, value) || doublestar.MatchUnvalidated(path.Join(pattern, "**"), value)
 	}
 	if c.Key == "tools" && !strings.Contains(pattern, "(") {
 		value = host.ToolName(value)

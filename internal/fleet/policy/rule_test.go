@@ -17,6 +17,7 @@ func TestConditions(t *testing.T) {
 		"when: {model: org}":                         `false …`,
 		"when: {path: '*.md'}":                       `false path ".claude/agents/04-sec/Api-Review.md" does not match *.md`,
 		"when: {path: '**/*.md'}":                    "true …",
+		"when: {path: .}":                            "true …",
 		"when: {path: ./.claude/agents/}":            "true …",
 		"when: {path: '.claude/agents/04-*'}":        "true …",
 		"when: {path: .claude/agents/04}":            "false …",

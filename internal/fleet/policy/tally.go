@@ -7,6 +7,7 @@ import (
 
 	"github.com/agenthue/agenthue/internal/fleet/finding"
 	"github.com/agenthue/agenthue/internal/host"
+	"github.com/agenthue/agenthue/internal/host/value"
 )
 
 // Tally is how many agents declare one valid colour.
@@ -44,10 +45,10 @@ func (r *Result) Tallies() (used []Tally, unused []string) {
 // host draws or, if there are none, some hex colours that no agent has.
 func (r *Result) suggestions(v *Verdict) (colors []string) {
 	const mostHex = 8
-	other := v.OtherVersion
+	_, other := v.Host.Versions(value.Value{}, "") // as for a new definition
 	ignoresOther := other == nil || v.Config.Severity(finding.OtherVersion, finding.Warning) == finding.Off
-	for _, name := range v.Version.Colors.Names {
-		if _, isColor := meaning(name); isColor && (ignoresOther || other.Version.Colors.Accepts(name)) {
+	for _, name := range v.Host.Colors.Names {
+		if _, isColor := meaning(name); isColor && (ignoresOther || other.Colors.Accepts(name)) {
 			colors = append(colors, name)
 		}
 	}
