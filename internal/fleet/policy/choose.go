@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/agenthue/agenthue/colormath"
 	"github.com/agenthue/agenthue/internal/fleet/coloring"
-	"github.com/agenthue/agenthue/internal/fleet/config"
 	"github.com/agenthue/agenthue/internal/fleet/finding"
 	"github.com/agenthue/agenthue/internal/host"
 )
@@ -52,7 +52,7 @@ type chooser struct {
 	takesPart, mayRecolor []bool
 
 	// Each call of graph sets these afresh.
-	choices map[*config.Config][]int
+	choices map[*colormath.RGB][]int // by a config's background
 	taken   []int
 	needed  int
 }
@@ -76,8 +76,8 @@ func (r *Result) newChooser(h *host.Host, spreads bool, refusal func(*Verdict) e
 
 // choicesFor lists the colours that an agent may be given, the preferred first.
 func (c *chooser) choicesFor(v *Verdict) []int {
-	if c.choices[v.Config] != nil {
-		return c.choices[v.Config]
+	if c.choices[v.Config.Background] != nil {
+		return c.choices[v.Config.Background]
 	}
 	colors := c.host.Colors.Choices
 	if c.host.Colors.TakesHex {
@@ -93,7 +93,7 @@ func (c *chooser) choicesFor(v *Verdict) []int {
 	case len(c.taken)+c.needed <= len(apart) && containsAll(apart, c.taken):
 		choices = apart // so that a small fleet passes audit
 	}
-	c.choices[v.Config] = choices
+	c.choices[v.Config.Background] = choices
 	return choices
 }
 
@@ -123,7 +123,7 @@ func (c *chooser) demand() (taken []int, needed int) {
 
 // graph has a vertex for each of everyone, and an edge for each pair of co-workers.
 func (c *chooser) graph() coloring.Graph {
-	c.choices = map[*config.Config][]int{}
+	c.choices = map[*colormath.RGB][]int{}
 	c.taken, c.needed = c.demand()
 	g := coloring.Graph{Vertices: make([]coloring.Vertex, len(c.everyone)), Likeness: c.table.likeness, AvoidsReuse: c.host.Colors.TakesHex}
 	for i, v := range c.everyone {

@@ -211,6 +211,21 @@ func TestHexKeepsClearOfTheFleetsOwn(t *testing.T) {
 	expect(t, strings.Fields(expected(mustCheck(t, Options{}))), first[1], first[0], first[2])
 }
 
+func TestEightAgentsStayApartBesideANamedColor(t *testing.T) {
+	for folder, names := range map[string][]string{opencode: {"red", "green"}, pi: {"blue"}} {
+		all := crowd(folder, 8-len(names), 0, rand.New(rand.NewPCG(1, 1)), "")
+		for _, name := range names {
+			all[folder+name+".md"] = "@color: " + name
+		}
+		fleettest.Enter(t, all)
+		var shades []string
+		for _, v := range mustCheck(t, Options{}).Verdicts {
+			shades = append(shades, v.Host.Colors.Shade(v.Host.Colors.Themes[0], v.Expected))
+		}
+		expectApart(t, shades)
+	}
+}
+
 func TestHexIsReadableOnAGivenBackground(t *testing.T) {
 	fleettest.Enter(t, files{settings: "background: '#ffffff'", opencode + "a.md": "@", opencode + "b.md": "@color: yellow", opencode + "c.md": "@"})
 	gray := colormath.RGB{R: 0x55, G: 0x55, B: 0x55}

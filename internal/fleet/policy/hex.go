@@ -88,15 +88,35 @@ func (t *colorTable) hexChoices(palette, taken []int, needed int) (choices []int
 	if needed = min(needed, len(free)); containsAll(palette, taken) {
 		return append(choices, free[:needed]...)
 	}
-	room := slices.Repeat([]int{math.MaxInt}, len(free))
-	for range needed {
-		for i, color := range free {
-			for _, other := range taken {
-				room[i] = min(room[i], t.room(color, other))
+	return append(choices, t.furthest(free, taken, needed)...)
+}
+
+// furthest picks count of the free colours, to lie as far as it can from the taken ones and
+// from each other. It tries each colour as the first, then adds the furthest one by one.
+func (t *colorTable) furthest(free, taken []int, count int) (best []int) {
+	fromTaken, between := slices.Repeat([]int{math.MaxInt}, len(free)), make([][]int, len(free))
+	for i, color := range free {
+		for _, other := range free[:i] {
+			between[i] = append(between[i], t.room(color, other))
+		}
+		between[i] = append(between[i], -1) // from itself, so that it is never picked twice
+		for _, other := range taken {
+			fromTaken[i] = min(fromTaken[i], t.room(color, other))
+		}
+	}
+	widest := -1
+	for first := range free {
+		var picked []int
+		room, least := slices.Clone(fromTaken), math.MaxInt
+		for next := first; len(picked) < count && room[next] > widest; next = slices.Index(room, slices.Max(room)) {
+			picked, least = append(picked, free[next]), min(least, room[next])
+			for i := range free {
+				room[i] = min(room[i], between[max(i, next)][min(i, next)])
 			}
 		}
-		furthest := free[slices.Index(room, slices.Max(room))]
-		choices, taken = append(choices, furthest), []int{furthest}
+		if len(picked) == count && least > widest {
+			best, widest = picked, least
+		}
 	}
-	return choices
+	return best
 }
