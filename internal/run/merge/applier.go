@@ -17,7 +17,8 @@ type applier struct {
 	messages, reports pairs
 	earlyResults      []earlyResult
 	counted           run.Tokens // over all agents
-	hasGap            bool       // the sink has been told that the totals lack something
+	gaps              []string   // the Text of each Gap that has been shown
+	hasAgentsGap      bool       // one of them covers sub-agents' tokens
 }
 
 // apply turns a step into events. subject is the agent that it reports on.
@@ -35,6 +36,8 @@ func (p *applier) apply(t *thread, step *Step, subject *agentState) {
 		p.agents.emit(run.Event{Kind: run.Title, Text: run.Brief(step.Text)})
 	case Gap:
 		p.gap(step.Text)
+	case AgentsGap:
+		p.agentsGap(step.Text)
 	case Total:
 		p.countTotal(step.Reply.Tokens)
 	case Revise:

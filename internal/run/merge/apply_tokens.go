@@ -39,8 +39,8 @@ func (p *applier) countTotal(total run.Tokens) {
 	p.counted = p.counted.Plus(event.Tokens)
 	if lead := p.agents.ensureLead(); len(p.agents.all) == 1 {
 		event.Agent = lead.ID
-	} else if !p.hasGap {
-		p.gap("each sub-agent's share of the tokens, which a stream gives only as a sum")
+	} else if !p.hasAgentsGap {
+		p.agentsGap("each sub-agent's share of the tokens, which a stream gives only as a sum")
 	}
 	p.agents.emit(event)
 }
@@ -49,12 +49,19 @@ func (p *applier) countTotal(total run.Tokens) {
 // task, but whose own lines were deleted or not copied [any host: "an agent whose file is missing"].
 func (p *applier) showUncounted() {
 	isUncounted := func(a *agentState) bool { return a.status == run.Done && len(a.threads) == 0 && !a.isCounted }
-	if p.counted.Total() > 0 && !p.hasGap && slices.ContainsFunc(p.agents.all, isUncounted) {
-		p.gap("the tokens of agents whose own lines are missing")
+	if p.counted.Total() > 0 && !p.hasAgentsGap && slices.ContainsFunc(p.agents.all, isUncounted) {
+		p.agentsGap("the tokens of agents whose own lines are missing")
 	}
 }
 
 func (p *applier) gap(what string) {
-	p.hasGap = true
-	p.agents.emit(run.Event{Kind: run.Gap, Text: what})
+	if !slices.Contains(p.gaps, what) {
+		p.gaps = append(p.gaps, what)
+		p.agents.emit(run.Event{Kind: run.Gap, Text: what})
+	}
+}
+
+func (p *applier) agentsGap(what string) {
+	p.hasAgentsGap = true
+	p.gap(what)
 }

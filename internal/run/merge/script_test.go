@@ -121,7 +121,7 @@ func (s *script) step(words []string) *merge.Step {
 	step := &merge.Step{Kind: map[string]merge.Kind{
 		"prompt": merge.Prompt, "say": merge.Say, "call": merge.Call, "result": merge.Result, "send": merge.Send, "receive": merge.Receive,
 		"usage": merge.Usage, "fail": merge.Fail, "stop": merge.Stop, "rewind": merge.Rewind, "revise": merge.Revise, "folder": merge.Folder,
-		"title": merge.Title, "ask": merge.Ask, "answered": merge.Answered, "gap": merge.Gap, "open": merge.Open, "total": merge.Total,
+		"title": merge.Title, "ask": merge.Ask, "answered": merge.Answered, "gap": merge.Gap, "agentsgap": merge.AgentsGap, "open": merge.Open, "total": merge.Total,
 		"restart": merge.Restart, "spawn": merge.Spawn, "launch": merge.Launch, "return": merge.Return, "report": merge.Report,
 		"damage": merge.Damage(0, "").Kind,
 	}[words[1]]}

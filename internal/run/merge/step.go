@@ -13,25 +13,26 @@ type Kind uint8
 
 // What an agent hears and does, in its own thread.
 const (
-	Prompt   Kind = iota + 1 // it is given Text, by the human if it is the lead
-	Say                      // it says Text
-	Call                     // it calls Tool with JSON; Call is the call's id
-	Result                   // Call returns JSON, with Status
-	Send                     // a Call that sends Text to Agent or Name, where "*" is everyone
-	Receive                  // it gets Text from Agent or Name
-	Usage                    // it used what Reply says; with no Reply, this is only a sign of life
-	Fail                     // the model or the host failed it, with Text
-	Stop                     // its turn is over, with Status and perhaps why
-	Rewind                   // the human went back to an earlier turn; see [RewindBy]
-	Revise                   // Task has the lead's new Name or Color; the colour "default" is none
-	Folder                   // Text is the folder that the run works in
-	Title                    // Text is the name that the human gave the run
-	Ask                      // it needs the human for Text, with no call that blocks; Call pairs it with Answered
-	Answered                 // the Ask with this Call is settled
-	Gap                      // the totals lack something; Text says what
-	Open                     // Recording has more of which run this is, such as a stream's id
-	Total                    // Reply has the host's own count of all the run's tokens so far
-	Restart                  // the host was started again, which cut off the agents that were at work
+	Prompt    Kind = iota + 1 // it is given Text, by the human if it is the lead
+	Say                       // it says Text
+	Call                      // it calls Tool with JSON; Call is the call's id
+	Result                    // Call returns JSON, with Status
+	Send                      // a Call that sends Text to Agent or Name, where "*" is everyone
+	Receive                   // it gets Text from Agent or Name
+	Usage                     // it used what Reply says; with no Reply, this is only a sign of life
+	Fail                      // the model or the host failed it, with Text
+	Stop                      // its turn is over, with Status and perhaps why
+	Rewind                    // the human went back to an earlier turn; see [RewindBy]
+	Revise                    // Task has the lead's new Name or Color; the colour "default" is none
+	Folder                    // Text is the folder that the run works in
+	Title                     // Text is the name that the human gave the run
+	Ask                       // it needs the human for Text, with no call that blocks; Call pairs it with Answered
+	Answered                  // the Ask with this Call is settled
+	Gap                       // the totals lack something; Text says what, and is shown once
+	AgentsGap                 // a Gap that covers sub-agents' tokens, so that nothing more need be said of those
+	Open                      // Recording has more of which run this is, such as a stream's id
+	Total                     // Reply has the host's own count of all the run's tokens so far
+	Restart                   // the host was started again, which cut off the agents that were at work
 )
 
 // What a thread says of other agents.

@@ -66,9 +66,8 @@ func (p *parser) addSpawnOutput(result merge.Step) {
 
 // noteSubagent is called for each agent that has been started.
 func (p *parser) noteSubagent() {
-	if p.isAlone && !p.isInherited && !p.hasGap {
-		p.hasGap = true
-		p.out.Add(merge.Step{Kind: merge.Gap, Text: "the tokens of sub-agents, which only their own files have"})
+	if p.isAlone && !p.isInherited {
+		p.out.Add(merge.Step{Kind: merge.AgentsGap, Text: "the tokens of sub-agents, which only their own files have"})
 	}
 }
 

@@ -25,7 +25,6 @@ type parser struct {
 	ordinal int        // of the line at hand
 
 	isInherited bool // the lines at hand are copied from its parent
-	hasGap      bool
 	hasRecords  bool // it has token_usage_record lines, so token_count events are ignored
 	counted     run.Tokens
 	failure     string // the last error, if nothing has been said since

@@ -21,11 +21,11 @@ type parser struct {
 	// when the session began, until an event of its own comes.
 	inheritedUntil time.Time
 
-	hasUsage, hasGap bool
-	lead             agent
-	agents           map[string]*agent // by id, and by the call that started each
-	running          []*agent
-	taskCalls        map[string]bool // calls of the task tool that have not returned
+	hasUsage  bool
+	lead      agent
+	agents    map[string]*agent // by id, and by the call that started each
+	running   []*agent
+	taskCalls map[string]bool // calls of the task tool that have not returned
 }
 
 func (p *parser) Parse(line string, to *merge.Steps) bool {
@@ -138,10 +138,7 @@ func (p *parser) addMessage(e *event) {
 		return
 	}
 	// A stream has no usage records, nor have the sessions of older versions.
-	if !p.hasGap {
-		p.hasGap = true
-		p.out.Add(merge.Step{Kind: merge.Gap, Text: "the tokens that Copilot CLI did not record here"})
-	}
+	p.out.Add(merge.Step{Kind: merge.AgentsGap, Text: "the tokens that Copilot CLI did not record here"})
 	p.addReply(merge.Reply{Tokens: run.Tokens{Output: e.outputTokens}})
 }
 

@@ -134,7 +134,7 @@ func (r *exportReader) Next(int) (_ []merge.Step, read int, err error) {
 	}
 	past.addPending(&steps)
 	if lacksAgent {
-		steps.Add(merge.Step{Kind: merge.Gap, Text: "the tokens and calls of sub-agents whose exports are not beside this one"})
+		steps.Add(merge.Step{Kind: merge.AgentsGap, Text: "the tokens and calls of sub-agents whose exports are not beside this one"})
 	}
 	return steps, len(document), io.EOF
 }

@@ -10,7 +10,6 @@ import (
 // each once it is whole.
 type streamParser struct {
 	hasCalled bool // in the current reply, so the model will be asked again
-	hasGap    bool
 }
 
 func (sp *streamParser) Parse(line string, to *merge.Steps) bool {
@@ -38,9 +37,8 @@ func (sp *streamParser) Parse(line string, to *merge.Steps) bool {
 		result := p.result()
 		p.child = result.Agent // a failed call of version 2 names it only in its error
 		*to = append(*to, p.beginning(), result)
-		if result.Agent != "" && !sp.hasGap {
-			sp.hasGap = true
-			to.Add(merge.Step{Kind: merge.Gap, Text: "the tokens and calls of sub-agents, which a stream leaves out"})
+		if result.Agent != "" {
+			to.Add(merge.Step{Kind: merge.AgentsGap, Text: "the tokens and calls of sub-agents, which a stream leaves out"})
 		}
 	case p.kind == "step-finish":
 		to.Add(merge.Step{Kind: merge.Usage, Time: run.UnixMilli(at), Reply: &merge.Reply{Tokens: p.tokens}})

@@ -26,7 +26,7 @@ type parser struct {
 	inheritedUntil time.Time
 
 	hasParent, isSubagent bool // of a session that is read as the lead's
-	isStream, hasGap      bool
+	isStream              bool
 
 	// The calls of the unscoped extension whose agents have not been reported: by the
 	// call's id, and for a workflow in the background by the id of its run.
@@ -144,9 +144,8 @@ func (p *parser) addUsage(reply merge.Reply) {
 
 // noteSubagent is called for each call that starts agents.
 func (p *parser) noteSubagent() {
-	if p.isStream && !p.hasOutputs && !p.hasGap && p.inheritedUntil.IsZero() {
-		p.hasGap = true
-		p.out.Add(merge.Step{Kind: merge.Gap, Text: "the tokens of sub-agents, which a stream leaves out"})
+	if p.isStream && !p.hasOutputs && p.inheritedUntil.IsZero() {
+		p.out.Add(merge.Step{Kind: merge.AgentsGap, Text: "the tokens of sub-agents, which a stream leaves out"})
 	}
 }
 

@@ -29,7 +29,6 @@ type parser struct {
 	// unclaimed is what the lead's requests have used since its last reply. The next
 	// reply repeats that figure, but the summary of an automatic compaction does not.
 	unclaimed run.Tokens
-	hasGap    bool
 }
 
 type record struct {

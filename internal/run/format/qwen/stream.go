@@ -15,8 +15,7 @@ import (
 // A stream reads stream-json. Of a sub-agent it has the task, the calls and the
 // outcome, but not the words between them.
 type stream struct {
-	calls  calls
-	hasGap bool
+	calls calls
 }
 
 type block struct {
@@ -77,9 +76,8 @@ func (p *stream) Parse(line string, to *merge.Steps) bool {
 		for _, b := range blocks {
 			p.addBlock(b, kind == "assistant", parent != "", to)
 		}
-		if len(p.calls) > 0 && !p.hasGap {
-			p.hasGap = true
-			to.Add(merge.Step{Kind: merge.Gap, Text: "each sub-agent's own tokens, which a stream gives only as a sum at its end"})
+		if len(p.calls) > 0 {
+			to.Add(merge.Step{Kind: merge.AgentsGap, Text: "each sub-agent's own tokens, which a stream gives only as a sum at its end"})
 		}
 		if kind == "assistant" {
 			to.Add(merge.Step{Kind: merge.Usage, Reply: &reply})

@@ -79,8 +79,7 @@ func (p *parser) addError(r *request) {
 
 // noteUnrecorded is called at each sign of requests that are in no file.
 func (p *parser) noteUnrecorded(r *record) {
-	if !p.hasGap && !r.isInherited {
-		p.hasGap = true
+	if !r.isInherited {
 		p.out.Add(merge.Step{Kind: merge.Gap, Text: "the tokens of side requests, such as for suggestions or web pages, which Qwen Code does not record"})
 	}
 }
