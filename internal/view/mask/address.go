@@ -10,12 +10,12 @@ import (
 var addresses = sync.OnceValue(func() (all []*regexp.Regexp) {
 	const userByte, passwordByte = "[^\\s\"'`/:]", "[^\\s\"'`]"
 	for _, pattern := range []string{
-		`://([\w-]{20,})(?::(?:x-oauth-basic)?)?@`,         // a token in place of the user
-		`://` + userByte + `*:([^\s"'/` + "`" + `]*)@`,     // ://user:password@
-		`://` + userByte + `*:(\D` + passwordByte + `*?)@`, // a password with a slash, which is no port
-		`%3A%2F%2F[\w.-]*%3A([\w.%-]+)%40`,                 // an address within another's query
-		`:(` + passwordByte + `+)@(?:tcp|unix)\(`,          // Go's MySQL driver
-		`:thin:\w+/(` + passwordByte + `+)@`,               // Oracle's JDBC driver
+		`://([\w-]{20,}|[A-Za-z0-9]{16,})(?::(?:x-oauth-basic)?)?@`, // a token in place of the user
+		`://` + userByte + `*:([^\s"'/` + "`" + `]*)@`,              // ://user:password@
+		`://` + userByte + `*:(\d*[^\d/\s]` + passwordByte + `*?)@`, // a password with a slash, which is no port
+		`%3A%2F%2F[\w.-]*%3A([\w.%-]+)%40`,                          // an address within another's query
+		`:(` + passwordByte + `+)@(?:tcp|unix)\(`,                   // Go's MySQL driver
+		`:thin:\w+/(` + passwordByte + `+)@`,                        // Oracle's JDBC driver
 	} {
 		all = append(all, regexp.MustCompile("^"+pattern))
 	}

@@ -5,12 +5,16 @@ import "strings"
 // passwordFlag is the letter of the flag in which a command takes a password, or 0.
 func passwordFlag(command string) byte {
 	switch command {
-	case "mysql", "mysqldump", "mysqladmin", "mariadb", "mongo", "mongosh", "mongodump", "sshpass", "docker", "podman", "az", "oc":
+	case "mysql", "mysqldump", "mysqladmin", "mariadb", "mongo", "mongosh", "mongodump", "sshpass", "docker", "podman", "az", "oc", "twine", "7z":
 		return 'p'
 	case "sqlcmd", "zip", "unzip":
 		return 'P'
 	case "ldapsearch":
 		return 'w'
+	case "smbclient":
+		return 'U'
+	case "openssl":
+		return 'k'
 	case "redis-cli":
 		return 'a'
 	case "curl":
@@ -46,7 +50,7 @@ func passwordInFlag(command, flag, rest string) (value span) {
 		value = cookies(line, next)
 	case flag == short && !isMySQL, isCurl && (flag == "--user" || flag == "--proxy-user" || strings.TrimLeft(flag, "-fikLsSv") == "u"):
 		value, _ = valueAt(line, next, `;\`)
-	case strings.HasPrefix(flag, short):
+	case strings.HasPrefix(flag, short) && command != "openssl": // which has -key too
 		value, _ = valueAt(line, len(short), `;\`)
 	}
 	if isCurl && flag != "-b" && flag != "--cookie" {

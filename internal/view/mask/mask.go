@@ -36,11 +36,17 @@ func (m *Masker) Count() int {
 
 // Text masks a text, in time that is linear in its length.
 func (m *Masker) Text(s string) string {
-	s = m.replace(s, slices.Concat(namedSecrets(s), tokens(s), privateKeys(s), m.repeats(s)))
+	s = m.replace(s, slices.Concat(introduced(s), tokens(s), privateKeys(s), m.repeats(s)))
 	for _, home := range m.homes {
 		s = home.withTilde(s)
 	}
 	return s
+}
+
+// introduced finds the credentials that only the words around them show to be such.
+func introduced(s string) []span {
+	stems := stemsIn(s)
+	return append(namedSecrets(s, stems), nearbySecrets(s, stems)...)
 }
 
 // Rejoined masks a masked text again, after markup that may have split a credential has been taken out.
@@ -75,12 +81,14 @@ type span struct{ start, end int }
 func (at span) isEmpty() bool      { return at.end <= at.start }
 func (at span) of(s string) string { return s[at.start:at.end] }
 
+func byStart(a, b span) int { return a.start - b.start }
+
 // replace masks the spans. Those that overlap are one credential.
 func (m *Masker) replace(s string, spans []span) string {
 	if len(spans) == 0 {
 		return s
 	}
-	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+	slices.SortFunc(spans, byStart)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	var out strings.Builder

@@ -53,6 +53,17 @@ func TestCredentialsAreMasked(t *testing.T) {
 		"ENV DB_PASSWORD «hunter»", "machine db login me password «hunter»", "WITH PASSWORD '«hunter»';", "IDENTIFIED BY '«hunter»';", "| password | «hunter2» |",
 		"The password for the admin account is «hunter2».", "I set the password to `«hunter»`.", "**API key**: «0123abcd4567»",
 
+		"API key for staging: «" + body + "»", "Here is the new key\n«" + body + "»", "use «" + body + "» as the API key", "I rotated the secret, the new one is «" + body + "»",
+		"password -> «Wint3rfell»", "log in as admin / «Wint3rfell».", "«Wint3rfell» is the password", "密码是«Wint3rfell»", "Contraseña: «Wint3rfell»", "echo «hunter22» | sudo -S ls",
+		"| user | password |\n|---|---|\n| ann | **«Wint3rfell»** |", `get(url, auth=("ann", "«Wint3rfell»"))`, `Header.Set("X-Api-Key", "«G6KYWHk9B9WIQjEC»")`, "?appid=«" + body + "»&q=a",
+		"my password is «swordfish», I think", "with password «swordfish»", "the JWT secret is «my-long-signing-secret»", "App password: «abcd efgh ijkl mnop» works",
+		"seed phrase: «legal winner thank year»", "user: ann, pass: «hunter»", "Uid=sa;Pwd=«hunter»;", "WIFI_PSK=«hunter»", "GH_PAT=«abcdefgh»", "api_key=«abcdefgh»", "setenv DB_PASSWORD «hunter»",
+		`var password string = "«hunter»"`, `env.JWT_SECRET || '«abcdefgh»'`, `password == "«hunter»"`, `SECRET_KEY = r'«abcdefgh»'`, `<ws:Password type="a">«hunter»</ws:Password>`,
+		"password: «ab2;cd»", "DB_PASSWORD=«ab'cd»", "DB_PASSWORD=«<ab2»", "password: «ab(2cd»", "db://app:«12ab/cd»@db", "openssl enc -k «hunter» -keyform a",
+		"«acme_" + body + "»", "«abc8Q~" + body + "»",
+
+		"The password is hashed.", "Fixed the password reset in commit " + body + ", in auth2/login.ts", "Tests pass on ubuntu2204", "sudo apt install libssl3", "password hashing with argon2id",
+		`{"tokens": 1, "parentUuid": "123e4567-e89b-12d3-a456-426614174000"}`, "the password of ann99@shop.example", "call_" + body,
 		"toolu_01" + random, "sha512-" + random, "h1:" + random, "SHA256:" + random, "ssh-ed25519 AAAAC3Nza" + random, "cache key: " + body, "PRIMARY_KEY=id",
 		"AUTH_PROVIDER=github", "SSH_AUTH_SOCK=/tmp/a1", "PASSWORD_MIN_LENGTH=12", "tests_pass=12", "first_pass: done", `credentials: "same-origin"`,
 		"password: hashedPassword,", "password: Optional[str] = None", "The token is base64-encoded.", "the --password flag sets it", "password=%s", "--password $pass",

@@ -15,16 +15,19 @@ const (
 	password             // whose value may be any word or number
 )
 
-// stemsIn is the parts of credentials' names that a text has. Most texts have none,
-// and then no word of theirs needs a closer look.
-func stemsIn(text string) (stems []string) {
+// stemsIn is the parts that a text has of the words that speak of credentials. Most texts
+// have none, and then no word of theirs needs a closer look.
+func stemsIn(text string) (found []string) {
 	text = strings.ToLower(text)
-	for stem := range strings.FieldsSeq("pass pw secret token key auth sig credential salt bearer cookie identified") {
+	for _, stem := range [...]string{
+		"pass", "pw", "psk", "pin", "senha", "phrase", "mnemonic", "secret", "token", "key", "auth", "sig", "cred", "salt", "pepper", "seed", "_pat", "jwt",
+		"bearer", "cookie", "identified", "admin", "account", "login", "sudo", "getconnection", "basic", "sessionid", "appid", "webhook", "hmac", "wallet",
+	} {
 		if strings.Contains(text, stem) {
-			stems = append(stems, stem)
+			found = append(found, stem)
 		}
 	}
-	return stems
+	return found
 }
 
 func hasStem(word string, stems []string) bool {
@@ -89,14 +92,15 @@ func strengthOfEnding(words []string, isVariable bool) strength {
 	switch isShort := isAmong(last, "pass pwd pw"); {
 	case isShort && isVariable && previous == "": // a test's PASS, or the shell's PWD
 		return notSecret
-	case endsIn("password", "passwd", "passphrase", "storepass", "keypass", "requirepass", "sshpass") && (joined != "sshpass" || isVariable),
+	case endsIn("password", "passwd", "passphrase", "passcode", "passwort", "storepass", "keypass", "requirepass", "sshpass") && (joined != "sshpass" || isVariable),
+		last == "senha", isAmong(joined, "seedphrase recoveryphrase"), isVariable && (joined == "pin" || last == "mnemonic"),
 		isShort && (isVariable || isAmong(previous, "db user admin root smtp mail ftp ssh redis mysql pg")):
 		return password
 	case last == "key" && isAmong(previous, "public primary foreign cache sort partition idempotency"):
 		return notSecret
-	case isShort, endsIn("secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "accountkey", "credentials", "authorization"),
+	case isShort, last == "psk", endsIn("secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "accountkey", "credentials", "authorization"),
 		last == "key" && isAmong(previous, "encryption signing master license auth"),
-		isVariable && previous != "" && isAmong(last, "key auth salt"):
+		isVariable && (isAmong(last, "jwt pepper") || previous != "" && isAmong(last, "key auth salt pat creds cookie")), endsIn("otpseed"):
 		return secret
 	case endsIn("key", "sig", "signature", "auth"):
 		return maybeSecret

@@ -15,7 +15,7 @@ const shortestRepeat = 7
 func (m *Masker) Learn(name, text string) {
 	found := []span{{0, len(text)}}
 	if !isSecretField(name, text) {
-		found = namedSecrets(text) // the other kinds have their form wherever they stand
+		found = introduced(text) // the other kinds have their form wherever they stand
 	}
 	for _, at := range found {
 		if value := at.of(text); isDistinctive(value) {

@@ -10,20 +10,20 @@ import (
 // a webhook's address. The group that matches is the credential.
 var knownToken = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:^|[^A-Za-z0-9])(` + strings.Join([]string{
-		`(?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|gl(?:pat|rt|dt)-|xox[a-z]-|xapp-|AIza|GOCSPX-|pypi-Ag|dckr_pat_|AGE-SECRET-KEY-)[\w-]{12,}`,
-		`(?:nvapi-|tskey-|glsa_|glc_|PMAK-|sntry[su]_|sb_secret_|sq0(?:atp|csp)-|ATATT|pat-(?:na|eu)\d-|lsv2_|pcsk_|figd_|dp\.(?:st|pt|ct)\.(?:\w+\.)?)[\w-]{20,}`,
+		`(?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|gl(?:pat|ptt|rt|dt)-|xox[a-z]-|xapp-|AIza|GOCSPX-|pypi-Ag|dckr_pat_|AGE-SECRET-KEY-)[\w-]{12,}`,
+		`(?:nvapi-|tskey-|glsa_|glc_|PMAK-|sntry[su]_|sb_secret_|sq0(?:atp|csp)-|ATATT|pat-(?:na|eu)\d-|lsv2_|pcsk_|figd_|xkeysib-|NRAK-|ATBB|dp\.(?:st|pt|ct)\.(?:\w+\.)?)[\w-]{20,}`,
 		`(?:dapi|SK|pul-)[0-9a-f]{32,}|[0-9a-f]{32}-us\d+`,
 		`(?:npm|hf|gsk|r8|sbp|ntn|shpat|shpss|lin_api|dop_v1|secret)_[A-Za-z0-9]{24,}`,
-		`(?:xai|pplx|tvly|csk|key)-[A-Za-z0-9]{24,}`,
-		`(?:AKIA|ASIA)[A-Z0-9]{12,}`,
-		`(?:eyJ|SG\.|ya29\.|hvs\.)[\w-]{12,}(?:\.[\w-]+)*`,
+		`(?:xai|pplx|tvly|csk|key|fc)-[A-Za-z0-9]{24,}`,
+		`(?:AKIA|ASIA)[A-Z0-9]{12,}|(?:npg|AVNS)_[\w-]{12,}|[\w~.-]{3}[78]Q~[\w~.-]{30,}`,
+		`(?:eyJ|SG\.|ya29\.|hv[sb]\.)[\w-]{12,}(?:\.[\w-]+)*`,
 	}, "|") + `)|(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([\w/-]+)`)
 })
 
 // tokens finds the credentials that can be told by their own form.
 func tokens(s string) (found []span) {
 	const shortestKnown, shortestRandom = 15, 32
-	for r := range runs(s, func(c byte) bool { return isNameByte(c) || c == '.' || c == '/' || c == '+' }) {
+	for r := range runs(s, func(c byte) bool { return isNameByte(c) || c == '.' || c == '/' || c == '+' || c == '~' }) {
 		word := s[r.start:r.end]
 		if len(word) < shortestKnown {
 			continue
@@ -31,16 +31,22 @@ func tokens(s string) (found []span) {
 		for _, match := range knownToken().FindAllStringSubmatchIndex(word, -1) {
 			found = append(found, span{r.start + max(match[2], match[4]), r.start + match[1]})
 		}
-		for piece := range runs(word, func(c byte) bool { return c != '.' }) {
+		for piece := range runs(word, func(c byte) bool { return c != '.' && c != '~' }) {
 			piece = span{r.start + piece.start, r.start + piece.end}
 			text, before := piece.of(s), s[:piece.start]
-			if len(text) >= shortestRandom && (isRandom(text) && !isPublic(before, text) || isBotToken(before, text)) {
+			isLong := len(text) >= shortestRandom
+			if (isLong && isRandom(text) || hasAnyPrefix(text)) && !isPublic(before, text) || isLong && isBotToken(before, text) {
 				found = append(found, piece)
 			}
 		}
 	}
 	return found
 }
+
+var prefixed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]{2,9}_(?:[a-z0-9]{1,4}_)?[A-Za-z0-9]{24,}$`) })
+
+// hasAnyPrefix reports whether a word has the form that most services now give their keys.
+func hasAnyPrefix(word string) bool { return prefixed().MatchString(word) && looksLikeKey(word) }
 
 // isBotToken reports whether a word is the second half of Telegram's 123456789:AA….
 func isBotToken(before, word string) bool {

@@ -40,8 +40,15 @@ func valueAt(s string, start int, stops string) (value span, isQuoted bool) {
 		}
 	}
 	word := s[start:]
-	if end := strings.IndexAny(word, " \t\r\n\"'`"+stops); end >= 0 {
+	if end := strings.IndexAny(word, " \t\r\n"); end >= 0 {
 		word = word[:end]
+	}
+	for end := 0; end < len(word); end++ {
+		// Within a password, a sign is followed by more of it, and not by the next field.
+		isWithin := end > 0 && word[end-1] != '(' && end+1 < len(word) && isAlphanumeric(word[end+1]) && strings.IndexByte(`"'),;`, word[end]) >= 0 && !strings.ContainsAny(word[end:], "=:")
+		if !isWithin && strings.IndexByte("\"'`"+stops, word[end]) >= 0 {
+			word = word[:end]
+		}
 	}
 	word, _, _ = strings.Cut(word, `\n`)
 	return span{start, start + len(strings.TrimRight(word, `.*,;\`))}, false
@@ -52,7 +59,6 @@ func isSecret(name, value string, how setting) bool {
 	if isPlaceholder(value) || strings.EqualFold(name, value) || how != quoted && (isCommonWord(value) || isCall(value)) {
 		return false
 	}
-	hasDigit := strings.ContainsAny(value[len(technicalTerm().FindString(value)):], "0123456789")
 	isOneWord, isPath := !strings.Contains(value, " "), strings.IndexByte("/~.", value[0]) >= 0
 	isCode := how != quoted && isExpression(value)
 	if how == assigned { // db.password=two.words is a setting, and login(password=config.password) is code
@@ -60,33 +66,48 @@ func isSecret(name, value string, how setting) bool {
 	}
 	switch strengthOf(name) {
 	case password:
-		isOdd := len(value) >= 4 && (hasDigit || strings.ContainsAny(value, "!@#$%^&+"))
+		isOdd := len(value) >= 4 && (hasDigit(value) || strings.ContainsAny(value, "!@#$%^&+"))
 		return !isCode && (isOdd || how >= assigned || how == loose && len(value) >= 4)
 	case secret:
 		if isCode || isPath || isCommonWord(value) {
 			return false
 		}
 		isLiteral := how >= loose && isVariable(name) && (len(value) >= 8 || strings.ContainsFunc(value, unicode.IsLetter))
-		isSure := how == quoted || name[0] == '-' || how >= loose && len(wordsOf(name)) > 1 && strings.HasSuffix(strings.ToLower(name), "secret")
-		return isLiteral || isOneWord && (len(value) >= 8 && (isSure || hasDigit && !isNumber(value)) || len(value) >= 16 && how >= loose || len(value) >= 32)
+		isSure := how >= assigned || how == loose && len(wordsOf(name)) > 1 && (value == strings.ToLower(value) || strings.HasSuffix(strings.ToLower(name), "secret"))
+		return isLiteral || isOneWord && (len(value) >= 8 && (isSure || hasDigit(value) && !isNumber(value)) || len(value) >= 16 && how >= loose || len(value) >= 32)
 	case maybeSecret:
 		isBase64 := how >= assigned && len(value) >= 12 && value != strings.ToLower(value) && strings.HasSuffix(name, "auth")
 		isConstant := isVariable(value) && strings.Contains(value, "_")
-		return isOneWord && !isPath && !isCode && !isConstant && (isBase64 || hasDigit && len(value) >= 20 && !isNumber(value))
+		return isOneWord && !isPath && !isCode && !isConstant && (isBase64 || hasDigit(value) && len(value) >= 20 && !isNumber(value))
 	case notSecret:
 	}
 	return false
 }
 
+// hasDigit reports whether a value has a digit, other than in a word such as base64.
+func hasDigit(value string) bool {
+	return strings.ContainsAny(value[len(technicalTerm().FindString(value)):], "0123456789")
+}
+
+var adjective = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:ed|ing|ly|ble|ive|ion|ent|ant|ary|ory|al|ous|ful|less|en)$|^(?:correct|secure|insecure|strong|simple|unique|unknown|private|public|secret|plaintext)$`)
+})
+
+// endsClause reports whether a word is the last of its clause, and is no word for what a password may be like.
+func endsClause(word, rest string) bool {
+	const shortest = 6
+	return len(word) >= shortest && (rest == "" || strings.IndexByte(".,;)`\r\n", rest[0]) >= 0) && !adjective().MatchString(word)
+}
+
 // technicalTerm matches the words of prose about credentials that have a digit.
 var technicalTerm = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(?:base(?:32|64)|utf-?8(?:mb4)?|oauth2|sha-?\d+|md5|argon2|pbkdf2|[ehr]s256|u?int\d+)`)
+	return regexp.MustCompile(`(?i)^(?:base(?:32|64)|utf-?8(?:mb4)?|o?auth[02]|sha-?\d+|md5|argon2|pbkdf2|[ehr]s256|u?int\d+|float\d+|ed25519|x25519|x509|chacha20|poly1305|aes\d+|pkcs\d+|python\d|sqlite3)`)
 })
 
 var placeholder = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:` + strings.Join([]string{
 		`\$(?:[{(].*|[A-Z_]+|[A-Z]\w*_\w*|[a-z_]+|\d|env:\w+)`, `%[a-z]|%\w+%|%\(.*`, // a reference to a variable
-		`<.*|\[.*\].*|\{.*\}.*|[\[{]\D*`, `--.*`, `[*.…x|>?-]*`,
+		`<.*>.*|<\D*|\[\].*|\[.*\]\D*|\{.*\}.*|[\[{]\D*`, `--.*`, `[*.…x|>?-]*`,
 		`(?i:true|false|null|nil|none|undefined|string|str|required|optional|x-oauth-basic)`,
 	}, "|") + `)$`)
 })
@@ -110,6 +131,12 @@ func isNumber(value string) bool { return !strings.ContainsFunc(value, unicode.I
 func isCall(value string) bool {
 	at := strings.IndexAny(value, "([")
 	return at > 0 && strings.IndexByte("([)]", value[len(value)-1]) >= 0 && !strings.ContainsAny(value[:at], "!@#$%^&+")
+}
+
+// isCutCall reports whether a value is a call up to its first comma or its closing bracket.
+func isCutCall(value string) bool {
+	function, arguments, hasBracket := strings.Cut(value, "(")
+	return hasBracket && (function == "" || !hasDigit(arguments))
 }
 
 // isExpression reports whether a value reads as code, such as config.password or hashedPassword.
