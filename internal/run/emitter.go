@@ -49,10 +49,12 @@ func (e *Emitter) Join(p AgentInfo) {
 	e.Emit(Event{Kind: Join, Agent: p.ID, Info: &p})
 }
 
-// CleanText is s as an event's Text holds it: safe to print, and without space at
-// either end. A text of several lines keeps the indentation of its first.
-func CleanText(s string) string {
-	s = strings.TrimRightFunc(text.Clean(s), unicode.IsSpace)
+// CleanText is s as an event's Text holds it: safe to print, and trimmed.
+func CleanText(s string) string { return TrimText(text.Clean(s)) }
+
+// TrimText drops the space at either end, but a text of several lines keeps the indentation of its first.
+func TrimText(s string) string {
+	s = strings.TrimRightFunc(s, unicode.IsSpace)
 	trimmed := strings.TrimLeftFunc(s, unicode.IsSpace)
 	if len(trimmed) == len(s) || !strings.Contains(trimmed, "\n") {
 		return trimmed

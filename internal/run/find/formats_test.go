@@ -164,7 +164,7 @@ func TestACompressedRolloutIsListedOnceAndFollowedWhenResumed(t *testing.T) {
 	request := runtest.In(t.TempDir(), file.Name+".zst")
 	unpacked := strings.TrimSuffix(request.Path, ".zst")
 	isListed := func(path string) {
-		if listed := find.First(2, find.All(request.Env)); len(listed) != 1 || listed[0].Path != path || listed[0].Title != "Plan it." {
+		if listed := find.First(2, find.All(request.Env)); len(listed) != 1 || listed[0].Path != path || listed[0].Title != "slow() Plan it." {
 			t.Errorf("listed %+v, and not just %s", listed, path)
 		}
 	}

@@ -3,12 +3,13 @@ package claude
 import (
 	"strings"
 
+	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/merge"
 )
 
 // typed is what the human typed or pasted, out of the host's record of it.
 func typed(content string) string {
-	hasPrefix := func(prefix string) bool { return strings.HasPrefix(content, prefix) }
+	hasPrefix := func(prefix string) bool { return strings.HasPrefix(strings.TrimSpace(content), prefix) }
 	switch {
 	case !strings.Contains(content, "<"):
 		return content
@@ -47,7 +48,7 @@ func withoutContext(words string) string {
 	} {
 		words = merge.WithoutTag(words, tag)
 	}
-	return strings.TrimSpace(words)
+	return run.TrimText(words)
 }
 
 // cutPaste cuts a text around its first <pasted_content id="…">. That tag has a line

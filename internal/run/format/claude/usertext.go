@@ -28,11 +28,11 @@ func (p *parser) readUserText(content string) string {
 		said = coordinatorMessage(trimmed)
 	case p.isInjected && !isOpening && !isTyped:
 	case p.isLead():
-		said = typed(trimmed)
+		said = typed(run.TrimText(content))
 	default:
-		said = unframe(typed(trimmed))
+		said = unframe(typed(run.TrimText(content)))
 	}
-	said = strings.TrimSpace(said)
+	said = run.TrimText(said)
 	p.hasPrompt = p.hasPrompt || said != ""
 	return said
 }

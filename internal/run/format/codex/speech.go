@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/format/jsonscan"
 	"github.com/agenthue/agenthue/internal/run/merge"
 )
@@ -34,7 +35,7 @@ func (p *parser) addMessage(message *payload) {
 	switch {
 	case message.role == "user" && (!p.user.hasEvents || p.isAlone):
 		if text := requestIn(p.typedText(message.content)); text != "" && !p.user.hasEvents {
-			p.user.last = text
+			p.user.last = strings.TrimSpace(text)
 			p.out.Add(merge.Step{Kind: merge.Prompt, Text: text})
 		}
 	case message.role == "assistant" && !p.assistant.hasEvents:
@@ -53,17 +54,18 @@ func (p *parser) typedText(content string) string {
 			if key != "text" {
 				continue
 			}
-			switch text := strings.TrimSpace(s.Text()); {
+			whole := run.TrimText(s.Text())
+			switch text := strings.TrimSpace(whole); {
 			case strings.HasPrefix(text, "<subagent_notification>"):
 				p.addNotification(merge.Between(text, "subagent_notification"))
 			case strings.HasPrefix(text, "<environment_context>") && p.header.ID == "":
 				p.out.Add(merge.Step{Kind: merge.Folder, Text: merge.Between(text, "cwd")})
 			case !isAddedByHost(text):
-				typed = append(typed, text)
+				typed = append(typed, whole)
 			}
 		}
 	}
-	return strings.TrimSpace(strings.Join(typed, "\n"))
+	return run.TrimText(strings.Join(typed, "\n"))
 }
 
 // requestIn returns what the person wrote, without the context that an editor or the desktop
@@ -80,7 +82,7 @@ func requestIn(text string) string {
 	} else if opensContext(trimmed) {
 		for _, heading := range []string{"## My request for Codex:", "## My request:"} {
 			if _, request, ok := strings.Cut("\n"+trimmed, "\n"+heading); ok {
-				return strings.TrimSpace(request)
+				return run.TrimText(request)
 			}
 		}
 	}
