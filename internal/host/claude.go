@@ -25,9 +25,11 @@ var Claude = &Host{
 	},
 	Colors: Colors{
 		Names: []string{"red", "blue", "green", "yellow", "purple", "orange", "pink", "cyan"},
-		// In its default theme, no five of the names stay apart for colour-blind eyes.
-		Choices: []string{"blue", "yellow", "pink", "red", "green", "orange", "purple", "cyan"}, Apart: 4,
-		Penalty: "Claude Code ignores it",
+		// The colours that colour-blind people tell apart most easily come first.
+		Choices: []string{"blue", "orange", "green", "pink", "cyan", "yellow", "purple", "red"},
+		// In its default theme green lies too near orange, and no five names pass audit together.
+		SmallFleet: []string{"blue", "yellow", "pink", "red"},
+		Penalty:    "Claude Code ignores it",
 		Themes: []Theme{
 			{"dark", true, []string{"#f04747", "#6a9bcc", "#16a34a", "#ca8a04", "#857fbd", "#d97757", "#c7668a", "#0891b2"}},
 			{"light", false, []string{"#dc1919", "#194cb4", "#197f32", "#4c4c00", "#8019a3", "#b24c33", "#cb1980", "#004c80"}},

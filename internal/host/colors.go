@@ -19,8 +19,9 @@ type Colors struct {
 	// earliest. There are none where hex is given instead.
 	Choices []string
 
-	// Apart is how many of the first Choices pass audit together, or 0 if all do.
-	Apart int
+	// SmallFleet are names that pass audit together, where the first three Choices do not.
+	// They go to a fleet of three agents or more, if there are enough for it.
+	SmallFleet []string
 
 	// Penalty is what the host does about a colour that it does not accept.
 	Penalty string

@@ -79,22 +79,23 @@ func (c *chooser) choicesFor(v *Verdict) []int {
 	if c.choices[v.Config.Background] != nil {
 		return c.choices[v.Config.Background]
 	}
-	colors := c.host.Colors.Choices
-	if c.host.Colors.TakesHex {
-		colors = hexPalette(c.backgroundOf(v))
-	}
-	choices := make([]int, len(colors))
-	for i, color := range colors {
-		choices[i] = c.table.id(color)
-	}
-	switch apart := choices[:c.host.Colors.Apart]; {
+	choices, small := c.ids(c.host.Colors.Choices), c.ids(c.host.Colors.SmallFleet)
+	switch size := len(c.taken) + c.needed; {
 	case c.host.Colors.TakesHex:
-		choices = c.table.hexChoices(choices, c.taken, c.needed)
-	case len(c.taken)+c.needed <= len(apart) && containsAll(apart, c.taken):
-		choices = apart // so that a small fleet passes audit
+		choices = c.table.hexChoices(c.ids(hexPalette(c.backgroundOf(v))), c.taken, c.needed)
+	case size >= 3 && size <= len(small) && containsAll(small, c.taken):
+		choices = small
 	}
 	c.choices[v.Config.Background] = choices
 	return choices
+}
+
+func (c *chooser) ids(colors []string) []int {
+	ids := make([]int, len(colors))
+	for i, color := range colors {
+		ids[i] = c.table.id(color)
+	}
+	return ids
 }
 
 func containsAll(set, colors []int) bool {

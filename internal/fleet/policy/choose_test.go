@@ -33,19 +33,19 @@ func TestAMissingColorIsTheLeastUsed(t *testing.T) {
 		want  string
 	}{
 		{files{claude + "a.md": "@", claude + "b.md": "@color: blue", claude + "c.md": "@", pi + "d.md": "@color: orange"}, "yellow blue pink orange"},
-		{files{"a/" + claude + "a.md": "@color: blue", "b/" + claude + "b.md": "@"}, "blue yellow"},
-		{files{settings: "exempt: [a, g]", claude + "a.md": "@color: blue", claude + "b.md": "@", gemini + "g.md": "@color: red"}, "blue yellow "},
+		{files{"a/" + claude + "a.md": "@color: blue", "b/" + claude + "b.md": "@"}, "blue orange"},
+		{files{settings: "exempt: [a, g]", claude + "a.md": "@color: blue", claude + "b.md": "@", gemini + "g.md": "@color: red"}, "blue orange "},
 	} {
 		fleettest.Enter(t, test.files)
 		expect(t, []string{expected(mustCheck(t, Options{}))}, test.want)
 	}
 	// Every colour is in use somewhere. Its own folder counts first, and then its agents folder.
-	all := files{"a/" + claude + "x/new.md": "@", "a/" + claude + "x/blue.md": "@color: blue", "a/" + claude + "y/yellow.md": "@color: yellow"}
+	all := files{"a/" + claude + "x/new.md": "@", "a/" + claude + "x/blue.md": "@color: blue", "a/" + claude + "y/orange.md": "@color: orange"}
 	for _, color := range host.Claude.Colors.Choices[2:] {
 		all["b/"+claude+color+"1.md"], all["b/"+claude+color+"2.md"] = "@color: "+color, "@color: "+color
 	}
 	fleettest.Enter(t, all)
-	expect(t, []string{expected(mustCheck(t, Options{}))}, "blue pink yellow …")
+	expect(t, []string{expected(mustCheck(t, Options{}))}, "blue green orange …")
 }
 
 func TestAMissingColorKeepsClearOfCoworkers(t *testing.T) {
@@ -59,7 +59,7 @@ func TestAMissingColorKeepsClearOfCoworkers(t *testing.T) {
 	expect(t, []string{lead[0].Why()}, "red (distinct: it stands apart from the agents it works with)")
 
 	fleettest.Enter(t, files{claude + "lead.md": "@|Ask the coder.", claude + "coder.md": "@color: blue", claude + "z.md": "@color: blue; tools: Agent(y)", claude + "y.md": "@color: blue"})
-	expect(t, []string{expected(mustCheck(t, Options{}))}, "blue yellow blue blue")
+	expect(t, []string{expected(mustCheck(t, Options{}))}, "blue orange blue blue")
 }
 
 func TestSpread(t *testing.T) {

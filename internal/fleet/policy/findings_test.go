@@ -54,12 +54,12 @@ func TestFindingsAboutColors(t *testing.T) {
 		"valid": {files: files{claude + "a.md": "@color: red", pi + "a.md": "@color: Teal", gemini + "a.md": "@", opencode + "a.md": "@color: '#ABCDEF'"}},
 		"missing": {files: files{claude + "a.md": "@", claude + "b.md": "@color:"}, want: []string{
 			claude + `a.md:1:1 error missing-color: "a" has no colour; expected blue (distinct: the least used among its neighbours)`,
-			claude + `b.md:4:7 error missing-color: "b" has no colour; expected yellow…`,
+			claude + `b.md:4:7 error missing-color: "b" has no colour; expected orange…`,
 		}},
 		"invalid": {files: files{claude + "a.md": "@color: teal", claude + "b.md": "@color: Blue", claude + "c.md": "@color: sparkly", claude + "d.md": "@Colour: red"}, want: []string{
 			claude + `a.md:4:8 error invalid-color: "a" has colour "teal", but Claude Code takes only ` + eight + "; expected cyan (distinct: the nearest valid colour)",
 			claude + `b.md:4:8 error invalid-color: "b" has colour "Blue", but Claude Code takes names in lower case; expected blue (distinct: the colour that was meant)`,
-			claude + `c.md:4:8 error invalid-color: …; expected yellow (distinct: the least used among its neighbours)`,
+			claude + `c.md:4:8 error invalid-color: …; expected orange (distinct: the least used among its neighbours)`,
 			claude + `d.md:4:9 error invalid-color: "d" has colour "red", but the key must be spelt "color"; expected red…`,
 		}},
 		"on a strict host": {

@@ -40,7 +40,7 @@ func TestWhereANewAgentGoes(t *testing.T) {
 		"beside the most":           {files: mixed, want: "pi .pi/agents/new.md #…"},
 		"beside the first of a tie": {files: files{claude + "a.md": "@", pi + "b.md": "@"}, want: "claude …"},
 		"from a folder below":       {files: mixed, from: "src", want: "pi ../.pi/agents/new.md …"},
-		"beside its host's":         {files: mixed, host: "claude", want: "claude .claude/agents/new.md yellow"},
+		"beside its host's":         {files: mixed, host: "claude", want: "claude .claude/agents/new.md orange"},
 		"its host's first":          {files: mixed, host: "gemini", want: "gemini .gemini/agents/new.md "},
 		"in a named folder":         {files: mixed, dir: "x/" + claude, want: "claude x/.claude/agents/new.md …"},
 		"whose host beats host:":    {files: files{settings: "host: claude"}, dir: pi, want: "pi …"},

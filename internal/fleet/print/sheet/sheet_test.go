@@ -40,7 +40,7 @@ func TestASentenceThatManyFilesShareIsSaidOnce(t *testing.T) {
 	fleettest.Expect(t, FixWarnings(r, r.Fix(true, nil), false), "5 files (agents/a0.md, agents/a1.md, agents/a2.md, …)"+refusal)
 
 	r = checked(t, uncolored(4))
-	fleettest.Expect(t, plain().Check(r, r.Findings())[3:5], `agents/a3.md:1:1: "a3" has no colour; expected green…`, own)
+	fleettest.Expect(t, plain().Check(r, r.Findings())[3:5], `agents/a3.md:1:1: "a3" has no colour; expected pink…`, own)
 	fleettest.Expect(t, FixWarnings(r, r.Fix(true, nil), false), "agents/a0.md"+refusal, "agents/a1…", "agents/a2…", "agents/a3…")
 }
 
