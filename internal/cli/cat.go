@@ -10,7 +10,6 @@ import (
 
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/live"
-	"github.com/agenthue/agenthue/internal/run/runteam"
 	"github.com/agenthue/agenthue/internal/view/render"
 )
 
@@ -48,15 +47,7 @@ func (a *app) cat(ctx context.Context, flags *catFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	th, profile, err := a.look()
-	if err != nil {
-		return err
-	}
-	if request.Stream != nil && term.IsTerminal(a.Stdin.Fd()) {
-		a.releaseTerminal()
-	}
-	request.Warn = func(warning string) { a.warn("%s", warning) }
-	colors, err := flags.colors(a.env, request.Warn)
+	into, err := a.prepareToPrint(&flags.runFlags, &request)
 	if err != nil {
 		return err
 	}
@@ -65,7 +56,7 @@ func (a *app) cat(ctx context.Context, flags *catFlags, args []string) error {
 	const unwrapped = 1 << 20
 	damage := render.Damage{Warn: request.Warn}
 	p := &render.Printer{
-		Out: a.out, Run: runteam.New(flags.newTeam(th, profile), colors), Width: unwrapped, OnDamage: damage.Add,
+		Out: a.out, Run: into, Width: unwrapped, OnDamage: damage.Add,
 		IsJSON: a.format == "json", IsCompact: request.AgentField != "", ShowsResults: flags.results, Wanted: flags.agents,
 	}
 	if term.IsTerminal(a.Stdout.Fd()) {

@@ -12,7 +12,6 @@ import (
 	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/live"
-	"github.com/agenthue/agenthue/internal/run/runteam"
 	"github.com/agenthue/agenthue/internal/text"
 	"github.com/agenthue/agenthue/internal/view/page"
 	"github.com/agenthue/agenthue/internal/view/render"
@@ -54,21 +53,13 @@ func (a *app) report(ctx context.Context, flags *reportFlags, args []string) err
 	if a.format == "html" && term.IsTerminal(a.Stdout.Fd()) {
 		return errors.New("a page is for a browser: add > run.html to write it to a file")
 	}
-	th, profile, err := a.look()
-	if err != nil {
-		return err
-	}
-	if request.Stream != nil && term.IsTerminal(a.Stdin.Fd()) {
-		a.releaseTerminal()
-	}
-	request.Warn = func(warning string) { a.warn("%s", warning) }
-	colors, err := flags.colors(a.env, request.Warn)
+	into, err := a.prepareToPrint(&flags.runFlags, &request)
 	if err != nil {
 		return err
 	}
 	defer run.SetCollector()()
 	damage := render.Damage{Warn: request.Warn}
-	r := &report.Report{Run: runteam.New(flags.newTeam(th, profile), colors), OnDamage: damage.Add}
+	r := &report.Report{Run: into, OnDamage: damage.Add}
 	conversation := &page.Conversation{HasResults: flags.results, Homes: []string{project.Env(a.env).Home(), project.Env(a.env).RealHome()}}
 	if a.format == "html" {
 		r.OnEvent = conversation.Add

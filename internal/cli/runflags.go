@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/find"
+	"github.com/agenthue/agenthue/internal/run/runteam"
 )
 
 func (a *app) runCommands() []*cobra.Command {
@@ -51,6 +53,23 @@ func (f *runFlags) request(p *Process, args []string) (r find.Request, run run.R
 	}
 	r.Path, r.ID = run.Path, run.ID
 	return r, run, errors.Join(err, f.assign.check())
+}
+
+// prepareToPrint sends a request's warnings to standard error, and returns an empty run to read it into.
+func (a *app) prepareToPrint(flags *runFlags, request *find.Request) (*runteam.Run, error) {
+	th, profile, err := a.look()
+	if err != nil {
+		return nil, err
+	}
+	if request.Stream != nil && term.IsTerminal(a.Stdin.Fd()) {
+		a.releaseTerminal()
+	}
+	request.Warn = func(warning string) { a.warn("%s", warning) }
+	colors, err := flags.colors(a.env, request.Warn)
+	if err != nil {
+		return nil, err
+	}
+	return runteam.New(flags.newTeam(th, profile), colors), nil
 }
 
 func latestRun(env func(string) string) (run.Recording, error) {
