@@ -6,12 +6,12 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/format/lines"
@@ -86,7 +86,7 @@ func projectOf(chats string) string {
 	for root := range lines.Head(filepath.Join(own, ".project_root"), 1) {
 		return strings.Clone(root)
 	}
-	registry, _ := os.ReadFile(filepath.Join(own, "..", "..", "projects.json"))
+	registry, _ := fileio.Read(filepath.Join(own, "..", "..", "projects.json"), nil)
 	for path, name := range gjson.GetBytes(registry, "projects").ForEach {
 		if name.Str == filepath.Base(own) {
 			return path.Str

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"os"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/agenthue/agenthue/internal/fileio"
+	"github.com/agenthue/agenthue/internal/parallel"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/format/jsonscan"
 	"github.com/agenthue/agenthue/internal/run/merge"
@@ -26,27 +26,35 @@ type finder struct {
 	folder   string
 	isLive   bool
 	children map[string]*child
+	unread   map[string]bool // the stems of the agents whose meta files are not yet whole
 }
 
 func (f *finder) find() (found []*merge.Thread) {
-	f.Scan(f.folder, func(name string) (isDecided bool) {
-		stem := strings.TrimSuffix(strings.TrimSuffix(name, ".jsonl"), metaSuffix)
-		if stem == name || !strings.HasPrefix(stem, "agent-") {
-			return true
+	f.Scan(f.folder, func(name string) bool {
+		if stem := strings.TrimSuffix(strings.TrimSuffix(name, ".jsonl"), metaSuffix); stem != name && strings.HasPrefix(stem, "agent-") {
+			f.unread[stem] = true
 		}
-		c := f.children[stem]
-		if c != nil && c.thread.Call != "" {
-			return true
+		return true
+	})
+	stems := slices.Sorted(maps.Keys(f.unread))
+	metas, isWhole := make([]meta, len(stems)), make([]bool, len(stems))
+	parallel.For(len(stems), func(i int, _ *struct{}) {
+		metas[i], isWhole[i] = readMeta(filepath.Join(f.folder, stems[i]+metaSuffix))
+	})
+	for i, stem := range stems {
+		c, m := f.children[stem], metas[i]
+		if isWhole[i] {
+			delete(f.unread, stem)
 		}
-		m, ok := readMeta(filepath.Join(f.folder, stem+metaSuffix))
 		if c == nil {
 			c = f.newChild(stem, m)
+		} else if !isWhole[i] || c.thread.Call != "" {
+			continue
 		}
 		c.thread.Call, c.thread.AgentInfo = m.call, m.AgentInfo
 		c.thread.ID = cmp.Or(m.ID, strings.TrimPrefix(stem, "agent-"))
 		found = append(found, c.thread)
-		return ok || !strings.HasSuffix(name, metaSuffix)
-	})
+	}
 	return found
 }
 
@@ -65,27 +73,38 @@ type meta struct {
 	updated       time.Time
 }
 
-func readMeta(path string) (m meta, ok bool) {
-	data, _ := os.ReadFile(path)
-	source := text.TrimBOM(string(data))
-	if !jsonscan.Valid(source) {
-		return m, false
-	}
-	fields := map[string]*string{
-		"agentId": &m.ID, "agentType": &m.Type, "description": &m.Description, "agentColor": &m.Color,
-		"model": &m.Model, "parentAgentId": &m.Parent, "toolUseId": &m.call, "lastError": &m.failure,
-	}
-	for key, value := range gjson.Parse(source).ForEach {
-		switch field := fields[key.Str]; {
-		case field != nil:
-			*field = strings.Clone(value.Str)
-		case key.Str == "status":
-			m.status = merge.StatusOf(value.Str)
-		case key.Str == "lastUpdatedAt":
-			m.updated = run.ParseTime(value.Str)
-		case key.Str == "isBackgrounded":
-			m.IsBackground = value.Bool()
+func readMeta(path string) (m meta, isWhole bool) {
+	data, _ := fileio.Read(path, nil)
+	s := jsonscan.New(text.TrimBOM(string(data)))
+	kept := func() string { return strings.Clone(s.Text()) } // so that the file is not kept
+	for key := range s.Fields {
+		switch key {
+		case "agentId":
+			m.ID = kept()
+		case "agentType":
+			m.Type = kept()
+		case "description":
+			m.Description = kept()
+		case "agentColor":
+			m.Color = kept()
+		case "model":
+			m.Model = kept()
+		case "parentAgentId":
+			m.Parent = kept()
+		case "toolUseId":
+			m.call = kept()
+		case "lastError":
+			m.failure = kept()
+		case "status":
+			m.status = merge.StatusOf(s.Text())
+		case "lastUpdatedAt":
+			m.updated = run.ParseTime(s.Text())
+		case "isBackgrounded":
+			m.IsBackground = s.Bool()
 		}
+	}
+	if !s.Valid() {
+		return meta{}, false
 	}
 	return m, true
 }

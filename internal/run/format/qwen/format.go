@@ -71,7 +71,7 @@ func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 			project = filepath.Dir(project)
 		}
 		folder := filepath.Join(project, "subagents", strings.TrimSuffix(filepath.Base(path), ".jsonl"))
-		source.Find = (&finder{Files: files, folder: folder, isLive: in.Watcher != nil, children: map[string]*child{}}).find
+		source.Find = (&finder{Files: files, folder: folder, isLive: in.Watcher != nil, children: map[string]*child{}, unread: map[string]bool{}}).find
 	}
 	return merge.Read(ctx, in, source, out)
 }
