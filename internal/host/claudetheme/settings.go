@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -54,12 +55,25 @@ type Settings struct {
 	Env         project.Env // with the variables that the settings add
 }
 
+// SettingsPaths lists the settings files that apply in a working folder, in order of precedence. The user's is the last.
+// Of the files at the top of the repository, Claude Code 2.1 reads only the local one when it starts below the top.
+func SettingsPaths(env project.Env, folder string) []string {
+	const local = "settings.local.json"
+	paths := []string{filepath.Join(folder, ".claude", local), filepath.Join(folder, ".claude", SettingsFile), filepath.Join(host.Claude.ConfigDir(env), SettingsFile)}
+	full, _ := filepath.Abs(folder)
+	if root := project.Root(full, env); root != full {
+		return slices.Insert(paths, 0, filepath.Join(root, ".claude", local))
+	}
+	return paths
+}
+
 // ReadSettings merges the user's settings with those of the project in a folder.
-func ReadSettings(env project.Env, project string) (Settings, error) {
+func ReadSettings(env project.Env, folder string) (Settings, error) {
 	s, added := Settings{Theme: OlderSetting(env)}, map[string]string{}
 	s.Env = func(name string) string { return cmp.Or(added[name], env(name)) }
-	user := filepath.Join(host.Claude.ConfigDir(env), SettingsFile)
-	for _, path := range []string{user, filepath.Join(project, ".claude", SettingsFile), filepath.Join(project, ".claude", "settings.local.json")} {
+	paths := SettingsPaths(env, folder)
+	user := paths[len(paths)-1]
+	for _, path := range slices.Backward(paths) {
 		file, err := readJSON(path)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
@@ -69,7 +83,7 @@ func ReadSettings(env project.Env, project string) (Settings, error) {
 		if theme := file.String("theme"); theme != "" {
 			s.Theme = theme
 			// In the home folder, the project's file is the user's.
-			if full, _ := filepath.Abs(path); full != user {
+			if full, _ := filepath.Abs(path); path != user && !project.SameFolder(full, user) {
 				s.ProjectFile = path
 			}
 		}

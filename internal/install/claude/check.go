@@ -3,14 +3,10 @@ package claude
 import (
 	"fmt"
 	"os"
-	"path/filepath"
+	"slices"
 
-	"github.com/tidwall/gjson"
-
-	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/host/claudetheme"
 	"github.com/agenthue/agenthue/internal/install"
-	"github.com/agenthue/agenthue/internal/project"
 )
 
 // pluginID is what the host calls a plugin among the skills.
@@ -18,39 +14,20 @@ const pluginID = "agenthue@skills-dir"
 
 // Check implements [install.Installer]. The host turns a plugin off in silence.
 func (Installer) Check(p *install.Plan) (problems []install.Problem) {
-	files := settingsFiles(p)
-	if file, value := setting(files, "disableAllHooks"); value.Bool() {
+	folder, _ := os.Getwd() // Without one, the paths are relative.
+	settings := install.ReadLayers(claudetheme.SettingsPaths(p.Env, folder)...)
+	settings = slices.DeleteFunc(settings, func(file install.Layer) bool { return !file.IsStandard() }) // which the host ignores
+	if value, file := settings.Find("disableAllHooks"); value == "true" {
 		problems = append(problems, install.Problem{
 			What: fmt.Sprintf(`"disableAllHooks" in %s turns the plugin off, so agents have no colours of their own.`, file),
 			Mend: `Remove "disableAllHooks" from that file.`,
 		})
 	}
-	if file, value := setting(files, "enabledPlugins."+gjson.Escape(pluginID)); value.Type == gjson.False {
+	if value, file := settings.Find("enabledPlugins", pluginID); value == "false" {
 		problems = append(problems, install.Problem{
 			What: fmt.Sprintf("The plugin is disabled in %s, so agents have no colours of their own.", file),
 			Mend: fmt.Sprintf(`Run "claude plugin enable %s", or remove it from "enabledPlugins" there.`, pluginID),
 		})
 	}
 	return problems
-}
-
-// settingsFiles lists the person's settings that apply in the working folder, the strongest first.
-func settingsFiles(p *install.Plan) []string {
-	folder, _ := os.Getwd() // Without one, the paths are relative.
-	folder = filepath.Join(project.Root(folder, p.Env, ".claude"), ".claude")
-	return []string{
-		filepath.Join(folder, "settings.local.json"), filepath.Join(folder, claudetheme.SettingsFile),
-		p.Path(claudetheme.SettingsFile),
-	}
-}
-
-// setting returns a value from the first file that has it.
-func setting(files []string, path string) (file string, value gjson.Result) {
-	for _, file := range files {
-		content, _ := fileio.Read(file, nil) // Most are not there.
-		if value := gjson.GetBytes(content, path); value.Exists() {
-			return file, value
-		}
-	}
-	return "", gjson.Result{}
 }

@@ -3,7 +3,6 @@ package claude
 import (
 	"image/color"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -253,14 +252,24 @@ func TestCheck(t *testing.T) {
 		{`{"disableAllHooks": false, "enabledPlugins": {"other@skills-dir": false}}`, "", ""},
 		{off, "{}", `Remove "disableAllHooks"`},
 		{"{}", off, "settings.local.json turns the plugin off"},
+		{"{}", "// ignored\n" + off, ""},
 		{disabled, "{}", "claude plugin enable agenthue@skills-dir"},
 		{disabled, `{"enabledPlugins": {"agenthue@skills-dir": true}}`, ""},
 	} {
 		h := newHome(t, tree{settingsPath: c.user, "app/.claude/settings.local.json": c.project})
-		h.Check(os.Mkdir(h.Path("app/src"), 0o700))
-		t.Chdir(h.Path("app/src"))
+		h.EnterProject("app/src")
 		if got := strings.Join(h.Problems(), "\n"); !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
 			t.Errorf("%s and %s: got %q", c.user, c.project, got)
 		}
 	}
+}
+
+func TestOnlyTheLocalSettingsOfTheTopApplyBelowIt(t *testing.T) {
+	const off = `{"disableAllHooks": true}`
+	h := newHome(t, tree{"app/.claude/settings.json": off})
+	h.EnterProject("app/src")
+	h.ExpectProblems()
+	h.Write("app/src/.claude/settings.json", "{}")
+	h.Write("app/.claude/settings.local.json", off)
+	h.ExpectProblems(h.Path("app/.claude/settings.local.json"))
 }

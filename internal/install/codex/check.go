@@ -5,13 +5,16 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
 
+	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/install"
 	"github.com/agenthue/agenthue/internal/install/hook"
 	"github.com/agenthue/agenthue/internal/project"
@@ -35,18 +38,42 @@ type hookState struct {
 	TrustedHash string `toml:"trusted_hash"`
 }
 
-func isOff(setting *bool) bool { return setting != nil && !*setting }
+// readConfig takes a missing file for an empty one.
+func readConfig(path string) (c config, err error) {
+	data, err := fileio.Read(path, nil)
+	if errors.Is(err, fs.ErrNotExist) {
+		return c, nil
+	}
+	return c, cmp.Or(err, toml.Unmarshal(text.TrimBOM(data), &c))
+}
+
+// checkFeature finds hooks that are turned off. The nearest of a project's files decides, and else the person's own.
+func checkFeature(p *install.Plan) []install.Problem {
+	own := p.Path(configFile)
+	for _, path := range append(p.ProjectPaths(".codex/"+configFile), own) {
+		c, _ := readConfig(path) // Codex itself reports a project's broken file.
+		isOn := cmp.Or(c.Features.Hooks, c.Features.OldHooks)
+		if isOn == nil {
+			continue
+		} else if *isOn {
+			return nil
+		}
+		mend := `Remove "hooks" from "features" in that file.`
+		if path == own {
+			mend = `Run "codex features enable hooks".`
+		}
+		return []install.Problem{{What: "Hooks are turned off in " + path + ".", Mend: mend}}
+	}
+	return nil
+}
 
 // Check implements [install.Installer].
-func (Installer) Check(p *install.Plan) (problems []install.Problem) {
-	var c config
-	data, err := p.Read(configFile)
-	if err = cmp.Or(err, toml.Unmarshal(text.TrimBOM(data), &c)); err != nil {
+func (Installer) Check(p *install.Plan) []install.Problem {
+	c, err := readConfig(p.Path(configFile))
+	if err != nil {
 		return []install.Problem{{What: fmt.Sprintf("%s cannot be read: %v.", p.Path(configFile), err), Mend: "Mend the file."}}
 	}
-	if isOff(cmp.Or(c.Features.Hooks, c.Features.OldHooks)) {
-		problems = append(problems, install.Problem{What: "Hooks are turned off in " + p.Path(configFile) + ".", Mend: `Run "codex features enable hooks".`})
-	}
+	problems := checkFeature(p)
 	settings, err := p.Open(hooksFile)
 	if err != nil {
 		return problems // The caller reports settings that do not parse.
@@ -57,7 +84,7 @@ func (Installer) Check(p *install.Plan) (problems []install.Problem) {
 			if hook.IsOurs(group) {
 				state := c.stateOf(p.Path(hooksFile), snakeCase(event), i)
 				isUntrusted = isUntrusted || state.TrustedHash != hash(snakeCase(event), gjson.Get(group, "hooks.0"))
-				isDisabled = isDisabled || isOff(state.Enabled)
+				isDisabled = isDisabled || state.Enabled != nil && !*state.Enabled
 			}
 		}
 	}

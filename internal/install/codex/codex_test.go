@@ -74,3 +74,13 @@ func TestCheck(t *testing.T) {
 		h.ExpectProblems(c.want...)
 	}
 }
+
+func TestTheNearestOfAProjectsSettingsDecides(t *testing.T) {
+	h := installtest.New(t, map[string]string{"app/" + configPath: "features.hooks = false"}, Installer{})
+	h.Install()
+	h.Write(configPath, "features.hooks = true\n"+trust(h, h.Path(hooksPath)))
+	h.EnterProject("app/src")
+	h.ExpectProblems(h.Path("app/"+configPath) + `. Remove "hooks"`)
+	h.Write("app/src/"+configPath, "features.hooks = true")
+	h.ExpectProblems()
+}

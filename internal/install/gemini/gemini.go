@@ -43,17 +43,18 @@ func (Installer) Add(p *install.Plan) error {
 
 // Check implements [install.Installer].
 func (Installer) Check(p *install.Plan) (problems []install.Problem) {
-	settings, err := p.Open(settingsFile)
-	if err != nil {
-		return nil
-	}
-	if settings.Raw("hooksConfig", "enabled") == "false" {
+	settings := install.ReadLayers(p.WorkingPath(".gemini/"+settingsFile), p.Path(settingsFile))
+	if value, file := settings.Find("hooksConfig", "enabled"); value == "false" {
 		problems = append(problems, install.Problem{
 			What: "Hooks are turned off, so it cannot tell when it waits for permission.",
-			Mend: `Remove "enabled" from "hooksConfig" in ` + p.Path(settingsFile) + ".",
+			Mend: `Remove "enabled" from "hooksConfig" in ` + file + ".",
 		})
 	}
-	if name := hooks().Name; slices.Contains(settings.Items("hooksConfig", "disabled"), jsonedit.Quote(name)) {
+	// The host joins the files' lists. "/hooks disable" adds to the project's.
+	name := hooks().Name
+	if slices.ContainsFunc(settings, func(file install.Layer) bool {
+		return slices.Contains(file.Items("hooksConfig", "disabled"), jsonedit.Quote(name))
+	}) {
 		problems = append(problems, install.Problem{
 			What: "agenthue's hooks are turned off, so it cannot tell when it waits for permission.",
 			Mend: "Type /hooks enable " + name + " in Gemini CLI.",

@@ -27,6 +27,14 @@ func TestInstall(t *testing.T) {
 	h.ExpectProblems("/hooks enable agenthue")
 }
 
+func TestAProjectsOwnSettingsAreChecked(t *testing.T) {
+	h := installtest.New(t, map[string]string{settings: `{"hooksConfig": {"enabled": true, "disabled": ["mine"]}}`}, Installer{})
+	h.Install()
+	h.EnterProject("app")
+	h.Write("app/"+settings, "\ufeff// ours\r\n"+`{"hooksConfig": {"enabled": false, "disabled": ["agenthue"]}}`)
+	h.ExpectProblems(h.Path("app/"+settings), "/hooks enable agenthue")
+}
+
 func TestHooksTellWhoWaits(t *testing.T) {
 	for fields, want := range map[string]string{
 		`"SessionStart"`: "lead idle", `"BeforeAgent"`: "lead running", `"AfterTool"`: "lead running", `"AfterAgent"`: "lead idle", `"SessionEnd"`: "ended",

@@ -53,6 +53,13 @@ func (h *Home) Write(name, content string) {
 	h.Check(os.WriteFile(h.Path(name), []byte(content), 0o600))
 }
 
+// EnterProject makes "app" a repository, and a folder of it, such as "app/src", the working folder.
+func (h *Home) EnterProject(folder string) {
+	h.Check(os.MkdirAll(h.Path("app/.git"), 0o700))
+	h.Check(os.MkdirAll(h.Path(folder), 0o700))
+	h.Chdir(h.Path(folder))
+}
+
 // Replace replaces text that a file must have.
 func (h *Home) Replace(name, old, replacement string) {
 	h.Helper()

@@ -3,6 +3,7 @@ package opencode
 
 import (
 	"embed"
+	"path/filepath"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -35,21 +36,15 @@ func plugin() script.Shim { return script.Shim{Folder: folder, Files: files} }
 
 // Target implements [install.Installer].
 func (Installer) Target() install.Target {
-	return install.Target{Host: host.Opencode, Tried: []string{"1.19.5", "2.2.5"}, Folders: func(env project.Env) []string {
-		usual := host.Opencode.ConfigDir(env)
-		if own := env("OPENCODE_CONFIG_DIR"); own != "" {
-			return []string{own, usual}
-		}
-		return []string{usual}
-	}}
+	return install.Target{Host: host.Opencode, Tried: []string{"1.19.5", "2.2.5"}, Folders: folders}
 }
 
-// openScreenSettings returns the file in which version 1 looks for the screen's plugins.
-func openScreenSettings(p *install.Plan) (*install.Settings, error) {
-	if p.Exists("tui.jsonc") {
-		return p.Open("tui.jsonc")
+func folders(env project.Env) []string {
+	usual := host.Opencode.ConfigDir(env)
+	if own := env("OPENCODE_CONFIG_DIR"); own != "" {
+		return []string{own, usual}
 	}
-	return p.Open("tui.json")
+	return []string{usual}
 }
 
 // Recognize implements [install.Installer].
@@ -89,7 +84,11 @@ func (Installer) Add(p *install.Plan) error {
 	if err := p.WriteFile(serverPlugin, serverSource); err != nil {
 		return err
 	}
-	settings, err := openScreenSettings(p)
+	name := "tui.json" // where version 1 looks for the screen's plugins
+	if p.Exists("tui.jsonc") {
+		name = "tui.jsonc"
+	}
+	settings, err := p.Open(name)
 	if err != nil {
 		return err
 	}
@@ -97,15 +96,25 @@ func (Installer) Add(p *install.Plan) error {
 	return nil
 }
 
+// screenSettings are the files that can turn a plugin of version 1's screen on or off. Its Plugins dialog writes the first.
+func screenSettings(p *install.Plan) install.Layers {
+	paths := []string{filepath.Join(filepath.Dir(p.Env.StateDir()), "opencode", "kv.json")}
+	paths = slices.Concat(paths, p.ProjectPaths(".opencode/tui.jsonc", ".opencode/tui.json"), p.ProjectPaths("tui.jsonc", "tui.json"))
+	for _, folder := range folders(p.Env) {
+		paths = append(paths, filepath.Join(folder, "tui.jsonc"), filepath.Join(folder, "tui.json"))
+	}
+	return install.ReadLayers(paths...)
+}
+
 // Check implements [install.Installer].
 func (Installer) Check(p *install.Plan) (problems []install.Problem) {
 	if slices.Contains([]string{"1", "true"}, p.Env("OPENCODE_PURE")) {
 		problems = append(problems, install.Problem{What: "OPENCODE_PURE turns all plugins off.", Mend: "Unset it."})
 	}
-	if settings, err := openScreenSettings(p); err == nil && settings.Raw("plugin_enabled", "agenthue") == "false" {
+	if value, file := screenSettings(p).Find("plugin_enabled", "agenthue"); value == "false" {
 		problems = append(problems, install.Problem{
 			What: "The plugin is turned off.",
-			Mend: `Remove "agenthue" from "plugin_enabled" in ` + p.Path(settings.Name) + ".",
+			Mend: `Turn it on under Plugins in opencode's commands, or remove "agenthue" from "plugin_enabled" in ` + file + ".",
 		})
 	}
 	if settings, err := p.Open(version2Settings); err == nil && slices.Contains(settings.Items("plugins"), `"-agenthue"`) {

@@ -56,3 +56,14 @@ func TestCheck(t *testing.T) {
 	h.Write(config+"cli.json", `{"plugins": ["-agenthue"]}`)
 	h.ExpectProblems("OPENCODE_PURE", "The plugin is turned off.", "turned off in version 2")
 }
+
+func TestThePluginIsTurnedOffElsewhere(t *testing.T) {
+	const dialogsFile = ".local/state/opencode/kv.json"
+	for _, name := range []string{dialogsFile, "app/tui.json", "app/src/tui.jsonc", "app/.opencode/tui.jsonc"} {
+		h := installtest.New(t, map[string]string{name: `{"plugin_enabled": {"agenthue": false}}`}, Installer{})
+		h.EnterProject("app/src")
+		h.ExpectProblems(h.Path(name))
+		h.Write(dialogsFile, `{"plugin_enabled": {"agenthue": true}}`)
+		h.ExpectProblems()
+	}
+}

@@ -3,7 +3,7 @@ package pi
 
 import (
 	"embed"
-	"strings"
+	"regexp"
 
 	"github.com/tidwall/gjson"
 
@@ -39,19 +39,34 @@ func (Installer) Add(p *install.Plan) error {
 	return extension().Add(p)
 }
 
-// Check implements [install.Installer]. "pi config" turns an extension off with a pattern that begins with a minus.
+// Check implements [install.Installer]. "pi config" turns an extension on with a plus before its path, and off with a minus.
 func (Installer) Check(p *install.Plan) []install.Problem {
-	settings, err := p.Open(settingsFile)
-	if err != nil {
-		return nil
-	}
-	for _, item := range settings.Items("extensions") {
-		if pattern := gjson.Parse(item).Str; strings.IndexAny(pattern, "-!") == 0 && strings.Contains(pattern, "agenthue") {
-			return []install.Problem{{
-				What: "The extension is turned off.",
-				Mend: "Remove " + item + ` from "extensions" in ` + p.Path(settingsFile) + ".",
-			}}
+	own := p.Path(settingsFile)
+	for _, file := range install.ReadLayers(p.WorkingPath(".pi/"+settingsFile), own) {
+		signs := []string{"-", "+"} // in order of precedence
+		if file.Path == own {
+			signs = append(signs, "!") // A project's exclusions do not reach the person's extensions.
+		}
+		for _, sign := range signs {
+			item := findPattern(file.Items("extensions"), sign)
+			if item == "" {
+				continue
+			} else if sign == "+" {
+				return nil
+			}
+			return []install.Problem{{What: "The extension is turned off.", Mend: "Remove " + item + ` from "extensions" in ` + file.Path + "."}}
 		}
 	}
 	return nil
+}
+
+// findPattern returns the item that names our extension after a sign, or "".
+func findPattern(items []string, sign string) string {
+	ours := regexp.MustCompile(`^` + regexp.QuoteMeta(sign) + `.*agenthue([/\\](index\.js|\*+))?$`)
+	for _, item := range items {
+		if ours.MatchString(gjson.Parse(item).Str) {
+			return item
+		}
+	}
+	return ""
 }

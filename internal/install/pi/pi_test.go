@@ -46,3 +46,22 @@ func TestCheck(t *testing.T) {
 		h.ExpectProblems("turned off")
 	}
 }
+
+func TestAProjectsOwnSettingsAreChecked(t *testing.T) {
+	h := installtest.New(t, nil, Installer{})
+	h.EnterProject("app")
+	path := h.Path(installed + "index.js")
+	for _, c := range []struct {
+		own, project string
+		want         []string
+	}{
+		{"", "-" + path, []string{h.Path("app/.pi/settings.json")}},
+		{"", "!**/agenthue/**", nil},
+		{"", "-/src/agenthue/tools/other.js", nil},
+		{"-extensions/agenthue/index.js", "+" + path, nil},
+	} {
+		h.Write(settings, `{"extensions": ["`+c.own+`"]}`)
+		h.Write("app/.pi/settings.json", `{"extensions": [`+jsonedit.Quote(path)+", "+jsonedit.Quote(c.project)+"]}")
+		h.ExpectProblems(c.want...)
+	}
+}

@@ -2,10 +2,7 @@
 package qwen
 
 import (
-	"path/filepath"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/install"
@@ -62,16 +59,18 @@ func (Installer) Add(p *install.Plan) error {
 
 // Check implements [install.Installer].
 func (Installer) Check(p *install.Plan) (problems []install.Problem) {
-	if folder, isOff := setting(p, "disableAllHooks"); isOff.Bool() {
+	own := p.Path(settingsFile)
+	settings := install.ReadLayers(p.WorkingPath(".qwen/"+settingsFile), own)
+	if value, file := settings.Find("disableAllHooks"); value == "true" {
 		problems = append(problems, install.Problem{
 			What: "Hooks are turned off, so the status line does not learn of agents.",
-			Mend: `Remove "disableAllHooks" from ` + filepath.Join(folder, settingsFile) + ".",
+			Mend: `Remove "disableAllHooks" from ` + file + ".",
 		})
 	}
-	if folder, line := setting(p, "ui.statusLine"); line.Exists() && !project.SameFolder(folder, p.Folder) {
+	if _, file := settings.Find(statusLine().Path...); file != "" && !project.SameFolder(file, own) {
 		problems = append(problems, install.Problem{
 			What: "This project has a status line of its own, which takes the place of the one with the agents.",
-			Mend: `Remove "statusLine" from "ui" in ` + filepath.Join(folder, settingsFile) + ".",
+			Mend: `Remove "statusLine" from "ui" in ` + file + ".",
 		})
 	}
 	if items := hostOnlyItems(statusLine().Own(p)); items != nil {
@@ -81,13 +80,4 @@ func (Installer) Check(p *install.Plan) (problems []install.Problem) {
 		})
 	}
 	return problems
-}
-
-// setting returns a value from the working folder's settings, or else from the person's, and the folder of those settings.
-func setting(p *install.Plan, path string) (folder string, value gjson.Result) {
-	folder, _ = filepath.Abs(".qwen") // With no working folder, the person's settings decide.
-	if value = statusLine().Read(folder).Get(path); value.Exists() {
-		return folder, value
-	}
-	return p.Folder, statusLine().Read(p.Folder).Get(path)
 }
