@@ -3,6 +3,7 @@ package jsonedit
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,7 +34,7 @@ func entriesOf(parent *hujson.Value) (entries []entry) {
 // A line feed in raw starts a line at the key's indent, with the file's own line end.
 func (d Document) Set(path []string, raw string) (Document, error) {
 	if value := d.find(path); value != nil {
-		return d.Replace(path, strings.ReplaceAll(raw, "\n", d.lineBreakAt(value)))
+		return d.Replace(path, breakLines(raw, d.lineBreakAt(value)))
 	}
 	parent := d.find(path[:len(path)-1])
 	if objectOf(parent) == nil {
@@ -66,6 +67,14 @@ func (d Document) lineBreakAt(value *hujson.Value) string {
 	return d.newline() + strings.TrimSuffix(line, strings.TrimLeft(line, " \t"))
 }
 
+// breakLines puts lineBreak in the place of each line feed. If that starts no line, the indents go too.
+func breakLines(raw, lineBreak string) string {
+	if strings.Contains(lineBreak, "\n") {
+		return strings.ReplaceAll(raw, "\n", lineBreak)
+	}
+	return regexp.MustCompile(`\n *`).ReplaceAllLiteralString(raw, lineBreak)
+}
+
 func (d Document) newline() string {
 	if bytes.Contains(d.text, []byte("\r\n")) {
 		return "\r\n"
@@ -86,7 +95,7 @@ func (d Document) Append(path []string, raw string) (Document, error) {
 func (d Document) addEntry(parent *hujson.Value, text string) (Document, error) {
 	end := len(bytes.TrimRight(d.text[:parent.EndOffset-1], space))
 	gap := d.gapBeforeEntry(parent, end)
-	text = gap + strings.ReplaceAll(text, "\n", gap)
+	text = gap + breakLines(text, gap)
 	entries := entriesOf(parent)
 	if len(entries) == 0 {
 		return Parse(slices.Concat(d.text[:end], []byte(text), d.text[end:]))

@@ -119,10 +119,13 @@ func indexOf(object *hujson.Object, key string) int {
 	return -1
 }
 
-// Quote returns a string as JSON.
+// Quote returns a string as JSON. It leaves &, < and > as they are, so that a shell line stays readable.
 func Quote(s string) string {
-	quoted, _ := json.Marshal(s) // A string always encodes.
-	return string(quoted)
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(s) // A string always encodes.
+	return strings.TrimSuffix(quoted.String(), "\n")
 }
 
 // Equal reports whether two texts spell the same value, whatever their layout, comments and order of keys.

@@ -93,3 +93,12 @@ func TestEqual(t *testing.T) {
 		}
 	}
 }
+
+func TestAShellLineIsReadableInAFileOfOneLine(t *testing.T) {
+	for _, before := range []string{`{"a": 1}`, `{"a": 1, "k": 0}`} {
+		got := must(must(Parse([]byte(before))).Set([]string{"k"}, "{\n  \"run\": "+Quote("a >b && c")+"\n}")).Bytes()
+		if want := `{"a": 1, "k": { "run": "a >b && c" }}`; string(got) != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
