@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,12 +33,23 @@ func (p *Plan) changeSettings(name string, before, own, after []byte) {
 	}
 }
 
-// changedLines is a diff with no headers and no context.
+// changedLines is a diff with no headers. Its only context is the keys that each change lies in, since values may be secrets.
 func changedLines(before, after []byte) string {
-	var lines []string
-	for _, line := range strings.Split(udiff.Unified("", "", string(before), string(after)), "\n")[2:] {
-		if strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-") {
-			lines = append(lines, strings.TrimSuffix(line, "\r"))
+	keyPart := regexp.MustCompile(`^ \s*("[^"]*"|[\w-]+)\s*:(\s*[{\[])?`)
+	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line[1:], " \t")) }
+	wholeFile := bytes.Count(before, []byte("\n")) + 1
+	diff, _ := udiff.ToUnified("", "", string(before), udiff.Lines(string(before), string(after)), wholeFile) // The edits are of this text.
+	var lines, enclosing []string
+	for _, line := range strings.Split(diff, "\n")[2:] {
+		line = strings.TrimSuffix(line, "\r")
+		isChange := strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-")
+		if key := keyPart.FindString(line); isChange || key != "" {
+			enclosing = slices.DeleteFunc(enclosing, func(above string) bool { return indent(above) >= indent(line) })
+			if isChange {
+				lines, enclosing = append(append(lines, enclosing...), line), nil
+			} else {
+				enclosing = append(enclosing, key)
+			}
 		}
 	}
 	return strings.Join(lines, "\n")
