@@ -78,6 +78,12 @@ func (Installer) Check(p *install.Plan) []install.Problem {
 	if err != nil {
 		return problems // The caller reports settings that do not parse.
 	}
+	if !json.Valid(settings.OnDisk.Bytes()) {
+		return append(problems, install.Problem{
+			What: p.Path(hooksFile) + " has a comment, a trailing comma or a byte-order mark, so Codex loads none of its hooks.",
+			Mend: "Save it as plain JSON, in UTF-8 without the mark.",
+		})
+	}
 	var isUntrusted, isDisabled bool
 	for _, event := range settings.OnDisk.Keys("hooks") {
 		for i, group := range settings.OnDisk.Items("hooks", event) {

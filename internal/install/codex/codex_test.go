@@ -84,3 +84,11 @@ func TestTheNearestOfAProjectsSettingsDecides(t *testing.T) {
 	h.Write("app/src/"+configPath, "features.hooks = true")
 	h.ExpectProblems()
 }
+
+func TestCodexLoadsOnlyPlainJSON(t *testing.T) {
+	for _, own := range []string{"\ufeff" + ownHooks, "// mine\n" + ownHooks, `{"hooks": {},}`} {
+		h := installtest.New(t, map[string]string{hooksPath: own}, Installer{})
+		h.Install()
+		h.ExpectProblems("Codex loads none of its hooks")
+	}
+}
