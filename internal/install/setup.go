@@ -145,10 +145,15 @@ func (s Setup) Uninstall(ctx context.Context, hosts []*host.Host) (Report, error
 		}
 	}
 	var reached []string
+	isStillUsed := false // by a host that stays, whose record may be lost
 	for _, h := range s.Supported() {
-		reached = append(reached, s.Named(h.Name).Target().folders(s.Env)...)
+		in := s.Named(h.Name)
+		reached = append(reached, in.Target().folders(s.Env)...)
+		isStillUsed = isStillUsed || !slices.Contains(hosts, h) && !in.Target().HasNoShim && isInstalled(in, s.Options)
 	}
-	report.Elsewhere = data.usersBesides(reached)
+	if report.Elsewhere = data.usersBesides(reached); isStillUsed {
+		return report, nil
+	}
 	isRemoved, err := data.removeIfUnused(leaving, s.IsDryRun)
 	if isRemoved && err == nil {
 		report.Program = &FileChange{Path: data.program(), Action: "remove"}

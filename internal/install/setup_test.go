@@ -135,6 +135,15 @@ func TestADryRunWritesNothingAndStartsNoHost(t *testing.T) {
 	m.ExpectTree(installed)
 }
 
+func TestTheProgramStaysForAHostWhoseRecordIsLost(t *testing.T) {
+	m := newMachine(t, nil, fake{}, fake{target: install.Target{Host: host.Pi}})
+	m.install(host.Codex, host.Pi)
+	m.LoseRecords()
+	m.uninstall(host.Pi)
+	expect(t, m.doctor(host.Codex), "CODEX: no problem found.\n")
+	expect(t, strings.Contains(m.uninstall(host.Codex), "Removed the hosts' copy"), true)
+}
+
 func TestTheProgramOutlastsItsPath(t *testing.T) {
 	m := newMachine(t, nil, fake{})
 	m.install(host.Codex)
