@@ -4,20 +4,25 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/agenthue/agenthue/internal/project"
 )
 
 // ProgramFromHome is the program's path, beginning with "~/" if it is under the home folder, so that
 // it suits each machine that shares the settings. On Windows, where "~" means nothing, it is the whole path.
-func (p *Plan) ProgramFromHome() string {
-	if rest, isInHome := strings.CutPrefix(p.Program, filepath.Clean(p.Env.Home())+"/"); isInHome && runtime.GOOS != "windows" {
+func (p *Plan) ProgramFromHome() string { return fromHome(p.Env, p.Program) }
+
+func fromHome(env project.Env, path string) string {
+	if rest, isInHome := strings.CutPrefix(path, filepath.Clean(env.Home())+"/"); isInHome && runtime.GOOS != "windows" {
 		return homePrefix + rest
 	}
-	return p.Program
+	return path
 }
 
-// CommandLine returns a line that runs the program with some arguments, for sh, or on Windows for cmd.exe.
-func (p *Plan) CommandLine(args ...string) string {
-	return commandLine(runtime.GOOS, p.ProgramFromHome(), args)
+// CommandLine returns a line that runs a program with some arguments, for sh, or on Windows for cmd.exe.
+// It spells the path as [Plan.ProgramFromHome] does.
+func CommandLine(env project.Env, program string, args ...string) string {
+	return commandLine(runtime.GOOS, fromHome(env, program), args)
 }
 
 func commandLine(goos, program string, args []string) string {

@@ -25,8 +25,7 @@ func TestCommandLine(t *testing.T) {
 func TestArgumentsStayTextInAShell(t *testing.T) {
 	ostest.SkipOnWindows(t, "there is no sh")
 	words := []string{"$(x)", "a;b", `'"\`, "~", "*", "a\nb"}
-	p := Plan{Options: Options{Env: ostest.Env("/home/ada"), Program: "printf"}}
-	got, err := exec.CommandContext(t.Context(), "sh", "-c", p.CommandLine(append([]string{"%s|"}, words...)...)).Output()
+	got, err := exec.CommandContext(t.Context(), "sh", "-c", CommandLine(ostest.Env("/home/ada"), "printf", append([]string{"%s|"}, words...)...)).Output()
 	if want := strings.Join(words, "|") + "|"; err != nil || string(got) != want {
 		t.Errorf("got %q, %v, want %q", got, err, want)
 	}

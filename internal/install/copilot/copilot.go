@@ -2,7 +2,6 @@
 package copilot
 
 import (
-	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -21,7 +20,7 @@ const settingsFile = "settings.json"
 type Installer struct{}
 
 func statusLine() statusline.Setting {
-	return statusline.Setting{File: settingsFile, Path: []string{"statusLine"}}
+	return statusline.Setting{File: settingsFile, Path: []string{"statusLine"}, Shared: []string{"padding"}}
 }
 
 // Target implements [install.Installer].
@@ -34,12 +33,8 @@ func (Installer) Recognize(p *install.Plan) error { return statusLine().Recogniz
 
 // Add implements [install.Installer].
 func (Installer) Add(p *install.Plan) error {
-	var fields []string
-	if padding := statusLine().Own(p).Get("padding"); padding.Exists() {
-		fields = append(fields, fmt.Sprint(`"padding": `, padding.Raw))
-	}
 	p.Note("Its status line shows the agents at work, below what it showed before.")
-	return statusLine().Add(p, fields...)
+	return statusLine().Add(p)
 }
 
 // Check implements [install.Installer].
@@ -61,7 +56,7 @@ func (Installer) Adapt(input []byte, env project.Env, ask func(shim.Question) (s
 	}
 	badges := statusline.DrawInTime(func() shim.Answer { return agentsAtWork(e) })
 	own := statusline.Previous(statusLine().Read(host.Copilot.ConfigDir(env)).Get("statusLine"))
-	lines := append(statusline.RunCommand(statusline.CommandOf(own), input), badges())
+	lines := append(statusline.RunCommand(statusline.CommandOf(own, env), input), badges())
 	return []byte(strings.TrimSuffix(strings.Join(lines, "\n"), "\n")), nil
 }
 

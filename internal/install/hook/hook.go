@@ -59,7 +59,7 @@ func (s Set) entry(goos string, p *install.Plan) string {
 // CommandLine runs the host's shim in sh, or in cmd.exe on Windows. In sh it does not begin with
 // the program's "~", which Copilot CLI would replace with a path that is not quoted.
 func CommandLine(goos string, p *install.Plan) string {
-	line := p.CommandLine(shim.Command, p.Host.Name)
+	line := install.CommandLine(p.Env, p.Program, shim.Command, p.Host.Name)
 	if goos == "windows" {
 		return line
 	}

@@ -56,7 +56,7 @@ func drawStatusLine(e hook.Event, settings gjson.Result, env project.Env) string
 	badges := statusline.DrawInTime(func() shim.Answer {
 		return statusline.Ask(e, func(atWork []shim.Badge) []shim.Agent { return ended(atWork, e.Question.Run, env) })
 	})
-	lines := append(previousLines(e, settings), "", "")
+	lines := append(previousLines(e, settings, env), "", "")
 	return strings.Trim(lines[0]+"\n"+strings.Trim(lines[1]+"  "+badges(), " "), "\n")
 }
 
@@ -70,7 +70,7 @@ func splitStyles(line string) string {
 }
 
 // previousLines is what the status line would show without us. Qwen Code would dim it, or else give it the theme's accent.
-func previousLines(e hook.Event, settings gjson.Result) []string {
+func previousLines(e hook.Event, settings gjson.Result, env project.Env) []string {
 	own, dim := statusline.Previous(settings.Get("ui.statusLine")), ansi.Style{}.Faint().Styled
 	if line := presetLine(presetItems(own), e.Result, settings.Get("model.reasoningEffort").Str); line != "" {
 		if own.Get("useThemeColors").Type == gjson.False {
@@ -78,7 +78,7 @@ func previousLines(e hook.Event, settings gjson.Result) []string {
 		}
 		return []string{themeOf(settings).paint(line)}
 	}
-	lines := statusline.RunCommand(statusline.CommandOf(own), []byte(e.Raw))
+	lines := statusline.RunCommand(statusline.CommandOf(own, env), []byte(e.Raw))
 	if !own.Get("respectUserColors").Bool() {
 		for i, line := range lines {
 			lines[i] = dim(line)

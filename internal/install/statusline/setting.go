@@ -16,6 +16,7 @@ import (
 	"github.com/agenthue/agenthue/internal/install"
 	"github.com/agenthue/agenthue/internal/install/hook"
 	"github.com/agenthue/agenthue/internal/jsonedit"
+	"github.com/agenthue/agenthue/internal/project"
 	"github.com/agenthue/agenthue/internal/shim"
 	"github.com/agenthue/agenthue/internal/text"
 )
@@ -31,6 +32,9 @@ const refreshSeconds = 2
 type Setting struct {
 	File string
 	Path []string
+
+	// Shared lists the keys that apply to the whole line. Ours has the person's values, and gives back any that they change.
+	Shared []string
 }
 
 // Add plans to run agenthue for the status line. fields are further ones for the setting, each as `"key": value`.
@@ -47,18 +51,18 @@ func (s Setting) Add(p *install.Plan, fields ...string) error {
 	if previous.Exists() {
 		kept = `{"previous": ` + strings.ReplaceAll(settings.Unindented(s.Path...), "\n", "\n  ") + "}"
 	}
-	command := hook.CommandLine(runtime.GOOS, p) + " || " + fallback(CommandOf(previous))
+	for _, key := range s.Shared {
+		if value := previous.Get(key); value.Exists() {
+			fields = append(fields, jsonedit.Quote(key)+": "+value.Raw)
+		}
+	}
+	command := hook.CommandLine(runtime.GOOS, p) + " || exit 0"
+	if own := CommandOf(previous, p.Env); own != "" {
+		command = withFallback(p, own)
+	}
 	fields = append([]string{`"type": "command"`, `"command": ` + jsonedit.Quote(command), fmt.Sprint(`"refreshInterval": `, refresh)}, fields...)
 	settings.Set(s.Path, "{\n  "+strings.Join(append(fields, jsonedit.Quote(previousKey)+": "+kept), ",\n  ")+"\n}")
 	return nil
-}
-
-// fallback is what the shell runs if agenthue is gone.
-func fallback(previous string) string {
-	if previous == "" {
-		return "exit 0"
-	}
-	return subshell(previous)
 }
 
 // Recognize puts the person's own setting back in the place of ours.
@@ -67,11 +71,27 @@ func (s Setting) Recognize(p *install.Plan) error {
 	if err != nil {
 		return err
 	}
-	if isOurs(s.in(settings.Document)) {
-		settings.Restore(s.Path, settings.Unindented(slices.Concat(s.Path, []string{previousKey, "previous"})...))
+	current := s.in(settings.Document)
+	if !isOurs(current) {
+		if current.Get(previousKey).IsObject() { // The person has replaced our command with their own.
+			settings.Restore(s.below(previousKey), "")
+		}
+		return nil
+	}
+	settings.Restore(s.Path, settings.Unindented(s.below(previousKey, "previous")...))
+	for _, key := range s.Shared {
+		if value := current.Get(key); value.Exists() && value.Raw != Previous(current).Get(key).Raw {
+			if !Previous(current).IsObject() {
+				settings.Restore(s.Path, "{}")
+			}
+			settings.Restore(s.below(key), value.Raw)
+		}
 	}
 	return nil
 }
+
+// below is the path of a key within the setting.
+func (s Setting) below(keys ...string) []string { return slices.Concat(s.Path, keys) }
 
 func isOurs(setting gjson.Result) bool {
 	return setting.Get(previousKey).IsObject() && strings.Contains(setting.Get("command").Str, " "+shim.Command+" ")
@@ -112,14 +132,19 @@ func (s Setting) Read(folder string) gjson.Result {
 func Previous(ours gjson.Result) gjson.Result { return ours.Get(previousKey + ".previous") }
 
 // CommandOf returns the shell line that a setting runs, or "".
-func CommandOf(setting gjson.Result) string {
+func CommandOf(setting gjson.Result, env project.Env) string {
 	command := strings.TrimSpace(setting.Get("command").Str)
 	if kind := setting.Get("type"); kind.Exists() && kind.Str != "command" {
 		return ""
 	}
-	// Copilot CLI also takes the bare path of a script, with spaces in it.
-	if _, err := os.Stat(command); err == nil && filepath.IsAbs(command) {
-		return install.Quote(runtime.GOOS, command)
+	// Copilot CLI also takes the bare path of a script, and itself expands "~" and variables in it.
+	// A shell would split that path at a space, and cmd.exe would expand neither.
+	path := os.Expand(command, env)
+	if rest, isInHome := strings.CutPrefix(path, "~"); isInHome {
+		path = filepath.Join(env.Home(), rest)
+	}
+	if _, err := os.Stat(path); err == nil && filepath.IsAbs(path) {
+		return install.CommandLine(env, path)
 	}
 	return command
 }

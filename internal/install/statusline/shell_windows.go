@@ -3,7 +3,11 @@ package statusline
 import (
 	"context"
 	"os/exec"
+	"runtime"
 	"syscall"
+
+	"github.com/agenthue/agenthue/internal/install"
+	"github.com/agenthue/agenthue/internal/install/hook"
 )
 
 // shell runs a line as the hosts run a status line. Go's own quoting of arguments is not cmd.exe's.
@@ -13,6 +17,8 @@ func shell(ctx context.Context, line string) *exec.Cmd {
 	return command
 }
 
-// subshell makes one command of a line, which may be a list. It sets
-// the exit status, since a command such as echo leaves that of the one before.
-func subshell(line string) string { return "(" + line + "& exit 0)" }
+// withFallback returns a line that runs the shim, or else the person's own command. It
+// sets the exit status, since a command such as echo leaves that of the one before.
+func withFallback(p *install.Plan, own string) string {
+	return hook.CommandLine(runtime.GOOS, p) + " || (" + own + "& exit 0)"
+}

@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/install"
@@ -24,7 +27,7 @@ const settings = ".copilot/settings.json"
 type installer struct{ Setting }
 
 func newHome(t *testing.T, own string) *installtest.Home {
-	return installtest.New(t, map[string]string{settings: own}, installer{Setting{File: "settings.json", Path: []string{"line"}}})
+	return installtest.New(t, map[string]string{settings: own}, installer{Setting{File: "settings.json", Path: []string{"line"}, Shared: []string{"margin"}}})
 }
 
 func (installer) Target() install.Target                { return install.Target{Host: host.Copilot} }
@@ -60,6 +63,33 @@ func TestTheirSettingComesBackFromOurs(t *testing.T) {
 	}
 }
 
+func TestTheirChangesToOurSettingStay(t *testing.T) {
+	for _, c := range []struct{ own, old, changed, want string }{
+		{`{"line": {"command": "date", "margin": 1}}`, `"margin": 1, "agenthue"`, `"margin": 4, "agenthue"`, `{"command":"date","margin":4}`},
+		{`{}`, `"agenthue": {}`, `"agenthue": {}, "margin": 4`, `{"margin":4}`},
+		{`{}`, " shim copilot", "", ""},
+	} {
+		for _, installsAgain := range []bool{false, true} {
+			h := newHome(t, c.own)
+			h.Install()
+			h.Write(settings, strings.Join(strings.Fields(h.Tree()[settings]), " "))
+			h.Replace(settings, c.old, c.changed)
+			command := h.Value(settings, "line.command")
+			if installsAgain {
+				h.Install()
+				h.Expect(settings, "line.margin", gjson.Get(c.want, "margin").Raw)
+			}
+			h.Uninstall()
+			if c.want != "" {
+				h.Expect(settings, "line|@ugly", c.want)
+			} else {
+				h.Expect(settings, "line.command", command)
+				h.Expect(settings, "line.agenthue", "")
+			}
+		}
+	}
+}
+
 func TestTheFileKeepsItsLayoutWithOrWithoutTheRecord(t *testing.T) {
 	const usual = "{\n  \"line\": {\n    \"command\": \"date\", // mine\n  }\n}\n"
 	crlf := strings.ReplaceAll(usual, "\n", "\r\n")
@@ -71,7 +101,7 @@ func TestTheFileKeepsItsLayoutWithOrWithoutTheRecord(t *testing.T) {
 			if strings.HasSuffix(own, crlf) && (strings.Count(got, "\n") != strings.Count(got, "\r\n") || !strings.Contains(got, "\n    \"type\"")) {
 				t.Errorf("the line ends or indents differ in %q", got)
 			}
-			if line := (Setting{File: settings}).Read(h.Dir).Get("line"); CommandOf(Previous(line)) != "date" {
+			if line := (Setting{File: settings}).Read(h.Dir).Get("line"); CommandOf(Previous(line), h.Env) != "date" {
 				t.Errorf("their command is not found in %q", got)
 			}
 			if !hasRecord {
@@ -100,20 +130,44 @@ func TestTheirLineShowsIfTheProgramIsGone(t *testing.T) {
 	}
 }
 
+func TestTheirLineShowsIfTheProgramHangs(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("cmd.exe cannot limit a program's time")
+	}
+	h := newHome(t, `{"line": {"command": "cat"}}`)
+	h.Program = h.Path("my programs/agenthue")
+	h.Install()
+	// The program's child outlives it, and must not hold the host's pipe open.
+	h.Write("my programs/agenthue", "#!/bin/sh\nwhile [ -e \"$0\" ]; do sleep 1; done & wait\n")
+	h.Check(os.Chmod(h.Program, 0o700))
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	command := shell(ctx, h.Value(settings, "line.command"))
+	command.Stdin, command.Env, command.WaitDelay = strings.NewReader("input"), append(os.Environ(), "HOME="+h.Dir), 10*time.Second
+	if got, err := command.Output(); string(got) != "input" || err != nil {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func TestRunCommand(t *testing.T) {
 	cases := map[string][]string{"": nil, "echo one&& exit 1": nil, "echo one&& echo two": {"one", "two"}}
-	if runtime.GOOS != "windows" {
-		h := installtest.New(t, map[string]string{"my line": "#!/bin/sh\ncat; printf '\\r\\n%s' $" + nestedVariable})
+	h := installtest.New(t, map[string]string{"my line": "#!/bin/sh\ncat; printf '\\r\\n%s' $" + nestedVariable, "line.cmd": "@echo one"})
+	t.Setenv("HOME", h.Dir)
+	if runtime.GOOS == "windows" {
+		cases["~/line.cmd"] = []string{"one"}
+	} else {
 		h.Check(os.Chmod(h.Path("my line"), 0o700))
-		cases[h.Path("my line")] = []string{"input", "1"}
+		for _, path := range []string{h.Path("my line"), "~/my line", "${HOME}/my line"} {
+			cases[path] = []string{"input", "1"}
+		}
 		cases["/bin/echo one"] = []string{"one"}
 	}
 	for command, want := range cases {
-		if got := RunCommand(CommandOf(parse(`{"command": `+jsonedit.Quote(command)+`}`)), []byte("input")); !slices.Equal(got, want) {
+		if got := RunCommand(CommandOf(parse(`{"command": `+jsonedit.Quote(command)+`}`), h.Env), []byte("input")); !slices.Equal(got, want) {
 			t.Errorf("%q prints %q, want %q", command, got, want)
 		}
 	}
-	if got := CommandOf(parse(`{"type": "preset", "command": "date"}`)); got != "" {
+	if got := CommandOf(parse(`{"type": "preset", "command": "date"}`), h.Env); got != "" {
 		t.Errorf("a preset runs %q", got)
 	}
 }

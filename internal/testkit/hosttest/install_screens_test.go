@@ -38,7 +38,7 @@ type shimHost struct {
 	asks    string                 // on the screen while the host asks
 
 	onlyLeadAsks  bool
-	ownLine       string // of the person's status line
+	ownLine       string // of the person's status line, which shows even if agenthue hangs
 	defaultLine   string // of the host's, which ours replaces
 	marksWhoWaits bool
 	neverWaits    bool // for agenthue, so it is tried with one that hangs
@@ -60,7 +60,7 @@ func TestShim(t *testing.T) {
 			}
 			const program = "home/.local/share/agenthue/agenthue"
 			w.Output("rm", w.Path(program))
-			if h.neverWaits {
+			if h.neverWaits || h.ownLine != "" {
 				w.Write(program, "#!/bin/sh\nexec sleep 100\n")
 				w.Output("chmod", "+x", w.Path(program))
 			}
