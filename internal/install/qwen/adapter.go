@@ -27,11 +27,13 @@ func (Installer) Adapt(input []byte, env project.Env, ask func(shim.Question) (s
 	if err != nil || statusline.IsNested(env) {
 		return nil, err
 	}
+	e.Question.Folder = cmp.Or(e.Get("workspace.current_dir").Str, e.Question.Folder) // A status line's input has no cwd.
 	settings := statusLine().Read(host.Qwen.ConfigDir(env))
-	e.Question.Background = themeOf(settings).background
+	theme := themeOf(statusLine().Read(filepath.Join(e.Question.Folder, projectFolder)), settings)
+	e.Question.Background = theme.background
 	switch e.Name {
 	case "":
-		return []byte(splitStyles(drawStatusLine(e, settings, env))), nil
+		return []byte(splitStyles(drawStatusLine(e, settings, theme, env))), nil
 	case "SubagentStart":
 		// The id is the agent's type, a dash, and the id of the call that started it.
 		agentType := e.Get("agent_type").Str
@@ -51,12 +53,11 @@ func (Installer) Adapt(input []byte, env project.Env, ask func(shim.Question) (s
 }
 
 // drawStatusLine puts the badges on the last of the two lines that Qwen Code shows.
-func drawStatusLine(e hook.Event, settings gjson.Result, env project.Env) string {
-	e.Question.Folder = e.Get("workspace.current_dir").Str
+func drawStatusLine(e hook.Event, settings gjson.Result, theme hostTheme, env project.Env) string {
 	badges := statusline.DrawInTime(func() shim.Answer {
 		return statusline.Ask(e, func(atWork []shim.Badge) []shim.Agent { return ended(atWork, e.Question.Run, env) })
 	})
-	lines := append(previousLines(e, settings, env), "", "")
+	lines := append(previousLines(e, settings, theme, env), "", "")
 	return strings.Trim(lines[0]+"\n"+strings.Trim(lines[1]+"  "+badges(), " "), "\n")
 }
 
@@ -70,13 +71,13 @@ func splitStyles(line string) string {
 }
 
 // previousLines is what the status line would show without us. Qwen Code would dim it, or else give it the theme's accent.
-func previousLines(e hook.Event, settings gjson.Result, env project.Env) []string {
+func previousLines(e hook.Event, settings gjson.Result, theme hostTheme, env project.Env) []string {
 	own, dim := statusline.Previous(settings.Get("ui.statusLine")), ansi.Style{}.Faint().Styled
 	if line := presetLine(presetItems(own), e.Result, settings.Get("model.reasoningEffort").Str); line != "" {
 		if own.Get("useThemeColors").Type == gjson.False {
 			return []string{dim(line)}
 		}
-		return []string{themeOf(settings).paint(line)}
+		return []string{theme.paint(line)}
 	}
 	lines := statusline.RunCommand(statusline.CommandOf(own, env), []byte(e.Raw))
 	if !own.Get("respectUserColors").Bool() {

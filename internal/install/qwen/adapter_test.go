@@ -7,6 +7,7 @@ import (
 
 	"github.com/agenthue/agenthue/internal/install/hook/hooktest"
 	"github.com/agenthue/agenthue/internal/install/installtest"
+	"github.com/agenthue/agenthue/internal/jsonedit"
 )
 
 const statusInput = `{"session_id": "s1", "version": "0.24.4", "model": {"display_name": "[Cloud] qwen3"},
@@ -30,6 +31,17 @@ func TestHooks(t *testing.T) {
 	}
 	if _, err := (Installer{}).Adapt([]byte("?"), h.Env, nil); err == nil {
 		t.Error("bad input is taken")
+	}
+}
+
+func TestAProjectsThemeComesFirst(t *testing.T) {
+	h := installtest.New(t, map[string]string{settings: `{"ui": {"theme": "Qwen Dark"}}`, "app/" + settings: `{"ui": {"theme": "Qwen Light"}}`})
+	for folder, want := range map[string]string{"app": "light", "other": "dark"} {
+		run := hooktest.With()
+		_, err := Installer{}.Adapt([]byte(`{"workspace": {"current_dir": `+jsonedit.Quote(h.Path(folder))+`}}`), h.Env, run.Ask)
+		if got := run.Questions[0].Background; got != want || err != nil {
+			t.Errorf("in %s: got %q, %v", folder, got, err)
+		}
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/agenthue/agenthue/internal/project"
 )
 
-const settingsFile = "settings.json"
+const projectFolder, settingsFile = ".qwen", "settings.json"
 
 // Installer sets up Qwen Code.
 type Installer struct{}
@@ -60,7 +60,7 @@ func (Installer) Add(p *install.Plan) error {
 // Check implements [install.Installer].
 func (Installer) Check(p *install.Plan) (problems []install.Problem) {
 	own := p.Path(settingsFile)
-	settings := install.ReadLayers(p.WorkingPath(".qwen/"+settingsFile), own)
+	settings := install.ReadLayers(p.WorkingPath(projectFolder+"/"+settingsFile), own)
 	if value, file := settings.Find("disableAllHooks"); value == "true" {
 		problems = append(problems, install.Problem{
 			What: "Hooks are turned off, so the status line does not learn of agents.",

@@ -15,10 +15,17 @@ type hostTheme struct {
 	accent     string // the colour of the preset line, as #rrggbb; empty if not known
 }
 
-// themeOf finds the theme that the settings choose. The built-in ones are those of version 0.24.
-func themeOf(settings gjson.Result) hostTheme {
-	name := settings.Get("ui.theme").Str
-	if custom := settings.Get("ui.customThemes." + gjson.Escape(name)); custom.Exists() {
+// themeOf finds the theme that the settings choose, where /theme may have saved it: in the
+// project's, or else in the person's own. The built-in themes are those of version 0.24.
+func themeOf(project, own gjson.Result) hostTheme {
+	get := func(path string) gjson.Result {
+		if value := project.Get(path); value.Exists() {
+			return value
+		}
+		return own.Get(path)
+	}
+	name := get("ui.theme").Str
+	if custom := get("ui.customThemes." + gjson.Escape(name)); custom.Exists() {
 		background, err := colormath.ParseHex(cmp.Or(custom.Get("background.primary").Str, custom.Get("Background").Str))
 		theme := hostTheme{accent: cmp.Or(custom.Get("text.accent").Str, custom.Get("AccentPurple").Str)}
 		if err == nil {
