@@ -31,7 +31,7 @@ type Plan struct {
 	old, new record
 	claims   map[string]func([]byte) bool // see [Plan.ClaimIf]
 	opened   []*Settings
-	edited   []*Settings // those with keys to set, in the order of their first
+	edited   []*Settings // those with keys to set, in the order in which each got its first key
 	yaml     *YAMLSetting
 	readOnly []Change // what would take our part out of each settings file that we cannot change
 }
@@ -162,7 +162,7 @@ func (p *Plan) planRecord() error {
 		return err
 	}
 	if p.IsUninstall {
-		if p.ByHand == nil { // or else it is needed for the uninstall that finishes the job
+		if p.ByHand == nil { // After a change by hand, a second uninstall needs the record to finish the job.
 			p.change(recordFile, before, nil)
 		}
 		return nil

@@ -92,12 +92,12 @@ func (d dataFolder) addUser(folder string) error {
 	return Change{d.usersFile(), before, append(after, '\n')}.Apply()
 }
 
-// usersBesides lists the folders that use the copy and still have a record, but for some.
-func (d dataFolder) usersBesides(some []string) []string {
+// usersBesides lists the folders that use the copy and still have a record, leaving out those in except.
+func (d dataFolder) usersBesides(except []string) []string {
 	folders, _ := d.readUsers()
 	return slices.DeleteFunc(folders, func(folder string) bool {
 		_, err := os.Lstat(filepath.Join(folder, recordFile))
-		return err != nil || slices.ContainsFunc(some, func(other string) bool {
+		return err != nil || slices.ContainsFunc(except, func(other string) bool {
 			other, _ = filepath.Abs(other)
 			return other == folder
 		})

@@ -32,9 +32,9 @@ type Settings struct {
 	before []byte // the file as it is, or nil
 	last   edit   // what the last install did to it
 	wanted []key
-	err    error // the first, from a method that returns none
+	err    error // the first error in Restore or DropItems, which planChange reports
 
-	isIntact bool // the file has all of last, and nothing else of ours
+	isIntact bool // our part of the file is exactly what the last install wrote
 }
 
 // Open reads a settings file, which need not exist. Each name gives the same Settings throughout a plan.

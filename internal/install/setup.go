@@ -10,7 +10,7 @@ import (
 
 // Setup installs into a person's hosts, uninstalls from them, and examines them.
 type Setup struct {
-	Options                              // but for Program, which it fills in
+	Options                              // Setup fills in their Program.
 	Named    func(name string) Installer // finds a host's installer, or returns nil
 	Self     string                      // the path of the running program
 	Version  string                      // of the running program
@@ -91,17 +91,22 @@ func (s Setup) Install(ctx context.Context, hosts []*host.Host) (Report, error) 
 		}
 		result := s.apply(h, p, err)
 		if result.Error == "" {
-			if !s.IsDryRun {
-				result.Problems = append(result.Problems, Check(in, s.Options)...)
-			}
-			if len(result.Problems) == 0 {
-				result.Notes = append(append([]string{}, p.Notes...), result.Notes...)
-			}
+			s.review(&result, in, p)
 			result.Problems = append(result.Problems, newer[i]()...)
 		}
 		report.Hosts = append(report.Hosts, result)
 	}
 	return report, nil
+}
+
+// review adds what doctor would find wrong with a host after its install. Only if that is nothing does it add the plan's notes.
+func (s Setup) review(result *Result, in Installer, p *Plan) {
+	if !s.IsDryRun {
+		result.Problems = append(result.Problems, Check(in, s.Options)...)
+	}
+	if len(result.Problems) == 0 {
+		result.Notes = slices.Insert(result.Notes, 0, p.Notes...)
+	}
 }
 
 // copyProgram brings the copy up to date, and makes sure that it starts: its folder may be one that runs no programs.

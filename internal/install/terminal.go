@@ -84,7 +84,7 @@ func (p *Plan) keepTerminal() {
 // Terminal returns what to solve for, given whether the host's own theme is dark, and records it.
 // Where no terminal answers, as in a script, it keeps to the last install, unless the host has turned dark or light.
 func (p *Plan) Terminal(darkHost bool) Terminal {
-	t := Terminal{UsualTerminal(darkHost), p.Profile}
+	t := Terminal{claudetheme.UsualTerminal(darkHost), p.Profile}
 	if saved := p.old.Terminal; p.Theme != nil {
 		t.Theme = *p.Theme
 	} else if saved != nil && saved.DarkHost == darkHost {
@@ -102,9 +102,6 @@ func (p *Plan) IsDark() bool {
 	}
 	return p.old.Terminal == nil || p.old.Terminal.DarkHost
 }
-
-// UsualTerminal stands in for a dark or a light terminal that has not told its colours.
-func UsualTerminal(dark bool) theme.Theme { return claudetheme.UsualTerminal(dark) }
 
 // SavedTerminal returns what the last install into a host was solved for, if it recorded that.
 func SavedTerminal(in Installer, env project.Env) (Terminal, bool) {

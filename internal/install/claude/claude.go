@@ -55,7 +55,8 @@ func isOfFirstRelease(name string, content []byte) bool {
 	if name == commandFile {
 		return regexp.MustCompile(`^.*\nexport const command = \[".*","claude-plugin".*\];\n$`).Match(content)
 	}
-	return fmt.Sprintf("%.8x", sha256.Sum256(content)) == "5da153436fe1cdf2"
+	const registerScript = "5da153436fe1cdf2" // the start of the SHA-256 of hooks/register.js
+	return fmt.Sprintf("%.8x", sha256.Sum256(content)) == registerScript
 }
 
 // claimPluginTypes claims the type declarations that the host writes into a plugin when it loads it.

@@ -9,6 +9,7 @@ import (
 	"github.com/agenthue/agenthue/internal/host/claudetheme"
 	"github.com/agenthue/agenthue/internal/install"
 	"github.com/agenthue/agenthue/internal/jsonedit"
+	"github.com/agenthue/agenthue/theme"
 )
 
 const (
@@ -22,14 +23,14 @@ func slugFor(setting string) string {
 	if slug, isCustom := strings.CutPrefix(setting, claudetheme.CustomPrefix); isCustom {
 		return customSlug + url.QueryEscape(slug)
 	}
-	return slugStem + "-" + claudetheme.Builtin(setting, install.UsualTerminal(true).ANSI).Base
+	return slugStem + "-" + claudetheme.Builtin(setting, theme.Default().ANSI).Base
 }
 
 // chooseSlug is [slugFor], except that the plain name serves for the default theme, and stays where the settings already choose it.
 func chooseSlug(p *install.Plan, settings *install.Settings, setting string) string {
 	const plain = claudetheme.CustomPrefix + slugStem
-	_, isFree := ownSetting(p, plain)
-	if isFree && (settings.OnDisk.String("theme") == plain || slugFor(setting) == slugFor(claudetheme.Default)) {
+	_, isOursOrUnused := ownSetting(p, plain)
+	if isOursOrUnused && (settings.OnDisk.String("theme") == plain || slugFor(setting) == slugFor(claudetheme.Default)) {
 		return slugStem
 	}
 	return slugFor(setting)
@@ -89,13 +90,13 @@ func ownSetting(p *install.Plan, setting string) (own string, isOurs bool) {
 	}
 	name, hasOurName := strings.CutSuffix(file.OnDisk.String("name"), nameEnding)
 	switch {
-	case file.Exists() && !hasOurName && !file.WasEdited() && file.OnDisk.Keys() != nil:
+	case file.Exists() && !hasOurName && !file.WasEdited() && file.OnDisk.Keys() != nil: // the person's own, under a name like ours
 		return "", false
 	case settingIn(slug) != "":
 		return settingIn(slug), true
-	case file.OnDisk.Keys() != nil:
+	case file.OnDisk.Keys() != nil: // The plain slug does not say which theme it copies, but the file does.
 		return cmp.Or(customNamed(p, name), file.OnDisk.String("base"), claudetheme.Default), true
-	case p.IsDark():
+	case p.IsDark(): // The file is gone too, so only dark or light is known.
 		return claudetheme.Default, slug == slugStem
 	}
 	return "light", slug == slugStem
@@ -106,7 +107,7 @@ func customNamed(p *install.Plan, name string) string {
 	entries, _ := os.ReadDir(p.Path("themes"))
 	for _, entry := range entries {
 		setting := claudetheme.CustomPrefix + strings.TrimSuffix(entry.Name(), ".json")
-		if t, err := claudetheme.Load(setting, p.Env, install.UsualTerminal(true).ANSI); err == nil && t.Name == name {
+		if t, err := claudetheme.Load(setting, p.Env, theme.Default().ANSI); err == nil && t.Name == name {
 			return setting
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/agenthue/agenthue/internal/install"
 	"github.com/agenthue/agenthue/internal/jsonedit"
 	"github.com/agenthue/agenthue/palette"
+	"github.com/agenthue/agenthue/theme"
 )
 
 const (
@@ -28,7 +29,7 @@ const (
 func addTheme(p *install.Plan, settings *install.Settings) error {
 	setting := cmp.Or(settings.String("theme"), claudetheme.OlderSetting(p.Env))
 	// The theme is loaded twice: whether it is dark decides the terminal, whose 16 colours it may use.
-	own, err := claudetheme.Load(setting, p.Env, install.UsualTerminal(true).ANSI)
+	own, err := claudetheme.Load(setting, p.Env, theme.Default().ANSI)
 	isMissing := errors.Is(err, claudetheme.ErrNotFound)
 	if err != nil && !isMissing {
 		return err
@@ -121,7 +122,7 @@ func recognizeTheme(p *install.Plan, file *install.Settings) {
 	case sum == checksum(keysOf(file.OnDisk)):
 		isOurs = func(themeKey) bool { return true }
 	case sum == "" && hasOurName: // The first release wrote no checksum.
-		own, _ := claudetheme.Load(customNamed(p, name), p.Env, install.UsualTerminal(true).ANSI)
+		own, _ := claudetheme.Load(customNamed(p, name), p.Env, theme.Default().ANSI)
 		isOurs = func(k themeKey) bool {
 			return len(k.path) == 1 || strings.HasSuffix(k.path[1], claudetheme.ShadeKey("")) || k.value == install.Compact(own.File.Raw(k.path...))
 		}

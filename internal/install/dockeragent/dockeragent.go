@@ -94,7 +94,7 @@ func (Installer) Add(p *install.Plan) error {
 	if own.File != nil {
 		slug = customPrefix + path.Base(strings.TrimPrefix(name, dockertheme.UserPrefix))
 	}
-	file, err := spell(ours)
+	file, err := encodeTheme(ours)
 	if err != nil {
 		return err
 	}

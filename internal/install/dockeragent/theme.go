@@ -39,8 +39,8 @@ func isBetter(ours, own dockertheme.Theme) bool {
 	return true
 }
 
-// spell writes a theme's file, with all else that the file it came from holds.
-func spell(t dockertheme.Theme) ([]byte, error) {
+// encodeTheme writes a theme's file, with all else that the file it came from holds.
+func encodeTheme(t dockertheme.Theme) ([]byte, error) {
 	root, err := yamlfile.Parse(t.File)
 	if err != nil {
 		return nil, err
