@@ -327,6 +327,10 @@ func TestFilesThatCannotBeReplacedAreRefused(t *testing.T) {
 	ostest.Symlink(t, "nowhere", h.Path(settingsPath))
 	_, err := install.Add(fake{}, h.Options)
 	expectError(t, err, "a link to a file that is not there")
+	ostest.Symlink(t, "nowhere", h.Path(folder+"plugins"))
+	_, err = install.Add(fake{}, h.Options)
+	expectError(t, err, "plugins: it is a link to a file that is not there")
+	h.Check(os.Remove(h.Path(folder + "plugins")))
 
 	ostest.SkipOnWindows(t, "hard links are not counted")
 	h.Check(errors.Join(os.Remove(h.Path(settingsPath)), os.Link(h.Path("other"), h.Path(settingsPath))))

@@ -177,17 +177,32 @@ func (p *Plan) planRecord() error {
 // check reports what would stop the plan half way.
 func (p *Plan) check() error {
 	for _, c := range p.Changes {
-		if info, err := os.Lstat(c.Path); err == nil && c.Before == nil {
-			if info.Mode()&fs.ModeSymlink == 0 {
-				return fileio.Wrap(c.Path, fileio.ErrChanged)
+		switch c.Action() {
+		case "create":
+			if err := checkCreate(c.Path); err != nil {
+				return err
 			}
-			return fileio.Wrap(c.Path, errors.New("it is a link to a file that is not there"))
-		}
-		if c.Action() == "change" {
+		case "change":
 			if err := fileio.CheckReplace(c.Path); err != nil {
 				return fileio.Wrap(c.Path, err)
 			}
 		}
+	}
+	return nil
+}
+
+// checkCreate finds what is in the way of a new file: a broken link, for it or for a folder above it, or a file made meanwhile.
+func checkCreate(path string) error {
+	for at := range fileio.Upwards(path) {
+		if _, err := os.Lstat(at); err != nil {
+			continue
+		}
+		if _, err := os.Stat(at); errors.Is(err, fs.ErrNotExist) {
+			return fileio.Wrap(at, errors.New("it is a link to a file that is not there"))
+		} else if at == path {
+			return fileio.Wrap(path, fileio.ErrChanged)
+		}
+		break
 	}
 	return nil
 }
