@@ -3,12 +3,10 @@ package copilot
 import (
 	"bytes"
 	"cmp"
-	"io"
 	"slices"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/install/hook"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/shim"
@@ -28,7 +26,7 @@ func readTeam(path string, atWork []shim.Badge) team {
 		mostSize  = 64 << 20
 	)
 	for size := int64(leastSize); ; size *= 4 {
-		t, tail, starts := team{waiting: map[string]bool{}, names: map[string]string{}}, readTail(path, size), 0
+		t, tail, starts := team{waiting: map[string]bool{}, names: map[string]string{}}, hook.ReadTail(path, size), 0
 		for line := range bytes.Lines(tail) {
 			if bytes.HasSuffix(line, []byte("\n")) {
 				t.add(line)
@@ -43,18 +41,6 @@ func readTeam(path string, atWork []shim.Badge) team {
 			return t
 		}
 	}
-}
-
-// readTail returns the end of a file, which may begin within a line. It is empty until the session has a file.
-func readTail(path string, size int64) []byte {
-	file, err := fileio.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	_, _ = file.Seek(-size, io.SeekEnd) // A shorter file is read from its start.
-	tail, _ := io.ReadAll(file)
-	return tail
 }
 
 func isAmong(agent shim.Agent, badges []shim.Badge) bool {

@@ -9,9 +9,6 @@ import (
 	"github.com/agenthue/agenthue/internal/install"
 	"github.com/agenthue/agenthue/internal/install/hook"
 	"github.com/agenthue/agenthue/internal/jsonedit"
-	"github.com/agenthue/agenthue/internal/project"
-	"github.com/agenthue/agenthue/internal/run"
-	"github.com/agenthue/agenthue/internal/shim"
 )
 
 const settingsFile = "settings.json"
@@ -61,25 +58,4 @@ func (Installer) Check(p *install.Plan) (problems []install.Problem) {
 		})
 	}
 	return problems
-}
-
-// Adapt implements [shim.Adapter]. Gemini CLI does not say which agent asks, so it is always the lead that waits.
-func (Installer) Adapt(input []byte, env project.Env, ask func(shim.Question) (shim.Answer, error)) ([]byte, error) {
-	e, err := hook.Parse(host.Gemini.Name, input, env, ask)
-	if err != nil {
-		return nil, err
-	}
-	switch e.Name {
-	case "SessionStart", "AfterAgent":
-		err = e.Report(run.Idle)
-	case "BeforeAgent", "AfterTool":
-		err = e.Report(run.Running)
-	case "Notification":
-		if e.Get("notification_type").Str == "ToolPermission" {
-			err = e.Report(run.Waiting)
-		}
-	case "SessionEnd":
-		err = e.End()
-	}
-	return nil, err
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/agenthue/agenthue/internal/install/hook/hooktest"
 	"github.com/agenthue/agenthue/internal/install/installtest"
+	"github.com/agenthue/agenthue/internal/jsonedit"
 	"github.com/agenthue/agenthue/internal/testkit/ostest"
 )
 
@@ -49,5 +50,29 @@ func TestHooksTellWhoWaits(t *testing.T) {
 	}
 	if _, err := (Installer{}).Adapt([]byte("?"), ostest.Env(""), nil); err == nil {
 		t.Error("bad input is taken")
+	}
+}
+
+func TestAnotherAgentsToolDoesNotEndAWait(t *testing.T) {
+	calls := func(tool string, statuses ...string) (lines string) {
+		for _, status := range statuses {
+			lines += `{"id": "m1", "type": "gemini", "toolCalls": [{"name": "` + tool + `", "status": "` + status + `"}]}` + "\n"
+		}
+		return lines + `{"$set": {}}` + "\n"
+	}
+	const shell, read = "run_shell_command", "read_file"
+	for name, c := range map[string]struct{ asker, other, ended, want string }{
+		"another's tool":         {calls(shell, "scheduled"), calls(read, "scheduled"), read, ""},
+		"another's of one kind":  {calls(shell, "scheduled"), calls(shell, "scheduled"), shell, ""},
+		"the lead's tool":        {calls(shell, "scheduled"), calls(read, "scheduled", "success"), "invoke_agent", ""},
+		"the tool that asked":    {calls(shell, "scheduled"), calls(read, "scheduled", "success"), shell, "lead running"},
+		"a tool after a refusal": {calls(shell, "scheduled", "cancelled") + calls(read, "scheduled"), "", read, "lead running"},
+	} {
+		h := installtest.New(t, map[string]string{"chats/s1/a.jsonl": c.asker, "chats/s1/b.jsonl": c.other, "chats/s2/c.jsonl": calls(shell, "scheduled")})
+		input := `{"hook_event_name": "AfterTool", "session_id": "s1", "tool_name": "` + c.ended + `", "transcript_path": ` + jsonedit.Quote(h.Path("chats/lead.jsonl")) + "}"
+		run := hooktest.With("lead:waiting")
+		if _, err := (Installer{}).Adapt([]byte(input), h.Env, run.Ask); run.Told() != c.want || err != nil {
+			t.Errorf("%s: told %q, %v; want %q", name, run.Told(), err, c.want)
+		}
 	}
 }
