@@ -82,7 +82,7 @@ func TestScanTask(t *testing.T) {
 }
 
 func TestLineTree(t *testing.T) {
-	// A line is KIND:ID:PARENT. Its kind is p for a prompt, c for a command, b for a branch or l for any other.
+	// A line is KIND:ID:PARENT. Its kind is p for a prompt, c for a command, b for one that may branch, t for a command's reply or l for any other.
 	for lines, want := range map[string]string{
 		"p:1: l:2:1 p:3:2":                   "",
 		"p:1: l:2:1 l:2:1 l::1 l::1":         "2 again; ",
@@ -93,7 +93,8 @@ func TestLineTree(t *testing.T) {
 		"p:1: p:2:1 p:3: p:4:3 p:5:":         "3 rewound by 2 turns, 2; 5 rewound by 2 turns, 2; ",
 		"p:1: p:2:unknown":                   "",
 		"p:: c:: b:: p::":                    "",
-		"p:1: l:2:1 p:3:2 b:4:2 p:5:4":       "5 rewound by 1 turn, 1; ",
+		"p:1: l:2:1 p:3:2 b:4:2 p:5:4":       "4 rewound by 1 turn, 1; ",
+		"p:1: c:2:1 t:3:2 p:4:1":             "4 rewound by 1 turn, 1; ",
 		"p:1: b:2:unknown p:3:2":             "",
 	} {
 		var tree merge.LineTree
@@ -106,7 +107,11 @@ func TestLineTree(t *testing.T) {
 			case kind == "c":
 				tree.Aside(id)
 			case kind == "b":
-				tree.Branch(id, parent)
+				if rewind, ok := tree.GoOn(id, parent); ok {
+					fmt.Fprintf(&got, "%s %s, %d; ", id, rewind.Text, rewind.Turns)
+				}
+			case kind == "t":
+				tree.BeginTurn(id)
 			case kind == "p":
 				if rewind, ok := tree.Prompt(id, parent); ok {
 					fmt.Fprintf(&got, "%s %s, %d; ", id, rewind.Text, rewind.Turns)

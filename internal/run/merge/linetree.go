@@ -36,21 +36,11 @@ func (t *LineTree) Add(id string) bool {
 	return true
 }
 
-// Branch notes that the line just added goes on from parent, which may be on an
-// earlier turn. pi writes such a line before the next prompt [pi/rewind].
-func (t *LineTree) Branch(id, parent string) {
-	if id == "" {
-		return
-	}
-	if from, known := t.depths[maphash.String(t.seed, parent)]; known {
-		t.depths[maphash.String(t.seed, id)] = from
-	}
-}
-
-// Prompt notes that the line just added is the human's. If it goes on from before
-// an earlier prompt, it returns the Rewind step that comes first [claude/history].
-func (t *LineTree) Prompt(id, parent string) (rewind Step, ok bool) {
-	if id == "" {
+// GoOn notes that the line just added goes on from parent, or from the start if that is
+// empty. If that lies before an earlier prompt, it returns the Rewind step that comes
+// first [claude/history].
+func (t *LineTree) GoOn(id, parent string) (rewind Step, ok bool) {
+	if id == "" || t.depth.turns == 0 {
 		return rewind, false
 	}
 	from, known := t.depths[maphash.String(t.seed, parent)]
@@ -58,16 +48,36 @@ func (t *LineTree) Prompt(id, parent string) (rewind Step, ok bool) {
 		rewind, ok = RewindBy(int(abandoned)), true
 		rewind.Turns = int(t.depth.messages - from.messages)
 		t.depth = from
+		t.note(id)
 	}
-	t.depth.turns++
-	t.Aside(id)
 	return rewind, ok
+}
+
+// Prompt is GoOn for a line of the human's, which begins a turn.
+func (t *LineTree) Prompt(id, parent string) (rewind Step, ok bool) {
+	if id == "" {
+		return rewind, false
+	}
+	rewind, ok = t.GoOn(id, parent)
+	t.depth.messages++
+	t.BeginTurn(id)
+	return rewind, ok
+}
+
+// BeginTurn notes that a turn begins at the line just added, as when a command gets a reply.
+func (t *LineTree) BeginTurn(id string) {
+	t.depth.turns++
+	t.note(id)
 }
 
 // Aside notes that the line just added has a message of the human's that begins no
 // turn, such as a command. A Rewind's Turns counts these too.
 func (t *LineTree) Aside(id string) {
 	t.depth.messages++
+	t.note(id)
+}
+
+func (t *LineTree) note(id string) {
 	if id != "" {
 		t.depths[maphash.String(t.seed, id)] = t.depth
 	}

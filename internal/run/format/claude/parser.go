@@ -40,6 +40,7 @@ type parser struct {
 
 	hasID, hasFolder, hasPrompt, isTeammate bool
 	wasClosed                               bool // the host has left the session since its last turn
+	hasOpenCommand                          bool // the human's last message is a command, with no reply so far
 	isForkOpening                           bool // its caller's lines, copied
 }
 
@@ -133,6 +134,7 @@ func (p *parser) addSession() {
 
 func (p *parser) addSteps(text string) {
 	p.addSession()
+	p.addRewind(text)
 	switch p.kind {
 	case "assistant":
 		p.addReply()

@@ -47,8 +47,10 @@ func (p *parser) addPrompt(text string) {
 		return
 	case !p.isLead():
 	case p.kind != "user" || run.IsCommand(text):
+		p.hasOpenCommand = p.kind == "user"
 		p.history.Aside(p.uuid)
 	default:
+		p.hasOpenCommand = false
 		if rewind, ok := p.history.Prompt(p.uuid, p.parentUUID); ok {
 			p.out.Add(rewind)
 		}

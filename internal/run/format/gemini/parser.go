@@ -25,7 +25,7 @@ type parser struct {
 	said, counted, called, returned merge.LineTree
 	parts                           []parts.Part
 
-	prompts     []string // their ids
+	prompts     []string // their ids, or "" for one that the host has taken back
 	answered    int      // how many of the prompts came before the model's last reply
 	isExplained bool     // the last of them was cancelled, or got an error
 
@@ -151,9 +151,10 @@ func (p *parser) addRewind(id string) {
 		p.out.Add(merge.Step{Kind: merge.Fail, Text: "the request got no reply"})
 	case at < p.answered:
 		p.out.Add(merge.RewindBy(len(p.prompts) - at))
+		p.prompts, p.answered = p.prompts[:at], at
 	}
-	p.prompts, p.answered = p.prompts[:at], min(p.answered, at)
-	p.needsPatch = false // the replies may be gone
+	clear(p.prompts[at:]) // they are still shown, so a later rewind must count them
+	p.needsPatch = false  // the replies may be gone
 }
 
 func (p *parser) addMessage(m *record) {

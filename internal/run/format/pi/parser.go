@@ -36,6 +36,7 @@ type parser struct {
 type entry struct {
 	kind, id, parentID, timestamp, agentID string
 	customType                             string
+	hasParent                              bool // it has a parentId, which is null for a first entry
 	message                                message
 	tokens                                 run.Tokens // spent on something other than a reply, such as a summary
 }
@@ -50,7 +51,7 @@ func (p *parser) Parse(text string, to *merge.Steps) bool {
 		case "id":
 			e.id = s.Text()
 		case "parentId":
-			e.parentID = s.Text()
+			e.parentID, e.hasParent = s.Text(), true
 		case "timestamp":
 			e.timestamp = s.Text()
 		case "agentId":
@@ -78,9 +79,13 @@ func (p *parser) Parse(text string, to *merge.Steps) bool {
 	} else if p.isChild {
 		return true
 	}
-	p.history.Branch(e.id, e.parentID)
 	first := len(*to)
 	p.out = to
+	if e.hasParent {
+		if rewind, ok := p.history.GoOn(e.id, e.parentID); ok {
+			to.Add(rewind)
+		}
+	}
 	p.addSteps(&e, text)
 	p.out = nil
 	// An output file's lines have the time at which a whole turn was written.
@@ -177,7 +182,7 @@ func (p *parser) addMessage(e *entry) {
 	case "user":
 		p.addPrompt(e, m.text())
 	case "bashExecution":
-		p.out.Add(merge.Step{Kind: merge.Prompt, Text: "! " + m.command})
+		p.addTurn(e, "! "+m.command)
 	case "assistant":
 		p.addReply(m)
 	case "toolResult":
@@ -194,6 +199,10 @@ func (p *parser) addPrompt(e *entry, text string) {
 	if p.isDelegate {
 		text = delegatedTask(text)
 	}
+	p.addTurn(e, text)
+}
+
+func (p *parser) addTurn(e *entry, text string) {
 	if rewind, ok := p.history.Prompt(e.id, e.parentID); ok {
 		p.out.Add(rewind)
 	}
