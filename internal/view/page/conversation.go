@@ -30,6 +30,7 @@ type Conversation struct {
 	tasked     map[string]bool // the agents that have been given a task
 	abandoned  map[string]bool // the agents that were started in a rewound turn
 	hasRewound bool
+	opening    string // the start of the first request, even if that was rewound
 
 	// An agent in the background may go on with its task after that was rewound.
 	isAtRewoundTask map[string]bool
@@ -120,6 +121,9 @@ func (c *Conversation) add(e *run.Event, item *entry) {
 	isPrompt := item.kind == run.Message && e.Agent == "" && e.To == ""
 	if isPrompt {
 		c.prompts = append(c.prompts, len(c.turns))
+		if c.opening == "" && !run.IsCommand(item.text) {
+			c.opening = run.Brief(item.text)
+		}
 	}
 	if isPrompt || kind != run.Message || e.To != "" || !c.goesOn(e.Agent, item.at) {
 		c.turns = append(c.turns, &turn{kind: kind, from: strings.Clone(e.Agent), to: strings.Clone(e.To), status: e.Status, time: e.Time, at: item.at})

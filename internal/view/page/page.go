@@ -115,7 +115,7 @@ func digest(source string) markup {
 // or cut in the middle of a credential.
 func (p *page) title() string {
 	title, asked := withoutCutWord(p.Title), p.conversation.firstRequest()
-	if !p.IsNamed && (p.conversation.hasRewound || p.Title == run.Brief(asked)) {
+	if p.conversation.isStartOfFirstRequest(p.Title) || !p.IsNamed && p.conversation.hasRewound {
 		title = run.Brief(p.masker.Text(asked))
 	}
 	return cmp.Or(title, "A run of "+text.Count(len(p.Agents), "agent"))

@@ -79,6 +79,13 @@ func (c *Conversation) noteAddressee(e *run.Event) {
 	}
 }
 
+// isStartOfFirstRequest reports whether a title is the first request, whole or cut short.
+// Codex 0.177.4 names a run so, and keeps the name after a rewind.
+func (c *Conversation) isStartOfFirstRequest(title string) bool {
+	start, isCut := strings.CutSuffix(title, "…")
+	return title == c.opening || isCut && strings.HasPrefix(c.opening, start)
+}
+
 // firstRequest is the first prompt that was not rewound and is no command, or "".
 func (c *Conversation) firstRequest() string {
 	for _, at := range c.prompts {

@@ -43,6 +43,8 @@ func TestCredentialsThatLostTheirFormAreLeftOut(t *testing.T) {
 		"split by emphasis": {say("lead", "sk-ant-**"+body+"**"), say("lead", "sk-ant-a1a1a1a1a1a1*LEAK*")},
 		"split by escapes":  {say("lead", `ghp\_`+body), say("lead", "sk&#45;"+body)},
 		"a cut title":       {{Kind: run.Title, Text: cut}},
+		"a host's title":    {{Kind: run.Title, Text: "Use db://a:LEAK…"}, say("", "Use db://a:LEAK-and-more@db")},
+		"a rewound title":   {{Kind: run.Title, Text: "LEAK"}, say("", "LEAK"), {Kind: run.Rewind, Agent: "lead", Turns: 1}, say("", "Go.")},
 		"a cut task":        {worker("", cut)},
 		"a cut question":    {{Kind: run.Ask, Agent: "lead", Call: "1", Text: cut}},
 		"a cut failure":     {worker("", ""), {Kind: run.End, Agent: "w", To: "lead", Status: run.Failed, Text: cut}},

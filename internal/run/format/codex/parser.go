@@ -143,6 +143,9 @@ func (p *parser) addHeader(h header) {
 	switch {
 	case h.isRewound:
 		p.out.Add(merge.RewindBy(p.prompts.rewindTo(h.baseEnd)))
+	case p.prompts != nil && len(p.prompts.ordinals) > 0: // A later file that has no base goes back to the start.
+		p.out.Add(merge.RewindBy(len(p.prompts.ordinals)))
+		p.prompts.ordinals = nil
 	case !p.isChild:
 		p.out.Add(merge.Step{Kind: merge.Folder, Text: h.folder})
 	case h.isSideChat: // It has no task. Otherwise the person's first words would be shown as the lead's.
