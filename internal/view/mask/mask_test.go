@@ -60,7 +60,7 @@ func TestCredentialsAreMasked(t *testing.T) {
 		"seed phrase: «legal winner thank year»", "user: ann, pass: «hunter»", "Uid=sa;Pwd=«hunter»;", "WIFI_PSK=«hunter»", "GH_PAT=«abcdefgh»", "api_key=«abcdefgh»", "setenv DB_PASSWORD «hunter»",
 		`var password string = "«hunter»"`, `env.JWT_SECRET || '«abcdefgh»'`, `password == "«hunter»"`, `SECRET_KEY = r'«abcdefgh»'`, `<ws:Password type="a">«hunter»</ws:Password>`,
 		"password: «ab2;cd»", "DB_PASSWORD=«ab'cd»", "DB_PASSWORD=«<ab2»", "password: «ab(2cd»", "db://app:«12ab/cd»@db", "openssl enc -k «hunter» -keyform a",
-		"«acme_" + body + "»", "«abc8Q~" + body + "»",
+		"SEARCH_ADMIN_CODE=«" + body + "»", "SIGNING='«" + body + "»'", "GIT_COMMIT=" + body, "«acme_" + body + "»", "«abc8Q~" + body + "»",
 
 		"The password is hashed.", "Fixed the password reset in commit " + body + ", in auth2/login.ts", "Tests pass on ubuntu2204", "sudo apt install libssl3", "password hashing with argon2id",
 		`{"tokens": 1, "parentUuid": "123e4567-e89b-12d3-a456-426614174000"}`, "the password of ann99@shop.example", "call_" + body,

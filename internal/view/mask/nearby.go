@@ -23,6 +23,9 @@ func mentions(s string, stems []string) (passwords, all []span) {
 	)
 	for r := range runs(s, isNameByte) {
 		word := r.of(s)
+		if strings.HasPrefix(s[r.end:], "=") && isUpper(word[0]) && isVariable(word) { // any line of a .env file may hold a key
+			all = append(all, r)
+		}
 		if !hasStem(word, stems) {
 			continue
 		}
