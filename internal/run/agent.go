@@ -113,7 +113,10 @@ func (s *State) ask(a *Agent, e *Event) {
 
 // withoutHeading is a copy of a question without the "#" that a plan opens with.
 func withoutHeading(question string) string {
-	return strings.Clone(cmp.Or(strings.TrimLeft(question, "# "), question))
+	if heading, ok := strings.CutPrefix(strings.TrimLeft(question, "#"), " "); ok {
+		question = heading
+	}
+	return strings.Clone(question)
 }
 
 // review makes the agent Waiting if it has an open question, and ends the wait if it has none.
