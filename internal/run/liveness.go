@@ -45,10 +45,10 @@ func (h HostSigns) HasLeftSince(written time.Time) bool {
 type liveness int
 
 const (
-	isOpen     liveness = iota // by its host or its pipe
-	isClosed                   // likewise
-	isRecent                   // by time alone
-	isTimedOut                 // likewise
+	isOpen     liveness = iota // its host has it open, or its pipe is open
+	isClosed                   // its host has left it, or its pipe has ended
+	isRecent                   // there is no such sign, and it was written lately
+	isTimedOut                 // there is no such sign, and it has long been quiet
 )
 
 func (t *Tracker) liveness(s *State, signs Signs, hasPrompt bool) liveness {

@@ -73,7 +73,8 @@ func (*leadAlone) Damaged(string, int, string) {}
 
 func (*leadAlone) CaughtUp() error { return nil }
 
-// isWorthColoring spares a quiet run that is over the search for its fleet's colours.
+// isWorthColoring reports whether a run may be live. It reads a quiet one without colours,
+// since finding a fleet's colours costs more than reading the run.
 func (r Reader) isWorthColoring(ctx context.Context, recording run.Recording, hosts *find.Hosts) bool {
 	if time.Since(recording.Updated) < run.LiveFor || hosts.Signs(recording).Process != nil {
 		return true

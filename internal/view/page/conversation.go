@@ -36,7 +36,7 @@ type Conversation struct {
 	isAtRewoundTask map[string]bool
 }
 
-// A turn is what one agent says and does, to one listener, before another does anything.
+// A turn is what one agent says and does, to one listener, before another agent acts.
 type turn struct {
 	kind     run.Kind
 	from, to string

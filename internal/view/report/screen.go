@@ -73,8 +73,8 @@ func (r *Report) Lines(width, height int) []string {
 	return lines
 }
 
-// share gives out room, a line at a time, to the section that has least for its
-// weight. Each gets a line at least. It returns how many are left.
+// share divides the room among the sections by their weights, and gives each at least
+// one line. It returns how many lines are left.
 func (s screen) share(sections []*section, room int) int {
 	for _, c := range sections {
 		const blankAndHeading = 2

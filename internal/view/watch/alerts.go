@@ -29,7 +29,7 @@ type question struct {
 }
 
 // isFollowedBy reports whether an agent has been answered and has asked again, with no
-// refresh in between. Either part alone may change while a question stays the same.
+// refresh in between. A change of only the words, or only the time, is the same question.
 func (q question) isFollowedBy(a *run.Standing) bool {
 	return a.Now == run.Waiting && a.Doing != q.words && a.Asked.After(q.asked)
 }
@@ -73,7 +73,7 @@ func alertedOf(snapshot run.Snapshot) alerted {
 	return alerted{statuses, questions, snapshot.Busy(), snapshot.CutOff, snapshot.TimedOut}
 }
 
-// news is the most urgent change since a run stood so, or "". Silence alone is no news.
+// news words the most urgent change in a run since the last refresh, or is "". Silence alone is no news.
 func (before alerted) news(now run.Snapshot, label func(id string) string, title string) string {
 	for i := range now.Agents {
 		switch a := &now.Agents[i]; {

@@ -79,7 +79,7 @@ func (t *timeline) point(lane int, at time.Time) {
 	t.goThere(t.preview)
 }
 
-// goThere takes a feed to the cursor, or without one to where the lane begins.
+// goThere scrolls a feed to the cursor's time or, if no time is chosen, to the start of the lane.
 func (t *timeline) goThere(f *feed) {
 	f.jumpTo(t.current, t.columnAt(t.widget(), t.drawnWidth, t.cursor))
 }

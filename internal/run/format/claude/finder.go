@@ -114,8 +114,8 @@ func agentOfFile(name string) (id string, isMeta bool) {
 	stem, isMeta := strings.CutSuffix(name, ".meta.json")
 	stem, isLines := strings.CutSuffix(stem, ".jsonl")
 	id, isAgent := strings.CutPrefix(stem, "agent-")
-	isErrand := strings.HasPrefix(id, "acompact-") || strings.HasPrefix(id, "aprompt_suggestion-") // the host's own
-	if !isAgent || isMeta == isLines || isErrand {
+	isHostsOwn := strings.HasPrefix(id, "acompact-") || strings.HasPrefix(id, "aprompt_suggestion-")
+	if !isAgent || isMeta == isLines || isHostsOwn {
 		return "", false
 	}
 	return id, isMeta
