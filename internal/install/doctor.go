@@ -29,7 +29,7 @@ func (s Setup) Doctor(ctx context.Context, hosts []*host.Host) ([]Diagnosis, err
 	for i, h := range hosts {
 		d := Diagnosis{Host: h.Name, Title: h.Title, Problems: []Problem{}}
 		if in := s.Named(h.Name); in != nil {
-			d.Problems = append(append(d.Problems, s.examine(ctx, in)...), newer[i]()...)
+			d.Problems = append(append(d.Problems, s.examine(ctx, in)...), newer[i]...)
 		} else {
 			d.Note = nothingFor(h).Notes[0]
 		}

@@ -72,8 +72,8 @@ func (s Setup) Install(ctx context.Context, hosts []*host.Host) (Report, error) 
 	}
 	defer unlock()
 	s.Program = data.program()
-	isCopied, newer := false, s.checkVersions(ctx, hosts)
-	for i, h := range hosts {
+	isCopied := false
+	for _, h := range hosts {
 		in := s.Named(h.Name)
 		if in == nil {
 			report.Hosts = append(report.Hosts, nothingFor(h))
@@ -92,9 +92,15 @@ func (s Setup) Install(ctx context.Context, hosts []*host.Host) (Report, error) 
 		result := s.apply(h, p, err)
 		if result.Error == "" {
 			s.review(&result, in, p)
-			result.Problems = append(result.Problems, newer[i]()...)
 		}
 		report.Hosts = append(report.Hosts, result)
+	}
+	// Hosts are started last. One that started while the copy was being written would
+	// briefly inherit the open file, and the copy would then not run: "text file busy".
+	for i, newer := range s.checkVersions(ctx, hosts) {
+		if result := &report.Hosts[i]; result.Error == "" {
+			result.Problems = append(result.Problems, newer...)
+		}
 	}
 	return report, nil
 }

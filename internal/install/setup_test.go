@@ -144,6 +144,17 @@ func TestTheProgramStaysForAHostWhoseRecordIsLost(t *testing.T) {
 	expect(t, strings.Contains(m.uninstall(host.Codex), "Removed the hosts' copy"), true)
 }
 
+// A host that starts while the copy is open for writing can keep it from running.
+func TestHostsStartOnlyOnceTheProgramIsCopied(t *testing.T) {
+	slow := fake{target: install.Target{Tried: []string{"1.0.0"}}, add: func(*install.Plan) error {
+		time.Sleep(50 * time.Millisecond) // for a host that is started too early to look
+		return nil
+	}}
+	m := newMachine(t, nil, slow)
+	m.addCommand("codex", "[ -x '"+filepath.Join(m.Dir, programPath)+"' ] && echo 2.0.0")
+	expect(t, strings.Contains(m.install(host.Codex), "2.0.0 is newer"), true)
+}
+
 func TestTheProgramOutlastsItsPath(t *testing.T) {
 	m := newMachine(t, nil, fake{})
 	m.install(host.Codex)

@@ -27,23 +27,22 @@ func (s Setup) versionOf(ctx context.Context, command string) (string, error) {
 	return strings.TrimSpace(string(output)), err
 }
 
-// checkVersions asks all hosts for their versions at once, as each may take a second. For each
-// host it returns a function that waits for the answer. A dry run starts no host.
-func (s Setup) checkVersions(ctx context.Context, hosts []*host.Host) (answers []func() []Problem) {
-	for _, h := range hosts {
-		answer := sync.OnceValue(func() []Problem {
-			in := s.Named(h.Name)
-			if in == nil || in.Target().Tried == nil || s.IsDryRun {
-				return nil
-			}
-			// A host that is not on the PATH prints no version, which is no problem.
-			output, _ := s.versionOf(ctx, in.Target().command())
-			return in.Target().checkVersion(output)
-		})
-		go answer()
-		answers = append(answers, answer)
+// checkVersions returns the problem with each host's version, if any. It asks all hosts
+// at once, as each may take a second. A dry run starts no host.
+func (s Setup) checkVersions(ctx context.Context, hosts []*host.Host) [][]Problem {
+	problems := make([][]Problem, len(hosts))
+	var asking sync.WaitGroup
+	for i, h := range hosts {
+		if in := s.Named(h.Name); in != nil && in.Target().Tried != nil && !s.IsDryRun {
+			asking.Go(func() {
+				// A host that is not on the PATH prints no version, which is no problem.
+				output, _ := s.versionOf(ctx, in.Target().command())
+				problems[i] = in.Target().checkVersion(output)
+			})
+		}
 	}
-	return answers
+	asking.Wait()
+	return problems
 }
 
 // checkVersion finds the version in a host's output, and reports it if it is newer than the
