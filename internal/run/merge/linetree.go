@@ -64,6 +64,12 @@ func (t *LineTree) Prompt(id, parent string) (rewind Step, ok bool) {
 	return rewind, ok
 }
 
+// StartOver notes that the line just added begins another session, and so abandons nothing.
+func (t *LineTree) StartOver(id string) {
+	t.depth = depth{}
+	t.note(id)
+}
+
 // BeginTurn notes that a turn begins at the line just added, as when a command gets a reply.
 func (t *LineTree) BeginTurn(id string) {
 	t.depth.turns++

@@ -38,6 +38,8 @@ type parser struct {
 	lastTitle string
 	tasks     map[string]string // a stream's agents: each one's description, or its last state
 
+	lastSessionID, lastFolder string // of the lead's latest line
+
 	hasID, hasFolder, hasPrompt, isTeammate bool
 	wasClosed                               bool // the host has left the session since its last turn
 	hasOpenCommand                          bool // the human's last message is a command, with no reply so far

@@ -14,6 +14,9 @@ func (p *parser) addRewind(text string) {
 	switch {
 	case !p.isLead():
 		return
+	case p.noteSession() && parent == "" && p.subtype != "compact_boundary": // sessions that were joined into one input
+		p.history.StartOver(p.uuid)
+		return
 	case p.kind == "assistant" && p.hasOpenCommand: // a skill or a shell command, which can be rewound like a prompt
 		p.hasOpenCommand = false
 		p.history.BeginTurn(p.uuid)
@@ -34,6 +37,15 @@ func (p *parser) addRewind(text string) {
 	if rewind, ok := p.history.GoOn(p.uuid, parent); ok {
 		p.out.Add(rewind)
 	}
+}
+
+// noteSession reports whether the line names another session or folder than the line before.
+func (p *parser) noteSession() (hasChanged bool) {
+	if p.uuid == "" || p.sessionID == "" || p.sessionID == p.lastSessionID && p.cwd == p.lastFolder {
+		return false
+	}
+	p.lastSessionID, p.lastFolder = strings.Clone(p.sessionID), strings.Clone(p.cwd)
+	return true
 }
 
 func isCommandLine(text string) bool {
