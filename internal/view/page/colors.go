@@ -6,26 +6,21 @@ import (
 
 	"github.com/agenthue/agenthue"
 	"github.com/agenthue/agenthue/colormath"
-	"github.com/agenthue/agenthue/theme"
 )
 
 // colorRules is the CSS for a dark and a light scheme. The team's theme is one of
 // them, and a built-in theme the other. Printing uses the light one.
-func colorRules(team *agenthue.Team, rows []*row) (string, error) {
+func colorRules(team *agenthue.Team, rows []*row) string {
 	own := team.Palette().Theme()
-	dark, light := theme.Default(), own
-	if own.IsDark() {
-		latte, err := theme.Builtin("catppuccin-latte")
-		if err != nil {
-			return "", err
-		}
-		dark, light = own, latte
+	dark, light := own, own.Opposite()
+	if !own.IsDark() {
+		dark, light = light, dark
 	}
 	defer team.SetTheme(own)
 	team.SetTheme(dark)
 	darkRules := schemeRules(team, rows)
 	team.SetTheme(light)
-	return schemeRules(team, rows) + "@media screen and (prefers-color-scheme:dark){\n" + darkRules + "}\n", nil
+	return schemeRules(team, rows) + "@media screen and (prefers-color-scheme:dark){\n" + darkRules + "}\n"
 }
 
 func schemeRules(team *agenthue.Team, rows []*row) string {

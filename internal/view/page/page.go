@@ -60,10 +60,7 @@ func Write(out *bufio.Writer, r *report.Report, c *Conversation) error {
 		p.rows = append(p.rows, &row{lane, i, "a" + strconv.Itoa(i), draw.Label(id, longestLabel)})
 		p.byID[lane.Agent.ID] = p.rows[i]
 	}
-	colors, err := colorRules(r.Team, p.rows)
-	if err != nil {
-		return err
-	}
+	colors := colorRules(r.Team, p.rows)
 	p.write(out, `<!doctype html>
 <html lang="en">
 <head>
