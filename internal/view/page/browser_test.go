@@ -117,6 +117,7 @@ func (b *browser) open(t *testing.T, html, scheme string, width int, test func()
 	b.call("Emulation.setDeviceMetricsOverride", params{"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false})
 	b.call("Page.navigate", params{"url": "file://" + path})
 	b.await(`location.protocol == "file:" && document.readyState == "complete" && !window.isOld`)
+	b.call("Page.captureScreenshot", params{}) // forces the first frame, before which the conversation is not laid out
 	test()
 	b.eval("window.isOld = true")
 	if len(b.requests) != 1 || len(b.complaints) > 0 {
