@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"slices"
 )
 
@@ -31,4 +33,39 @@ func Read(path string, buffer []byte) ([]byte, error) {
 		return nil, Wrap(path, err)
 	}
 	return content, nil
+}
+
+// ReadTail returns the last size bytes of a file, or nothing if it cannot be read.
+func ReadTail(path string, size int64) []byte {
+	file, err := Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil
+	}
+	tail := make([]byte, min(info.Size(), size))
+	n, _ := file.ReadAt(tail, info.Size()-int64(len(tail)))
+	return tail[:n]
+}
+
+// OpenRegular is [Open], but refuses anything but a regular file. Opening a named pipe would wait for a writer.
+func OpenRegular(path string) (*os.File, fs.FileInfo, error) {
+	if info, err := os.Stat(path); err != nil {
+		return nil, nil, err
+	} else if !info.Mode().IsRegular() {
+		return nil, nil, errIrregular
+	}
+	file, err := Open(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := file.Stat()
+	if err != nil {
+		_ = file.Close()
+		return nil, nil, err
+	}
+	return file, info, nil
 }

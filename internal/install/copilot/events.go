@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/install/hook"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/shim"
@@ -26,7 +27,7 @@ func readTeam(path string, atWork []shim.Badge) team {
 		mostSize  = 64 << 20
 	)
 	for size := int64(leastSize); ; size *= 4 {
-		t, tail, starts := team{waiting: map[string]bool{}, names: map[string]string{}}, hook.ReadTail(path, size), 0
+		t, tail, starts := team{waiting: map[string]bool{}, names: map[string]string{}}, fileio.ReadTail(path, size), 0
 		for line := range bytes.Lines(tail) {
 			if bytes.HasSuffix(line, []byte("\n")) {
 				t.add(line)

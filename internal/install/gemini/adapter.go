@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/install/hook"
 	"github.com/agenthue/agenthue/internal/project"
@@ -69,7 +70,7 @@ func hasOtherOpenCall(e hook.Event) bool {
 // openCalls names the tools of an agent's latest calls that have no result.
 func openCalls(transcript string) (tools []string) {
 	const longestRecord = 1 << 20
-	tail := hook.ReadTail(transcript, longestRecord)
+	tail := fileio.ReadTail(transcript, longestRecord)
 	at := bytes.LastIndex(tail, []byte(`"toolCalls":`))
 	record := tail[bytes.LastIndexByte(tail[:max(at, 0)], '\n')+1:]
 	for _, name := range gjson.GetBytes(record, `toolCalls.#(status=="scheduled")#.name`).Array() {

@@ -16,22 +16,6 @@ import (
 // writes them again and again, so that it too finds them there.
 const tailSize = 64 << 10
 
-// readTail is the end of a file, or nothing if it cannot be read.
-func readTail(path string, size int64) []byte {
-	file, err := fileio.Open(path)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil
-	}
-	tail := make([]byte, min(info.Size(), size))
-	n, _ := file.ReadAt(tail, info.Size()-int64(len(tail)))
-	return tail[:n]
-}
-
 // lastOfType is the last line of a type, whose name has a dash, in a file's tail.
 func lastOfType(tail []byte, kind string) gjson.Result {
 	marker := []byte(kind[strings.IndexByte(kind, '-'):] + `"`) // a search is faster for a rare first byte
@@ -52,13 +36,13 @@ func lastOfType(tail []byte, kind string) gjson.Result {
 // lastName is the name that /rename last gave a session's lead. Knowing it from the
 // start, the lead of a finished run has one label throughout.
 func lastName(path string) string {
-	return run.Brief(lastOfType(text.TrimBOM(readTail(path, 4*tailSize)), "agent-name").Get("agentName").Str)
+	return run.Brief(lastOfType(text.TrimBOM(fileio.ReadTail(path, 4*tailSize)), "agent-name").Get("agentName").Str)
 }
 
 // lastTitle is the name that the human gave a session, or "". Newer versions also keep
 // it in a file of its own, which helps when a long turn has followed the last such line.
 func lastTitle(path string) string {
-	line := lastOfType(text.TrimBOM(readTail(path, tailSize)), "custom-title")
+	line := lastOfType(text.TrimBOM(fileio.ReadTail(path, tailSize)), "custom-title")
 	if !line.Exists() {
 		data, _ := fileio.Read(filepath.Join(filepath.Dir(path), stemOf(path), "custom-title.json"), nil) // most sessions have none
 		line = gjson.ParseBytes(text.TrimBOM(data))
@@ -69,5 +53,5 @@ func lastTitle(path string) string {
 // isClosed reports whether a session ends with the costs that the host writes as it leaves one.
 func isClosed(path string) bool {
 	const costsSize = 16 << 10
-	return lastOfType(readTail(path, costsSize), "cost-state").Exists()
+	return lastOfType(fileio.ReadTail(path, costsSize), "cost-state").Exists()
 }

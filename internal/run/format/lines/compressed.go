@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/agenthue/agenthue/internal/fileio"
 )
 
 // CompressedSuffix ends the name of a file of lines that is compressed with zstd.
@@ -75,7 +77,7 @@ type reopener struct {
 }
 
 func (r *reopener) Read(into []byte) (int, error) {
-	file, _, err := openRegular(r.path)
+	file, _, err := fileio.OpenRegular(r.path)
 	if err != nil {
 		return 0, err
 	}

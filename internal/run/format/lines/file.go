@@ -1,9 +1,7 @@
 package lines
 
 import (
-	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"strings"
 	"sync"
@@ -43,7 +41,7 @@ func (f *File) Next(size int, isFinal bool) (Block, error) {
 			f.Path, f.decompressed = plain, nil
 		}
 	}
-	file, info, err := openRegular(f.Path)
+	file, info, err := fileio.OpenRegular(f.Path)
 	if err != nil {
 		return Block{}, err
 	}
@@ -66,23 +64,4 @@ func (f *File) Next(size int, isFinal bool) (Block, error) {
 		err = io.EOF
 	}
 	return block, err
-}
-
-// openRegular refuses anything but a regular file. Opening a named pipe would wait for a writer.
-func openRegular(path string) (*os.File, fs.FileInfo, error) {
-	if info, err := os.Stat(path); err != nil {
-		return nil, nil, err
-	} else if !info.Mode().IsRegular() {
-		return nil, nil, errors.New("not a regular file")
-	}
-	file, err := fileio.Open(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	info, err := file.Stat()
-	if err != nil {
-		_ = file.Close()
-		return nil, nil, err
-	}
-	return file, info, nil
 }

@@ -3,13 +3,15 @@ package lines
 import (
 	"bytes"
 	"strings"
+
+	"github.com/agenthue/agenthue/internal/fileio"
 )
 
 // Last returns the last line of a file that holds marker, or "". It searches only the
 // last 16 MiB, and of a longer line than BlockSize it may return a part.
 func Last(path, marker string) string {
 	const limit = 16 << 20
-	file, info, err := openRegular(path)
+	file, info, err := fileio.OpenRegular(path)
 	if err != nil {
 		return ""
 	}

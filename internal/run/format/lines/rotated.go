@@ -25,7 +25,7 @@ func (f *followed) openNewlyRotated(current os.FileInfo) (places []place) {
 	open := slices.Concat(f.renamed, []place{{info: f.info}, {info: current}})
 	f.listedBefore, f.listed = f.listed, nil
 	for _, path := range rotatedPaths(f.path) {
-		file, info, err := openRegular(path)
+		file, info, err := fileio.OpenRegular(path)
 		if err != nil {
 			continue
 		}

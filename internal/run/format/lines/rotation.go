@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"slices"
+
+	"github.com/agenthue/agenthue/internal/fileio"
 )
 
 // followed is what a Reader needs to keep up with a file that is rotated.
@@ -160,7 +162,7 @@ func (r *Reader) checkReplaced() bool {
 func (r *Reader) queueSuccessors() {
 	f := r.followed
 	// The path is opened first, so that a rotation just now hides no file.
-	current, info, _ := openRegular(f.path)
+	current, info, _ := fileio.OpenRegular(f.path)
 	f.queue = f.openNewlyRotated(info)
 	switch {
 	case current == nil:

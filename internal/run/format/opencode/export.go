@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"iter"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -89,11 +88,7 @@ func exportsBelow(root, folder string) (below []export) {
 
 // startOf is enough of a regular file to hold an export's header.
 func startOf(path string) (start string, size int64) {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return "", 0
-	}
-	file, err := fileio.Open(path)
+	file, info, err := fileio.OpenRegular(path)
 	if err != nil {
 		return "", 0
 	}
