@@ -1,6 +1,10 @@
 package host
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/agenthue/agenthue/internal/text"
+)
 
 // Augment is Augment's command line, Auggie.
 var Augment = &Host{
@@ -24,7 +28,7 @@ var Augment = &Host{
 // isBrightANSIName takes each usual spelling, such as blueBright and bright-blue.
 func isBrightANSIName(name string) bool {
 	before, after, isBright := strings.Cut(strings.ToLower(name), "bright")
-	return isBright && hasWord("black red green yellow blue magenta cyan white", strings.Trim(before+after, "-_ "))
+	return isBright && text.HasWord("black red green yellow blue magenta cyan white", strings.Trim(before+after, "-_ "))
 }
 
 var augmentVocabulary = vocabulary{

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agenthue/agenthue/internal/host/value"
+	"github.com/agenthue/agenthue/internal/text"
 )
 
 // A checker keeps the first fault in a definition's fields.
@@ -75,25 +76,15 @@ func (c *checker) require(fields value.Value, keys ...string) {
 func (c *checker) onlyKeys(fields value.Value, known string) {
 	const otherHostsKeys = "mode permission permissionMode disallowedTools"
 	for _, field := range fields.Entries() {
-		text := fmt.Sprintf("it does not know the key %q: remove that", field.Key)
+		why := fmt.Sprintf("it does not know the key %q: remove that", field.Key)
 		switch {
-		case hasWord(known, field.Key) || IsColorKey(field.Key):
-		case hasWord(known, strings.ToLower(field.Key)) || hasWord(otherHostsKeys, field.Key): // a mistake in any release
-			c.fail(field, "%s", text)
+		case text.HasWord(known, field.Key) || IsColorKey(field.Key):
+		case text.HasWord(known, strings.ToLower(field.Key)) || text.HasWord(otherHostsKeys, field.Key): // a mistake in any release
+			c.fail(field, "%s", why)
 		default:
-			c.failUnknown(field, text)
+			c.failUnknown(field, why)
 		}
 	}
-}
-
-// hasWord reports whether a list with spaces between its words holds the word.
-func hasWord(list, word string) bool {
-	for known := range strings.FieldsSeq(list) {
-		if known == word {
-			return true
-		}
-	}
-	return false
 }
 
 // IsColorKey reports whether a key was meant as color.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agenthue/agenthue/internal/host/value"
+	"github.com/agenthue/agenthue/internal/text"
 )
 
 // DockerAgent is docker-agent, once named cagent.
@@ -21,7 +22,7 @@ func validateDockerAgent(c *checker, r Reading) {
 	c.penalty = Stops
 	for _, key := range []string{"sub_agents", "handoffs", "force_handoff"} {
 		for _, agent := range r.Fields.Get(key).Elements() {
-			isExternal := strings.ContainsAny(agent.Text, `/\`) || hasWord(".yaml .yml .hcl", path.Ext(agent.Text))
+			isExternal := strings.ContainsAny(agent.Text, `/\`) || text.HasWord(".yaml .yml .hcl", path.Ext(agent.Text))
 			if agent.Text != "" && !isExternal && !r.Teammates[agent.Text] {
 				c.fail(agent, "%s names %q, which is not in the team: add that agent, or remove the name", key, agent.Text)
 			}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/agenthue/agenthue/internal/host/value"
+	"github.com/agenthue/agenthue/internal/text"
 )
 
 // Kilo is Kilo Code, which is built on opencode and shares most of its rules.
@@ -36,7 +37,7 @@ var Kilo = &Host{
 // withoutUnset drops the nulls by which Kilo lets a definition unset a field or a permission.
 func withoutUnset(fields value.Value) value.Value {
 	fields.Items = slices.DeleteFunc(slices.Clone(fields.Items), func(field value.Value) bool {
-		return field.Kind == value.Null && hasWord("model variant temperature top_p prompt description steps permission", field.Key)
+		return field.Kind == value.Null && text.HasWord("model variant temperature top_p prompt description steps permission", field.Key)
 	})
 	for i, field := range fields.Items {
 		if field.Key == "permission" {

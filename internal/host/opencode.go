@@ -11,6 +11,7 @@ import (
 
 	"github.com/agenthue/agenthue/internal/host/jsyaml"
 	"github.com/agenthue/agenthue/internal/host/value"
+	"github.com/agenthue/agenthue/internal/text"
 )
 
 // Opencode is opencode. Its own rules are those of version 1; opencode2.go has those of version 2.
@@ -62,7 +63,7 @@ func splitOpencode(src Source) Reading {
 		r := withoutFrontmatter(Loads, data)
 		r.End = len(data)
 		return r
-	case !opens || !hasWord("yaml yml", cmp.Or(string(language), "yaml")):
+	case !opens || !text.HasWord("yaml yml", cmp.Or(string(language), "yaml")):
 		return withoutFrontmatter(Skips, data)
 	}
 	end := len(data)
@@ -133,13 +134,13 @@ func validateOpencodeFields(c *checker, r Reading, withoutPatterns string) {
 }
 
 // isOpencodeInternal reports whether an entry of the settings is for an agent that opencode never shows.
-func isOpencodeInternal(name string) bool { return hasWord("compaction title summary", name) }
+func isOpencodeInternal(name string) bool { return text.HasWord("compaction title summary", name) }
 
 func validatePermission(c *checker, permission value.Value, withoutPatterns string) {
 	isAction := func(v value.Value) bool { return v.IsOneOf("allow", "ask", "deny") }
 	c.expect(permission, permission.Kind == value.Map || isAction(permission), "allow, ask, deny or a map from tools to those")
 	for _, rule := range permission.Entries() {
-		takesPatterns := !hasWord(withoutPatterns, rule.Key)
+		takesPatterns := !text.HasWord(withoutPatterns, rule.Key)
 		c.expect(rule, isAction(rule) || takesPatterns && rule.Kind == value.Map, "allow, ask or deny")
 		for _, pattern := range rule.Entries() {
 			c.expect(pattern, isAction(pattern), "allow, ask or deny")

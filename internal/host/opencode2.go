@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agenthue/agenthue/internal/host/value"
+	"github.com/agenthue/agenthue/internal/text"
 )
 
 // opencode2Key is where version 2 keeps agents in a settings file.
@@ -35,8 +36,8 @@ const (
 
 // opencode2Rules takes a file for the old form if it has some other key, and none that only the new form has.
 func opencode2Rules(fields value.Value, settingsKey string) *Host {
-	isNew := func(field value.Value) bool { return hasWord(opencode2OwnKeys, field.Key) }
-	isOld := func(field value.Value) bool { return !hasWord(opencodeSharedKeys, field.Key) }
+	isNew := func(field value.Value) bool { return text.HasWord(opencode2OwnKeys, field.Key) }
+	isOld := func(field value.Value) bool { return !text.HasWord(opencodeSharedKeys, field.Key) }
 	if settingsKey == opencode2Key || settingsKey == "" && (slices.ContainsFunc(fields.Entries(), isNew) || !slices.ContainsFunc(fields.Entries(), isOld)) {
 		return opencode2
 	}

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/agenthue/agenthue/internal/host/value"
+	"github.com/agenthue/agenthue/internal/text"
 )
 
 // Qwen is Qwen Code.
@@ -110,7 +111,7 @@ func validateQwen(c *checker, r Reading) {
 	isOdd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '-' && r != '_' }
 	c.expect(field, utf16Length(name) >= 2 && utf16Length(name) <= 50, "2 to 50 characters long")
 	c.expect(field, !strings.ContainsFunc(name, isOdd) && strings.Trim(name, "-_") == name, "letters and digits, with hyphens or underscores between")
-	if hasWord("self system user model tool config default main", strings.ToLower(name)) {
+	if text.HasWord("self system user model tool config default main", strings.ToLower(name)) {
 		c.fail(field, "the name %q is reserved: choose another", name)
 	}
 	if body := bytes.TrimSpace(r.Body); utf16Length(string(body[:min(len(body), utf8.UTFMax*shortestPrompt)])) < shortestPrompt {

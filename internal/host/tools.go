@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/agenthue/agenthue/internal/host/value"
+	"github.com/agenthue/agenthue/internal/text"
 )
 
 // The abilities that tools give, as a config names them.
@@ -75,7 +76,7 @@ func (v *vocabulary) gives(givers []string, written string) bool {
 }
 
 func (v *vocabulary) knows(written string) bool {
-	return written == "*" || hasWord(v.names, v.resolve(written)) || v.isExternal != nil && v.isExternal(written)
+	return written == "*" || text.HasWord(v.names, v.resolve(written)) || v.isExternal != nil && v.isExternal(written)
 }
 
 // respell corrects the letter case of a tool's name. It is "" if the host has no such tool in any case.

@@ -207,3 +207,8 @@ func (a Standing) CompareUrgency(b Standing) int { return cmp.Compare(a.urgency,
 
 // NeedsHuman reports whether the agent waits, has just failed, or has fallen silent.
 func (a Standing) NeedsHuman() bool { return a.urgency <= silent }
+
+// InLaneOrder sorts agents as the timeline has them, an order that does not change with their statuses.
+func InLaneOrder(agents []Standing) []Standing {
+	return slices.SortedFunc(slices.Values(agents), func(a, b Standing) int { return a.Lane - b.Lane })
+}

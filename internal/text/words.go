@@ -58,3 +58,13 @@ func Unknown(kind, name string, known []string) error {
 	}
 	return fmt.Errorf("unknown %s %q%s: use one of %s", kind, Clip(name, 80), hint, Clip(strings.Join(known, ", "), 400))
 }
+
+// HasWord reports whether a word is in a list of words with spaces between them.
+func HasWord(list, word string) bool {
+	for known := range strings.FieldsSeq(list) {
+		if known == word {
+			return true
+		}
+	}
+	return false
+}

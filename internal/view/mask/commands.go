@@ -1,6 +1,10 @@
 package mask
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/agenthue/agenthue/internal/text"
+)
 
 // passwordFlag is the letter of the flag in which a command takes a password, or 0.
 func passwordFlag(command string) byte {
@@ -25,7 +29,7 @@ func passwordFlag(command string) byte {
 
 // takesPassword reports whether a word begins a command that has a password in a flag of one letter.
 func takesPassword(word, rest string) bool {
-	return passwordFlag(word) != 0 && (!isAmong(word, "docker podman az oc") || strings.HasPrefix(rest, " login "))
+	return passwordFlag(word) != 0 && (!text.HasWord("docker podman az oc", word) || strings.HasPrefix(rest, " login "))
 }
 
 // isOneCommand reports whether the text between a command's name and a flag leaves

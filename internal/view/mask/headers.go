@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/agenthue/agenthue/internal/text"
 )
 
 var scheme = sync.OnceValue(func() *regexp.Regexp {
@@ -18,7 +20,7 @@ func afterScheme(s string, start int) span {
 		return span{}
 	}
 	value, _ := valueAt(s, start+len(match[0]), `),;\`)
-	if text := value.of(s); isPlaceholder(text) || isCommonWord(text) || isAmong(strings.ToLower(text), "token auth header scheme") {
+	if word := value.of(s); isPlaceholder(word) || isCommonWord(word) || text.HasWord("token auth header scheme", strings.ToLower(word)) {
 		return span{}
 	}
 	if hasFields := match[1] != "" && strings.Contains(value.of(s), "="); hasFields {

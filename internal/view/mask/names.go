@@ -3,6 +3,8 @@ package mask
 import (
 	"slices"
 	"strings"
+
+	"github.com/agenthue/agenthue/internal/text"
 )
 
 // A strength is how surely a name is that of a credential.
@@ -38,11 +40,6 @@ func containsAny(s string, parts []string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
 
-// isAmong reports whether a word is in a list that spaces separate.
-func isAmong(word, list string) bool {
-	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+list+" ", " "+word+" ")
-}
-
 // isVariable reports whether a name is written as an environment variable's is.
 func isVariable(name string) bool { return name == strings.ToUpper(name) }
 
@@ -66,10 +63,10 @@ func strengthOf(name string) strength {
 		properties = "file path dir url uri endpoint host name id type kind length len size count limit min max ttl expiry timeout " +
 			"enabled required policy provider method mode sock header prefix field stdin"
 	)
-	for len(words) > 1 && isAmong(words[len(words)-1], qualifiers) {
+	for len(words) > 1 && text.HasWord(qualifiers, words[len(words)-1]) {
 		words = words[:len(words)-1]
 	}
-	if len(words) == 0 || isAmong(words[len(words)-1], properties) {
+	if len(words) == 0 || text.HasWord(properties, words[len(words)-1]) {
 		return notSecret
 	}
 	found := strengthOfEnding(words, isVariable(name))
@@ -89,18 +86,18 @@ func strengthOfEnding(words []string, isVariable bool) strength {
 	endsIn := func(endings ...string) bool {
 		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(joined, ending) })
 	}
-	switch isShort := isAmong(last, "pass pwd pw"); {
+	switch isShort := text.HasWord("pass pwd pw", last); {
 	case isShort && isVariable && previous == "": // a test's PASS, or the shell's PWD
 		return notSecret
 	case endsIn("password", "passwd", "passphrase", "passcode", "passwort", "storepass", "keypass", "requirepass", "sshpass") && (joined != "sshpass" || isVariable),
-		last == "senha", isAmong(joined, "seedphrase recoveryphrase"), isVariable && (joined == "pin" || last == "mnemonic"),
-		isShort && (isVariable || isAmong(previous, "db user admin root smtp mail ftp ssh redis mysql pg")):
+		last == "senha", text.HasWord("seedphrase recoveryphrase", joined), isVariable && (joined == "pin" || last == "mnemonic"),
+		isShort && (isVariable || text.HasWord("db user admin root smtp mail ftp ssh redis mysql pg", previous)):
 		return password
-	case last == "key" && isAmong(previous, "public primary foreign cache sort partition idempotency"):
+	case last == "key" && text.HasWord("public primary foreign cache sort partition idempotency", previous):
 		return notSecret
 	case isShort, last == "psk", endsIn("secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "accountkey", "credentials", "authorization"),
-		last == "key" && isAmong(previous, "encryption signing master license auth"),
-		isVariable && (isAmong(last, "jwt pepper") || previous != "" && isAmong(last, "key auth salt pat creds cookie")), endsIn("otpseed"):
+		last == "key" && text.HasWord("encryption signing master license auth", previous),
+		isVariable && (text.HasWord("jwt pepper", last) || previous != "" && text.HasWord("key auth salt pat creds cookie", last)), endsIn("otpseed"):
 		return secret
 	case endsIn("key", "sig", "signature", "auth"):
 		return maybeSecret

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/agenthue/agenthue/internal/text"
 )
 
 // nearbySecrets finds the words that look like a credential and stand near a mention of
@@ -31,10 +33,10 @@ func mentions(s string, stems []string) (passwords, all []span) {
 		}
 		switch lower, strength := strings.ToLower(word), strengthOf(word); {
 		case lower == "sudo" && !strings.HasPrefix(s[r.end:], " -S"): // which reads a password from a pipe
-		case lower == "pass" && !strings.HasPrefix(s[r.end:], "=") && (word == "PASS" || isAmong(wordBefore(s[:r.start]), "test tests all they should to now")):
-		case strength == password || isAmong(lower, ofPasswords):
+		case lower == "pass" && !strings.HasPrefix(s[r.end:], "=") && (word == "PASS" || text.HasWord("test tests all they should to now", wordBefore(s[:r.start]))):
+		case strength == password || text.HasWord(ofPasswords, lower):
 			passwords = append(passwords, r)
-		case strength != notSecret && !isOrdinaryKey(s[:r.start], lower) || isAmong(lower, ofKeys):
+		case strength != notSecret && !isOrdinaryKey(s[:r.start], lower) || text.HasWord(ofKeys, lower):
 			all = append(all, r)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/agenthue/agenthue/internal/text"
 )
 
 // A separator is what may stand between a name and its value. If its pattern has a
@@ -80,6 +82,6 @@ func isInTag(before string) bool {
 // isSetBySpace reports whether a name is in a Dockerfile, a shell's command, a .netrc or a redis.conf.
 func isSetBySpace(before, name string) bool {
 	words := strings.Fields(before)
-	return len(words) > 0 && isVariable(name) && isAmong(words[len(words)-1], "ENV setenv setx -x -gx -Ux") || name == "requirepass" ||
+	return len(words) > 0 && isVariable(name) && text.HasWord("ENV setenv setx -x -gx -Ux", words[len(words)-1]) || name == "requirepass" ||
 		name == "password" && len(words) >= 2 && words[len(words)-2] == "login" && slices.Contains(words, "machine")
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/agenthue/agenthue/internal/text"
 )
 
 // A setting is how a value is written after its name, from the least sure to the surest.
@@ -120,9 +122,10 @@ func isPlaceholder(value string) bool {
 
 // isCommonWord reports whether a word is likelier to go on with a sentence or with code than to be a credential.
 func isCommonWord(word string) bool {
-	return isAmong(strings.ToLower(word), "a an the then this that it its is was are and or but not no yes if to in on of for from with as at by "+
+	return text.HasWord("a an the then this that it its is was are and or but not no yes if to in on of for from with as at by "+
 		"you your we i use see must should can will please enter flag option argument followed instead when which "+
-		"missing invalid incorrect wrong expired empty unset await new credentials same-origin")
+		"missing invalid incorrect wrong expired empty unset await new credentials same-origin", strings.ToLower(word))
+
 }
 
 func isNumber(value string) bool { return !strings.ContainsFunc(value, unicode.IsLetter) }

@@ -34,7 +34,7 @@ func JSON(runs []live.Summary) any {
 		if r.Format != nil { // a log has none
 			rows[i].Host = r.Format.Host()
 		}
-		for _, a := range inOrder(r.Agents) {
+		for _, a := range run.InLaneOrder(r.Agents) {
 			id := r.Identities[a.ID]
 			rows[i].Agents = append(rows[i].Agents, agentJSON{a.ID, id.Label(), a.Type, id.Swatch().Fill.String(), id.Swatch().AsBadge, id.Mark(), a.Reported(), a.OpenQuestion()})
 		}

@@ -2,7 +2,6 @@
 package status
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -133,7 +132,7 @@ func (l Line) working(ink pen, folder func(live.Summary) string, mostNamed int) 
 		return strconv.Itoa(count) + " working"
 	}
 	line := folder(busy[0])
-	for _, a := range inOrder(busy[0].Agents) {
+	for _, a := range run.InLaneOrder(busy[0].Agents) {
 		if a.Reported() == run.Running {
 			line += ink.agent(short(busy[0].Identities[a.ID])) + " "
 		}
@@ -165,8 +164,3 @@ func (l Line) atRest() string {
 }
 
 func short(id agenthue.Identity) agenthue.Identity { return id.Relabel(draw.Label(id, longestLabel)) }
-
-// inOrder is the agents as the timeline has them, an order that does not change with their statuses.
-func inOrder(agents []run.Standing) []run.Standing {
-	return slices.SortedFunc(slices.Values(agents), func(a, b run.Standing) int { return cmp.Compare(a.Lane, b.Lane) })
-}

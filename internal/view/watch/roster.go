@@ -85,7 +85,7 @@ func (m *model) sidebarLines(width, height int) []string {
 }
 
 func (m *model) tree(height int) widget.StatusTree {
-	inOrder := slices.SortedFunc(slices.Values(m.snapshot.Agents), func(a, b run.Standing) int { return a.Lane - b.Lane })
+	inOrder := run.InLaneOrder(m.snapshot.Agents)
 	t := widget.StatusTree{Agents: m.widgetAgents(inOrder, m.width/3), Height: height, Frame: m.frame}
 	for i := range inOrder {
 		a, shown := &inOrder[i], &t.Agents[i]
