@@ -105,9 +105,6 @@ func (s Search) readable(within area, report func(run.Recording)) []run.Recordin
 	})
 }
 
-// All ranges over every host's runs, the newest first.
-func All(env project.Env) iter.Seq[run.Recording] { return Search{Env: env}.Runs() }
-
 // OfProject ranges over the runs of the project around dir, the newest first.
 func OfProject(dir string, env project.Env) iter.Seq[run.Recording] {
 	return Search{Env: env, Dir: dir}.Runs()

@@ -53,7 +53,7 @@ func TestRunsAreListedByTheirNamesAndOpenedUnderTheirIDs(t *testing.T) {
 			}
 			request := runtest.In(dir, files[0].Name)
 			runtest.Append(t, request.Path, c.appended)
-			listed := find.First(2, find.All(request.Env))
+			listed := find.First(2, find.Search{Env: request.Env}.Runs())
 			if len(listed) != 1 || listed[0].ID != c.id || listed[0].Title != c.title || listed[0].Path != request.Path {
 				t.Fatalf("listed %+v", listed)
 			}
@@ -164,7 +164,7 @@ func TestACompressedRolloutIsListedOnceAndFollowedWhenResumed(t *testing.T) {
 	request := runtest.In(t.TempDir(), file.Name+".zst")
 	unpacked := strings.TrimSuffix(request.Path, ".zst")
 	isListed := func(path string) {
-		if listed := find.First(2, find.All(request.Env)); len(listed) != 1 || listed[0].Path != path || listed[0].Title != "slow() Plan it." {
+		if listed := find.First(2, find.Search{Env: request.Env}.Runs()); len(listed) != 1 || listed[0].Path != path || listed[0].Title != "slow() Plan it." {
 			t.Errorf("listed %+v, and not just %s", listed, path)
 		}
 	}

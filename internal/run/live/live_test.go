@@ -198,7 +198,7 @@ func TestARunWhoseHostDiesInALongCallIsKeptToBeAnnounced(t *testing.T) {
 	h := newHome(t)
 	h.write("long", time.Hour, "", bash)
 	h.open("long")
-	m := h.load(t.Context(), slices.Collect(find.All(h.Env))[0], find.RunningHosts(h.Env), Colorless())
+	m := h.load(t.Context(), slices.Collect(find.Search{Env: h.Env}.Runs())[0], find.RunningHosts(h.Env), Colorless())
 	h.open("")
 	if m.NoteHosts(find.RunningHosts(h.Env)); m.Snapshot().CutOff != 1 || !m.mayGoOn() {
 		t.Errorf("it is dropped, or not cut off: %+v", m.Snapshot())
@@ -222,7 +222,7 @@ func TestAHostThatGoesOnToAnotherRun(t *testing.T) {
 	h := newHome(t)
 	path := h.write("before", 0, "", bash)
 	h.open("before")
-	m := h.load(t.Context(), slices.Collect(find.All(h.Env))[0], find.RunningHosts(h.Env), Colorless())
+	m := h.load(t.Context(), slices.Collect(find.Search{Env: h.Env}.Runs())[0], find.RunningHosts(h.Env), Colorless())
 	h.open("after")
 	if m.NoteHosts(find.RunningHosts(h.Env)); m.Successor != "after" || m.Snapshot().IsLive {
 		t.Errorf("%s is followed by %q", path, m.Successor)
@@ -281,7 +281,7 @@ func TestOnlyARunAtWorkGetsALedger(t *testing.T) {
 	}
 	h.wantSurvey("copied surveyed ")
 	h.write("printed", 0, "", bash)
-	for recording := range find.All(h.Env) {
+	for recording := range (find.Search{Env: h.Env}).Runs() {
 		into, target := h.NewRun(), TargetOf(find.Request{Path: recording.Path, ID: recording.ID}, recording)
 		if recording.ID != "surveyed" {
 			if err := target.Read(t.Context(), Sharing(into, into, target, h.Env)); err != nil {

@@ -35,7 +35,7 @@ func tokens(s string) (found []span) {
 			piece = span{r.start + piece.start, r.start + piece.end}
 			text, before := piece.of(s), s[:piece.start]
 			isLong := len(text) >= shortestRandom
-			if (isLong && isRandom(text) || hasAnyPrefix(text)) && !isPublic(before, text) || isLong && isBotToken(before, text) {
+			if (isLong && isRandom(text) || isPrefixedKey(text)) && !isPublic(before, text) || isLong && isBotToken(before, text) {
 				found = append(found, piece)
 			}
 		}
@@ -45,8 +45,8 @@ func tokens(s string) (found []span) {
 
 var prefixed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]{2,9}_(?:[a-z0-9]{1,4}_)?[A-Za-z0-9]{24,}$`) })
 
-// hasAnyPrefix reports whether a word has the form that most services now give their keys.
-func hasAnyPrefix(word string) bool { return prefixed().MatchString(word) && looksLikeKey(word) }
+// isPrefixedKey reports whether a word has the form that most services now give their keys.
+func isPrefixedKey(word string) bool { return prefixed().MatchString(word) && looksLikeKey(word) }
 
 // isBotToken reports whether a word is the second half of Telegram's 123456789:AA….
 func isBotToken(before, word string) bool {

@@ -88,8 +88,8 @@ func (p *parser) addCollaboration(item gjson.Result, isScripted bool) {
 	switch agent := item.Get("receiver_agents.0"); {
 	case !agent.Exists():
 	case tool == "spawn_agent":
-		profile := run.AgentInfo{Name: agent.Get("agent_nickname").Str, Type: agent.Get("agent_role").Str, IsBackground: true}
-		p.out.Add(merge.Step{Kind: merge.Launch, Call: call, Agent: agent.Get("thread_id").Str, Task: &merge.Task{AgentInfo: profile, Prompt: prompt}})
+		info := run.AgentInfo{Name: agent.Get("agent_nickname").Str, Type: agent.Get("agent_role").Str, IsBackground: true}
+		p.out.Add(merge.Step{Kind: merge.Launch, Call: call, Agent: agent.Get("thread_id").Str, Task: &merge.Task{AgentInfo: info, Prompt: prompt}})
 	case tool == "send_input" && isScripted:
 		p.out.Add(merge.Step{Kind: merge.Send, Call: call, Tool: tool, Agent: agent.Get("thread_id").Str, Text: prompt})
 	}

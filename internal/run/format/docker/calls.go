@@ -97,11 +97,11 @@ func (t *team) begin(c *call) {
 		return
 	}
 	m := t.member(c.to)
-	profile := m.AgentInfo
-	if profile.IsBackground = c.tool == backgroundTool; !t.isAbove(c.to, c.from) { // agents can call each other
-		profile.Parent = c.from
+	info := m.AgentInfo
+	if info.IsBackground = c.tool == backgroundTool; !t.isAbove(c.to, c.from) { // agents can call each other
+		info.Parent = c.from
 	}
-	t.revise(m, profile)
+	t.revise(m, info)
 	c.hasBegun, m.hasEnded, m.hasFailed = true, false, false
 	if c.tool == backgroundTool {
 		t.background = append(t.background, c)

@@ -78,7 +78,7 @@ func TestNamesAttachmentsAndBranches(t *testing.T) {
 	for _, want := range []string{"Read it.", "The lexer"} {
 		log := runtest.Read(t, request)
 		runtest.CheckOrigins(t, log)
-		listed, state := slices.Collect(find.All(request.Env)), stateOf(log)
+		listed, state := slices.Collect(find.Search{Env: request.Env}.Runs()), stateOf(log)
 		if len(listed) != 1 || listed[0].Title != want || state.Title != want || strings.Contains(log.String(), "hello") {
 			t.Errorf("listed as %+v, want %q:\n%s", listed, want, log)
 		}

@@ -91,7 +91,7 @@ func TestLatestRunIsTheLastSpokenIn(t *testing.T) {
 		insertItem("later", "message", "root", `{"role":`, false, ""),
 		insertItem("later", "subsession", "", "", false, "later"))
 	var got []string
-	for run := range find.All(request.Env) {
+	for run := range (find.Search{Env: request.Env}).Runs() {
 		got = append(got, run.ID+" "+run.Folder+" "+run.Title)
 	}
 	if want := []string{"s /project Go.", "later /other Later."}; !slices.Equal(got, want) {

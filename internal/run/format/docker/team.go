@@ -92,10 +92,10 @@ func (t *team) join(name string) {
 }
 
 // revise changes an agent's details, and tells the sink if the agent has joined.
-func (t *team) revise(m *member, profile run.AgentInfo) {
-	if profile != m.AgentInfo {
-		if m.AgentInfo = profile; m.hasJoined {
-			t.out.Join(profile)
+func (t *team) revise(m *member, info run.AgentInfo) {
+	if info != m.AgentInfo {
+		if m.AgentInfo = info; m.hasJoined {
+			t.out.Join(info)
 		}
 	}
 }
@@ -104,9 +104,9 @@ func (t *team) revise(m *member, profile run.AgentInfo) {
 func (t *team) describe(name, description, model string) {
 	m := t.member(name)
 	if m.Description == "" && description != "" || m.Model == "" && model != "" {
-		profile := m.AgentInfo
-		profile.Description, profile.Model = cmp.Or(m.Description, run.Brief(description)), cmp.Or(m.Model, run.Brief(model))
-		t.revise(m, profile)
+		info := m.AgentInfo
+		info.Description, info.Model = cmp.Or(m.Description, run.Brief(description)), cmp.Or(m.Model, run.Brief(model))
+		t.revise(m, info)
 	}
 }
 

@@ -61,7 +61,7 @@ func TestRunIsListedByItsName(t *testing.T) {
 		w.Do(timed(slices.Concat(v.session(lead, ""), v.turn(lead, "Go.")))...)
 		expect := func(want string, log *runtest.Log) {
 			t.Helper()
-			if listed := slices.Collect(find.All(request.Env)); len(listed) != 1 || listed[0].Title != want || stateOf(log).Title != want {
+			if listed := slices.Collect(find.Search{Env: request.Env}.Runs()); len(listed) != 1 || listed[0].Title != want || stateOf(log).Title != want {
 				t.Errorf("listed as %+v and read as %q, want %q", listed, stateOf(log).Title, want)
 			}
 		}
@@ -75,7 +75,7 @@ func TestRunIsAsRecentAsItsAgents(t *testing.T) {
 	eachVersion(t, func(t *testing.T, v version, request find.Request, w *storetest.Writer) {
 		w.Do(timed(slices.Concat(v.session(lead, ""), v.turn(lead, "Go."), v.session("ses_a", lead),
 			v.session("ses_other", ""), v.turn("ses_other", "Go."), v.session("ses_b", "ses_a")))...)
-		if listed := slices.Collect(find.All(request.Env)); len(listed) != 2 || listed[0].ID != lead {
+		if listed := slices.Collect(find.Search{Env: request.Env}.Runs()); len(listed) != 2 || listed[0].ID != lead {
 			t.Errorf("%+v", listed)
 		}
 	})

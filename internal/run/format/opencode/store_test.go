@@ -217,14 +217,14 @@ func TestFindingRuns(t *testing.T) {
 		}
 		return all
 	}
-	if got := titles(slices.Collect(find.All(request.Env))); got != "ses_other:Other work.;ses_lead:Go.;" {
+	if got := titles(slices.Collect(find.Search{Env: request.Env}.Runs())); got != "ses_other:Other work.;ses_lead:Go.;" {
 		t.Errorf("all: %s", got)
 	}
 	if got := titles(slices.Collect(find.OfProject(project, request.Env))); got != "ses_lead:Go.;" {
 		t.Errorf("of the project: %s", got)
 	}
 	moved := func(name string) string { return map[string]string{"OPENCODE_DB": request.Path}[name] }
-	if got := slices.Collect(find.All(moved)); len(got) != 2 {
+	if got := slices.Collect(find.Search{Env: moved}.Runs()); len(got) != 2 {
 		t.Errorf("through OPENCODE_DB: %s", titles(got))
 	}
 	w.Do(`UPDATE part SET data = '{"type":' WHERE data LIKE '%Twins.%'`)

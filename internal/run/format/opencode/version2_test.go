@@ -122,7 +122,7 @@ func TestUpgradedStoreIsReadWhereEachRunWasLastWritten(t *testing.T) {
 		session2("ses_only2", "", "", ""), h.ask("ses_only2", "Only 2."),
 	))...)
 	var got []string
-	for recording := range find.All(request.Env) {
+	for recording := range (find.Search{Env: request.Env}).Runs() {
 		request.ID = recording.ID
 		got = append(got, fmt.Sprint(recording.ID, outline(runtest.Read(t, request))))
 	}
