@@ -98,7 +98,7 @@ func TestOpencodeShowsAFixedFleet(t *testing.T) {
 	screen := w.Screen(120, 40, "opencode")
 	screen.WaitFor("Build")
 	for _, name := range []string{"coder", "drafter"} { // Tab takes them in order
-		screen.Press("Tab")
+		screen.PressUntil("Tab", "(?i)"+name)
 		showsShade(w, screen, name, shades[name])
 	}
 }

@@ -27,7 +27,6 @@ type setup struct {
 	packages []string          // from npm, pinned
 	program  string            // below node_modules
 	headless []string          // the arguments before a prompt, to answer it and exit
-	stop     []string          // the arguments that end a background service, which would outlive the test
 	env      map[string]string // beyond what every world has
 	files    map[string]string // below the home folder
 }
@@ -92,7 +91,7 @@ features = {apps = false, plugins = false, remote_plugin = false, shell_snapshot
 			},
 		},
 		Opencode:  opencodeSetup("opencode-ai@1.19.5", "opencode-linux-", `"subagent_depth": 2`),
-		Opencode2: opencodeSetup("@opencode/cli@2.2.5", "@opencode/cli-linux-", `"experimental": {"subagent_depth": 2}`, "service", "stop"),
+		Opencode2: opencodeSetup("@opencode/cli@2.2.5", "@opencode/cli-linux-", `"experimental": {"subagent_depth": 2}`),
 		Pi:        piSetup("@tintinweb/pi-subagents@0.19.0"),
 		Pi2:       piSetup("pi-subagents@0.88.1"),
 		Copilot: {
@@ -105,7 +104,7 @@ features = {apps = false, plugins = false, remote_plugin = false, shell_snapshot
 			},
 			files: map[string]string{
 				".copilot/config.json":   `{"trustedFolders": ["${PROJECT}"]}`,
-				".copilot/settings.json": `{"banner": "never"}`,
+				".copilot/settings.json": `{"banner": "never", "showTipsOnStartup": false}`,
 			},
 		},
 		Qwen: {
@@ -126,12 +125,11 @@ features = {apps = false, plugins = false, remote_plugin = false, shell_snapshot
 }
 
 // opencodeSetup takes the start of the name of the package with the program, and the setting that lets agents nest.
-func opencodeSetup(npmPackage, buildPrefix, nesting string, stop ...string) setup {
+func opencodeSetup(npmPackage, buildPrefix, nesting string) setup {
 	return setup{
 		packages: []string{npmPackage},
 		program:  buildPrefix + npmArch() + "/bin/opencode",
 		headless: []string{"run"},
-		stop:     stop,
 		env: map[string]string{
 			"OPENCODE_DISABLE_AUTOUPDATE": "1", "OPENCODE_DISABLE_DEFAULT_PLUGINS": "1", "OPENCODE_DISABLE_LSP_DOWNLOAD": "1",
 			"OPENCODE_DISABLE_MODELS_FETCH": "1", "OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS": "true",

@@ -3,9 +3,7 @@
 package hosttest_test
 
 import (
-	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -202,21 +200,13 @@ func TestClaudeShowsWhoAsks(t *testing.T) {
 			}
 			waitForAskers(`["` + colors[3] + `"]`)
 			keepScreenAs(t, screen, "prompt")
-			w.Eventually(func() error { // The host ignores keys for a moment after it has drawn a prompt.
-				if !strings.Contains(screen.Text(), "Do you want to proceed?") {
-					return nil
-				}
-				screen.Press("Enter")
-				return errors.New("the prompt stays")
-			})
+			screen.Answer("Do you want to proceed?")
 			waitForAskers(`[]`)
 
 			// The second row of the panel is the first agent's, whose conversation Enter shows.
 			screen.WaitFor("↓ to manage")
-			screen.Press("Down", "Down")
-			screen.WaitFor("❯ ◯")
-			screen.Press("Enter")
-			screen.WaitFor("Message @")
+			screen.Select("Down", `❯ [●◯] +\S+`, `◯`)
+			screen.PressUntil("Enter", "Message @")
 			onShow := showsBadge(w, screen, `^ +(\S+ \d) +\[-\]`)
 			if row := backgrounds(screen, `❯ ● \S? ?([\w-]+ \d) +Job`); !slices.Equal(row, []string{onShow}) {
 				t.Errorf("the agent on show has %s, and its row %q", onShow, row)
@@ -277,17 +267,8 @@ func TestClaudeFollowsItsOwnTheme(t *testing.T) {
 	showsCatColors(t, w, screen, panelRow, 2, flags...)
 	screen.Submit("/theme")
 	screen.WaitFor("Choose the text style")
-	for !regexp.MustCompile(`❯ +Light mode\n`).MatchString(screen.Text()) {
-		before := screen.Text()
-		screen.Press("Up")
-		w.Eventually(func() error {
-			if selected := regexp.MustCompile(`❯ .*(mode|agenthue).*`); selected.FindString(screen.Text()) == selected.FindString(before) {
-				return fmt.Errorf("the choice has not moved in\n%s", before)
-			}
-			return nil
-		})
-	}
-	screen.Press("Enter")
+	screen.Select("Up", `❯ .*(mode|agenthue).*`, `❯ +Light mode$`)
+	screen.Answer("Choose the text style")
 	showsCatColors(t, w, screen, panelRow, 2, append(flags, "--theme", "catppuccin-latte")...)
 }
 

@@ -20,7 +20,7 @@ func opencodeColors(w *hosttest.World) (colors [2]string) {
 	for i, name := range []string{"Build", "Plan"} {
 		screen.WaitFor("Scripted")
 		if i > 0 {
-			screen.Press("BTab") // Added agents come between the two, so go round the other way.
+			screen.PressUntil("BTab", name) // Added agents come between the two, so go round the other way.
 		}
 		// The name fades in, and has arrived when it matches the bar beside it.
 		w.Eventually(func() error {

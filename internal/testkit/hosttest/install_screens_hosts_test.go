@@ -105,9 +105,8 @@ func codexShim() shimHost {
 		open: func(s *hosttest.Screen, isFirst bool) {
 			if isFirst {
 				s.WaitFor("Trust all and continue")
-				s.Press("Down")
-				s.WaitFor("› 2.")
-				s.Press("Enter")
+				s.Select("Down", `› \d.*`, "Trust all")
+				s.Answer("Trust all and continue")
 			}
 			s.WaitFor("Ask Codex", "scripted")
 		},
@@ -127,7 +126,7 @@ func qwenShim() shimHost {
 		command: hosttest.Call{Tool: "run_shell_command", Input: input{"command": shellCommand}},
 		prepare: func(w *hosttest.World) {
 			w.Output("git", "checkout", "--quiet", "-b", "main")
-			addSetting(w, settings, `"ui": {"theme": "Qwen Dark"}, "tools": {"approvalMode": "default", "useRipgrep": false}, "permissions": {"allow": ["agent"]}`)
+			addSetting(w, settings, `"ui": {"theme": "Qwen Dark", "hideTips": true}, "tools": {"approvalMode": "default", "useRipgrep": false}, "permissions": {"allow": ["agent"]}`)
 		},
 		start: eachJob(func(j job) hosttest.Call {
 			return hosttest.Call{Tool: "agent", Input: input{"subagent_type": j.kind("Explore", "general-purpose"), "description": j.title, "prompt": task(j.cue), "run_in_background": false}}

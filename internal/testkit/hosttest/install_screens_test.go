@@ -4,6 +4,7 @@ package hosttest_test
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -160,10 +161,10 @@ func (h shimHost) showsNothing(t *testing.T, w *hosttest.World, kept ...string) 
 	screen.WaitFor(kept...)
 	mayAsk.Store(true)
 	screen.WaitFor(h.asks)
-	for _, sign := range []string{"⌂", "needs you", "agenthue/", "Hook", "failed", "Status line"} {
-		if shown := screen.Text(); strings.Contains(shown, sign) {
-			t.Errorf("without agenthue, the screen has %q:\n%s", sign, shown)
-		}
+	// Whole words, since Codex draws its agents' names at random, and one is Hooke.
+	signs, shown := regexp.MustCompile(`⌂|agenthue/|\b(needs you|Hooks?|failed|Status line)\b`), screen.Text()
+	if sign := signs.FindString(shown); sign != "" {
+		t.Errorf("without agenthue, the screen has %q:\n%s", sign, shown)
 	}
 }
 

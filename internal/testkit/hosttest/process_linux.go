@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -97,5 +98,16 @@ func (p *Process) Kill() {
 	if p.Running() {
 		_ = syscall.Kill(-p.command.Process.Pid, syscall.SIGKILL) // It may have exited just now.
 		<-p.exited
+	}
+}
+
+// killAll ends every process that has the world's home. Hosts detach some, which would go on working after the test.
+func (w *World) killAll() {
+	folders, _ := filepath.Glob("/proc/[0-9]*")
+	for _, folder := range folders {
+		environment, _ := os.ReadFile(filepath.Join(folder, "environ")) // It may have exited just now.
+		if pid, err := strconv.Atoi(filepath.Base(folder)); err == nil && slices.Contains(strings.Split(string(environment), "\x00"), "HOME="+w.Home) {
+			_ = syscall.Kill(pid, syscall.SIGKILL)
+		}
 	}
 }

@@ -57,32 +57,6 @@ func (s *Screen) Text() string { return s.Tmux("capture-pane", "-p", "-t", first
 // Capture returns the screen with the escape sequences of its colours.
 func (s *Screen) Capture() string { return s.Tmux("capture-pane", "-p", "-e", "-N", "-t", firstPane) }
 
-// Press presses keys, by tmux's names for them.
-func (s *Screen) Press(keys ...string) {
-	s.Tmux(append([]string{"send-keys", "-t", firstPane}, keys...)...)
-}
-
-// Submit types a line, and presses Enter once the program has drawn it: sooner, Enter would count as pasted.
-func (s *Screen) Submit(line string) {
-	s.world.t.Helper()
-	s.Press("-l", line)
-	s.WaitFor(line)
-	s.Press("Enter")
-}
-
-// Answer takes a dialog's first choice. It presses Enter until the text has gone, since a dialog may ignore keys at first.
-func (s *Screen) Answer(text string) {
-	s.world.t.Helper()
-	s.WaitFor(text)
-	s.world.Eventually(func() error {
-		if shown := s.Text(); strings.Contains(shown, text) {
-			s.Press("Enter")
-			return fmt.Errorf("the screen still has %q:\n%s", text, shown)
-		}
-		return nil
-	})
-}
-
 // WaitFor waits until the screen shows all the texts.
 func (s *Screen) WaitFor(texts ...string) {
 	s.world.t.Helper()

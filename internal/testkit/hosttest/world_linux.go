@@ -38,6 +38,7 @@ func New(t testing.TB, host Host) *World {
 	w.Home, w.Project = w.Path("home"), w.Path("project")
 	server := httptest.NewServer(w.Model)
 	t.Cleanup(func() {
+		w.killAll()
 		server.CloseClientConnections()
 		server.Close()
 		w.remove()
@@ -64,9 +65,6 @@ func New(t testing.TB, host Host) *World {
 	}
 	w.Write("project/README.md", "A project to test in.\n")
 	w.Output("git", "init", "--quiet")
-	if setup.stop != nil {
-		t.Cleanup(func() { w.Run(append([]string{host.Command()}, setup.stop...)...) })
-	}
 	return w
 }
 
