@@ -20,11 +20,12 @@ type Masker struct {
 	mu      sync.Mutex
 	found   map[string]bool
 	learned map[string][]string // by their first bytes
+	scanned map[string][]span   // what Learn found in each text, so that Text need not look again
 }
 
 // New returns a masker that shows these folders as ~.
 func New(homes ...string) *Masker {
-	return &Masker{homes: spellingsOf(homes), found: map[string]bool{}, learned: map[string][]string{}}
+	return &Masker{homes: spellingsOf(homes), found: map[string]bool{}, learned: map[string][]string{}, scanned: map[string][]span{}}
 }
 
 // Count is how many different credentials have been masked.
@@ -36,7 +37,11 @@ func (m *Masker) Count() int {
 
 // Text masks a text, in time that is linear in its length.
 func (m *Masker) Text(s string) string {
-	s = m.replace(s, slices.Concat(introduced(s), tokens(s), privateKeys(s), m.repeats(s)))
+	found, isScanned := m.scanned[s]
+	if !isScanned {
+		found = introduced(s)
+	}
+	s = m.replace(s, slices.Concat(found, tokens(s), privateKeys(s), m.repeats(s)))
 	for _, home := range m.homes {
 		s = home.withTilde(s)
 	}

@@ -16,6 +16,9 @@ func (m *Masker) Learn(name, text string) {
 	found := []span{{0, len(text)}}
 	if !isSecretField(name, text) {
 		found = introduced(text) // the other kinds have their form wherever they stand
+		m.mu.Lock()
+		m.scanned[text] = found
+		m.mu.Unlock()
 	}
 	for _, at := range found {
 		if value := at.of(text); isDistinctive(value) {
