@@ -24,11 +24,7 @@ func ask(file *os.File, wait time.Duration) (replies []byte, release func()) {
 		restore()
 		return nil, nil
 	}
-	e.collect(start.Add(wait))
-	if e.hasBegun() {
-		e.finish()
-	}
-	if e.hasBegun() || wait == longestWait {
+	if e.await(start.Add(wait)) || wait == longestWait {
 		restore()
 		return e.replies, nil
 	}
@@ -47,7 +43,10 @@ func ask(file *os.File, wait time.Duration) (replies []byte, release func()) {
 
 // An exchange gathers the replies to one query.
 type exchange struct {
-	in      input
+	in interface {
+		wait(within time.Duration) (isReady bool, err error)
+		read() ([]byte, error)
+	}
 	replies []byte
 	failed  bool
 }
@@ -63,6 +62,15 @@ func (e *exchange) readable(within time.Duration) bool {
 	isReady, err := e.in.wait(max(0, within))
 	e.failed = e.failed || err != nil
 	return isReady
+}
+
+// await reports whether the replies began by the deadline, and if so reads them to their end.
+func (e *exchange) await(deadline time.Time) bool {
+	e.collect(deadline)
+	if e.hasBegun() {
+		e.finish()
+	}
+	return e.hasBegun()
 }
 
 // collect reads until the deadline, and at least once.
@@ -93,9 +101,7 @@ func (e *exchange) swallowLateReplies(deadline time.Time, stop <-chan struct{}) 
 			stopping = true
 		case <-time.After(tick):
 		}
-		e.collect(time.Now())
-		if e.hasBegun() {
-			e.finish()
+		if e.await(time.Now()) {
 			return
 		}
 	}

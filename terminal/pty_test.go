@@ -89,7 +89,7 @@ func TestSilent(t *testing.T) {
 	session(t, "", func(*os.File) {}, wantColors(t, env, untold))
 }
 
-func TestSlowReplyIsReadToItsEnd(t *testing.T) {
+func TestReplyInPieces(t *testing.T) {
 	session(t, "", func(far *os.File) {
 		for _, piece := range strings.SplitAfter(answer, "/ffff") {
 			fmt.Fprint(far, piece)
