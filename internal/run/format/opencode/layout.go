@@ -119,21 +119,25 @@ func (l *layout) entries(c *sqlite.Conn, session string, since int64) (entries [
 	return entries
 }
 
-// messagesAfter reads a session's messages in order, without their parts. It begins
-// after an entry that it gave before, or at the start if that is nil.
+// messagesAfter reads a session's messages in order, unparsed and without their parts. It
+// begins after an entry that it gave before, or at the start if that is nil.
 func (l *layout) messagesAfter(c *sqlite.Conn, session string, last *entry) iter.Seq2[entry, message] {
 	last = cmp.Or(last, &entry{created: math.MinInt64, sequence: math.MinInt64})
-	query := "SELECT id, rowid, time_created, data, 0, NULL FROM message WHERE session_id = ? AND (time_created, id) > (?, ?) ORDER BY time_created, id"
+	query := "SELECT id, rowid, time_created, data, 0, NULL, TRUE FROM message WHERE session_id = ? AND (time_created, id) > (?, ?) ORDER BY time_created, id"
 	args := []any{session, last.created, last.id}
 	if l.isV2 {
-		query = "SELECT id, rowid, time_created, data, seq, type FROM session_message WHERE session_id = ? AND seq > ? ORDER BY seq"
+		hasPartRows := "FALSE"
+		if l.hasPartTable {
+			hasPartRows = "EXISTS (SELECT 1 FROM session_part WHERE message_id = m.id)"
+		}
+		query = "SELECT id, rowid, time_created, data, seq, type, " + hasPartRows + " FROM session_message m WHERE session_id = ? AND seq > ? ORDER BY seq"
 		args = []any{session, last.sequence}
 	}
 	return func(yield func(entry, message) bool) {
 		for r := range c.Rows(query, args...) {
 			e := entry{id: r.Text(0), key: r.Int(1), created: r.Int(2), sequence: r.Int(4)}
-			m := message{row: row{key: e.key, data: r.Text(3)}, isV2: l.isV2, role: r.Text(5)}
-			if m.parse(); !yield(e, m) {
+			m := message{row: row{key: e.key, data: r.Text(3)}, isV2: l.isV2, role: r.Text(5), mayHavePartRows: r.Int(6) != 0}
+			if !yield(e, m) {
 				return
 			}
 		}

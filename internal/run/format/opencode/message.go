@@ -21,6 +21,8 @@ type message struct {
 	row
 	parts []row
 
+	mayHavePartRows, isParsed bool
+
 	id, role, agent, model, finish string
 	failure                        string // as JSON
 	completed                      int64
@@ -34,9 +36,13 @@ type message struct {
 	status        string // of a compaction or a turn
 }
 
+// parse reads the message's fields, unless that has been done.
 func (m *message) parse() {
+	if m.isParsed {
+		return
+	}
 	s := jsonscan.New(m.data)
-	m.isValid = s.IsObject()
+	m.isParsed, m.isValid = true, s.IsObject()
 	for key := range s.Fields {
 		switch key {
 		case "id":

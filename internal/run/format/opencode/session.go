@@ -117,10 +117,15 @@ func (r *sessionReader) enqueue(fresh []entry) {
 // then, so one query does for all, which is faster than one for each.
 func (r *sessionReader) loadOnce(c *sqlite.Conn, size int) (entries []entry, messages []message, read int, hasMore bool) {
 	for e, m := range r.run.messagesAfter(c, r.id, r.last) {
+		if m.mayHavePartRows {
+			m.parse() // Any other is parsed later, while the next reader has the store.
+		}
 		if len(messages) > 0 && read >= size && m.role == "assistant" {
 			return entries, messages, read, true
 		}
-		read += len(m.data) + r.run.addParts(c, &m, e.id)
+		if read += len(m.data); m.mayHavePartRows {
+			read += r.run.addParts(c, &m, e.id)
+		}
 		entries, messages = append(entries, e), append(messages, m)
 	}
 	return entries, messages, read, false
@@ -146,7 +151,7 @@ func (r *sessionReader) decodeAll(messages []message) merge.Steps {
 	const usualStepCount = 4
 	lastReply := -1
 	for i := range messages {
-		if messages[i].role == "assistant" {
+		if messages[i].parse(); messages[i].role == "assistant" {
 			lastReply = i
 		}
 	}
