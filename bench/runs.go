@@ -31,7 +31,7 @@ func (c *commands) runs() {
 	peak := limited.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10
 	fmt.Printf("  %-44s %5d MiB  limit 100 MiB %s\n", "their peak memory, with 256 descriptors", peak, verdict(peak < 100))
 
-	projects := c.sessions(5000)
+	projects := c.sessions(5000, 100)
 	t = c.race(21, c.ours("runs", "--all"), []string{"sh", "-c", `find "$0" -name '*.jsonl' -printf '%T@ %p\n' | sort -rn`, projects})
 	within("runs --all, 5,000 sessions", t[0], "find and sort", t[1], 3)
 	c.status()
@@ -65,11 +65,11 @@ func (c *commands) crowd(size int) string {
 	}) + "/run.jsonl"
 }
 
-// sessions fills the scratch home with Claude Code sessions, a hundred to a project.
-func (c *commands) sessions(count int) (projects string) {
+// sessions fills the scratch home with Claude Code sessions.
+func (c *commands) sessions(count, perProject int) (projects string) {
 	rng := rand.New(rand.NewPCG(5, 5))
 	for n := range count {
-		project := "project" + strconv.Itoa(n/100)
+		project := "project" + strconv.Itoa(n/perProject)
 		path := fmt.Sprintf("%s/projects/-%s/%032x.jsonl", c.scratch, project, rng.Uint64())
 		write(path, jsonLine(object{"type": "user", "sessionId": "s", "cwd": "/" + project, "message": object{"content": prose(rng, 300, " ")}})+
 			jsonLine(object{"type": "assistant", "message": object{"content": prose(rng, 20000, "\n")}}))

@@ -11,16 +11,22 @@ import (
 	"time"
 )
 
-// status has 20 live runs of 1 MB among 5,000. Time alone tells which at first, and then the host's records do.
 func (c *commands) status() {
+	c.statusAmong("status --all, 20 of 5,000", 100)
+	c.statusAmong("status --all, in one project", 5000)
+}
+
+// statusAmong has 20 live runs of 1 MB among 5,000. Time alone tells which at first, and then the host's records do.
+func (c *commands) statusAmong(work string, perProject int) {
 	const live, all = 20, 5000
 	must(0, os.RemoveAll(c.scratch+"/projects"))
-	projects, rng := c.sessions(all-live), rand.New(rand.NewPCG(6, 6))
+	projects, rng := c.sessions(all-live, perProject), rand.New(rand.NewPCG(6, 6))
 	for n := range live {
 		var lines strings.Builder
+		project := "project" + strconv.Itoa(n%(all/perProject))
 		line := func(role string, block object) {
 			lines.WriteString(jsonLine(object{
-				"type": role, "sessionId": "live" + strconv.Itoa(n), "cwd": "/project" + strconv.Itoa(n), "uuid": fmt.Sprintf("%032x", rng.Uint64()),
+				"type": role, "sessionId": "live" + strconv.Itoa(n), "cwd": "/" + project, "uuid": fmt.Sprintf("%032x", rng.Uint64()),
 				"timestamp": time.Now(), "message": object{"content": []object{block}},
 			}))
 		}
@@ -30,7 +36,7 @@ func (c *commands) status() {
 			line("assistant", object{"type": "tool_use", "id": strconv.Itoa(call), "name": "Bash", "input": object{"command": "make"}})
 			line("user", object{"type": "tool_result", "tool_use_id": strconv.Itoa(call), "content": prose(rng, 3000, "\n")})
 		}
-		write(fmt.Sprintf("%s/-project%d/live%d.jsonl", projects, n, n), lines.String())
+		write(fmt.Sprintf("%s/-%s/live%d.jsonl", projects, project, n), lines.String())
 	}
 	race := func(work string) {
 		status := c.ours("status", "--all", "--format", "json")
@@ -42,7 +48,7 @@ func (c *commands) status() {
 		t := c.race(21, status, []string{"find", projects, "-name", "*.jsonl", "-mmin", "-30"})
 		within(work, t[0], "find", t[1], 5)
 	}
-	race("status --all, 20 of 5,000 live by time")
+	race(work + ", live by time")
 	for n := range live {
 		write(fmt.Sprintf("%s/sessions/%d.json", c.scratch, n), jsonLine(object{"pid": os.Getpid(), "sessionId": "live" + strconv.Itoa(n), "status": "busy"}))
 	}

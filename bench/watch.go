@@ -46,7 +46,7 @@ func (c *commands) watch() {
 func (c *commands) watchAll() {
 	const live, all, period = 20, 5000, 30 * time.Second
 	must(0, os.RemoveAll(c.scratch+"/projects"))
-	projects := c.sessions(all - live)
+	projects := c.sessions(all-live, 100)
 	for n := range live {
 		line := func(role string, content any) string {
 			return jsonLine(object{"type": role, "sessionId": "s", "cwd": "/project" + strconv.Itoa(n), "timestamp": time.Now(), "message": object{"content": content}})

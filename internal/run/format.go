@@ -52,6 +52,8 @@ type Scope struct {
 	// Folders limits the search to runs in or below them, unless it is empty. A
 	// format may list more: each run's Folder is checked afterwards.
 	Folders []string
+
+	Listings *Listings // may be nil
 }
 
 // Recording refers to a recorded session.
@@ -83,6 +85,8 @@ type Input struct {
 	// Watcher waits for files to grow. It is nil for a pipe, and for a run that
 	// is read only as far as it has been written.
 	Watcher lines.Watcher
+
+	Listings *Listings // may be nil
 }
 
 // Await waits for a change in a followed run, or else until the deadline, if

@@ -13,21 +13,12 @@ import (
 
 // RunsIn lists the files of some folders as runs. idOf gives a file's run id,
 // or "" if it is no run.
-func RunsIn(format Format, folders []string, idOf func(name string) string) []Recording {
+func (s Scope) RunsIn(format Format, folders []string, idOf func(name string) string) []Recording {
 	found := make([][]Recording, len(folders))
 	parallel.For(len(folders), func(i int, _ *struct{}) {
-		folder, err := os.Open(folders[i])
-		if err != nil {
-			return
-		}
-		defer folder.Close()
-		files, _ := folder.Readdir(0)
-		for _, info := range files {
-			id, path := idOf(info.Name()), folders[i]+string(filepath.Separator)+info.Name()
-			if id != "" && info.Mode()&os.ModeSymlink != 0 {
-				info, _ = os.Stat(path)
-			}
-			if id != "" && info != nil && info.Mode().IsRegular() && info.Size() > 0 {
+		for _, info := range s.Listings.Of(folders[i]) {
+			if id := idOf(info.Name()); id != "" && info.Mode().IsRegular() && info.Size() > 0 {
+				path := folders[i] + string(filepath.Separator) + info.Name()
 				found[i] = append(found[i], Recording{Format: format, ID: id, Path: path, Updated: info.ModTime()})
 			}
 		}

@@ -39,6 +39,9 @@ type Search struct {
 	Env project.Env
 	Dir string // a folder of the project whose runs are wanted; empty for every project
 
+	// Listings, if set, keeps the folders that are searched, for a [Request] to use.
+	Listings *run.Listings
+
 	// Filter, if set, passes over runs by what their format's List gives, before they are
 	// described. It is called on several goroutines.
 	Filter func(run.Recording) bool
@@ -97,7 +100,7 @@ func (s Search) runsIn(within area, isLast bool, report func(run.Recording), yie
 }
 
 func (s Search) readable(within area, report func(run.Recording)) []run.Recording {
-	return slices.DeleteFunc(Candidates(run.Scope{Env: s.Env, Folders: within.folders}), func(r run.Recording) bool {
+	return slices.DeleteFunc(Candidates(run.Scope{Env: s.Env, Folders: within.folders, Listings: s.Listings}), func(r run.Recording) bool {
 		if r.Err != nil {
 			report(r)
 		}

@@ -21,6 +21,8 @@ import (
 type Reader struct {
 	Env    project.Env
 	NewRun func() *runteam.Run // may be called on any goroutine
+
+	listings *run.Listings // only during a survey
 }
 
 // Colorless is a NewRun for a reader that shows no agent's colour.
@@ -42,8 +44,9 @@ type Summary struct {
 // and is among the faults.
 func (r Reader) Survey(ctx context.Context, dir string) (live []Summary, faults []error) {
 	hosts := find.RunningHosts(r.Env)
+	r.listings = new(run.Listings)
 	search := find.Search{
-		Env: r.Env, Dir: dir, Filter: func(recording run.Recording) bool {
+		Env: r.Env, Dir: dir, Listings: r.listings, Filter: func(recording run.Recording) bool {
 			return mayBeLive(ctx, recording, hosts) && r.isWorthColoring(ctx, recording, hosts)
 		},
 		OnUnreadable: func(store run.Recording) {
@@ -89,7 +92,7 @@ func (r Reader) summarize(ctx context.Context, recording run.Recording, hosts *f
 }
 
 func (r Reader) load(ctx context.Context, recording run.Recording, hosts *find.Hosts, into *runteam.Run) *Monitor {
-	m := Load(ctx, TargetOf(find.Request{Path: recording.Path, ID: recording.ID, Env: r.Env}, recording), into)
+	m := Load(ctx, TargetOf(find.Request{Path: recording.Path, ID: recording.ID, Env: r.Env, Listings: r.listings}, recording), into)
 	m.NoteHosts(hosts)
 	return m
 }

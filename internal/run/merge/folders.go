@@ -1,16 +1,21 @@
 package merge
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/format/lines"
 )
 
 // Folders tells which files are new in the folders where a run's threads appear.
 type Folders struct {
+	Listings *run.Listings // may be nil
+
 	watcher lines.Watcher // nil if the run is not followed
 	listed  map[string]*listing
 }
@@ -19,39 +24,67 @@ type listing struct {
 	modified  time.Time // zero if the folder must be listed again
 	seen      map[string]bool
 	undecided []string
+	isKept    bool // it comes from the Listings, and does not change
 }
 
 // Scan calls decide for each name that is new in a folder, in order. A name for
 // which it returns false, as for a file that is still empty, comes again in the
 // next scan.
 func (f *Folders) Scan(folder string, decide func(name string) bool) {
+	f.scan(folder, time.Time{}, decide)
+}
+
+// ScanSince is Scan for the names with a suffix, of files that were modified at or after a time.
+func (f *Folders) ScanSince(folder, suffix string, since time.Time, decide func(name string) bool) {
+	_, isKept := f.Listings.Kept(folder)
+	isEarlier := func(name string) bool {
+		info, err := os.Stat(filepath.Join(folder, name))
+		return err != nil || info.ModTime().Before(since)
+	}
+	f.scan(folder, since, func(name string) bool {
+		return !strings.HasSuffix(name, suffix) || !isKept && isEarlier(name) || decide(name)
+	})
+}
+
+// scan passes over the files from before since only if a kept listing has their times.
+func (f *Folders) scan(folder string, since time.Time, decide func(name string) bool) {
 	info, err := os.Stat(folder)
 	f.watch(folder, err == nil)
 	if err != nil || !info.IsDir() {
 		return
 	}
-	l := f.listed[folder]
-	if l == nil {
+	l, wasListed := f.listed[folder]
+	if !wasListed {
 		if f.listed == nil {
 			f.listed = map[string]*listing{}
 		}
 		l = &listing{seen: map[string]bool{}}
 		f.listed[folder] = l
-	}
-	if !l.modified.Equal(info.ModTime()) {
-		// A folder's time is coarse, so a second change may not move it.
-		l.modified = info.ModTime()
-		if time.Since(l.modified).Abs() < 2*time.Second {
-			l.modified = time.Time{}
-		}
-		for _, name := range Names(folder) {
-			if !l.seen[name] {
-				l.seen[name] = true
-				l.undecided = append(l.undecided, name)
+		var kept []fs.FileInfo
+		kept, l.isKept = f.Listings.Kept(folder)
+		for _, entry := range kept {
+			if !entry.ModTime().Before(since) {
+				l.undecided = append(l.undecided, entry.Name())
 			}
 		}
 	}
+	if !l.isKept && !l.modified.Equal(info.ModTime()) {
+		l.addNew(folder, info.ModTime())
+	}
 	l.undecided = slices.DeleteFunc(l.undecided, decide)
+}
+
+func (l *listing) addNew(folder string, modified time.Time) {
+	// A folder's time is coarse, so a second change may not move it.
+	if l.modified = modified; time.Since(modified).Abs() < 2*time.Second {
+		l.modified = time.Time{}
+	}
+	for _, name := range Names(folder) {
+		if !l.seen[name] {
+			l.seen[name] = true
+			l.undecided = append(l.undecided, name)
+		}
+	}
 }
 
 // watch watches a folder or, to see it appear, the nearest above it that exists.

@@ -41,14 +41,15 @@ func fixture(t *testing.T, path string) {
 		t.Fatal(err)
 	}
 	files, want := archive.Files[:len(archive.Files)-1], &archive.Files[len(archive.Files)-1].Data
-	readSaved := func(asSaved func(string) string) *Log {
+	save := func(asSaved func(string) string) find.Request {
 		dir := t.TempDir()
 		for _, file := range files {
 			Append(t, filepath.Join(dir, realName(file.Name)), asSaved(string(file.Data)))
 		}
-		return Read(t, In(dir, files[0].Name))
+		return In(dir, files[0].Name)
 	}
-	got := readSaved(func(s string) string { return s })
+	saved := save(func(s string) string { return s })
+	got := Read(t, saved)
 	if *Update {
 		*want = []byte(got.String())
 		if os.WriteFile(path, txtar.Format(archive), 0o666) != nil {
@@ -57,9 +58,12 @@ func fixture(t *testing.T, path string) {
 	}
 	Equal(t, "as written", got, string(*want))
 	CheckOrigins(t, got)
-	Equal(t, "with a BOM, CRLF and no last line end", readSaved(func(s string) string {
+	Equal(t, "with a BOM, CRLF and no last line end", Read(t, save(func(s string) string {
 		return "\ufeff" + strings.ReplaceAll(strings.TrimSuffix(s, "\n"), "\n", "\r\n")
-	}), string(*want))
+	})), string(*want))
+	saved.Listings = new(run.Listings)
+	saved.Listings.Of(filepath.Dir(saved.Path))
+	Equal(t, "with its folder already listed", Read(t, saved), string(*want))
 	if len(files) == 1 && !strings.Contains(string(archive.Comment), "looks ahead") {
 		request := In(t.TempDir(), files[0].Name)
 		request.Stream = iotest.OneByteReader(strings.NewReader(string(files[0].Data)))

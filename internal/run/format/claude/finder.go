@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/parallel"
@@ -33,6 +32,7 @@ type finder struct {
 
 	spareLines sync.Pool
 
+	unopened  []string // the names of the other sessions that were modified since this one began
 	teams     *teams
 	pending   []teammateFile    // teammates with sessions of their own, whom the lead has not named yet
 	panes     map[string]string // by path: the ids of such teammates that it has
@@ -85,7 +85,8 @@ func (f *finder) find(ctx context.Context) []*merge.Thread {
 		f.Scan(folder, func(name string) bool { return f.addChild(folder, name, true) })
 	}
 	if f.sessions == nil {
-		f.Scan(f.dir, f.addNeighbour)
+		f.ScanSince(f.dir, ".jsonl", f.earliestNeighbour(), f.addNeighbour)
+		f.openSessions()
 	}
 	for _, other := range f.sessions.since(f.opening.began) { // a long chain of /clears lists the folder only once
 		f.noteTeammate(other.path, other.opening())
@@ -209,50 +210,4 @@ func readMeta(t *merge.Thread, meta string) bool {
 	// The versions that write those keys also record the call, if there is one.
 	t.MayHaveNoCall = t.MayHaveNoCall || recordsCalls && t.Call == "" && !t.IsTeammate
 	return s.Valid()
-}
-
-// addNeighbour considers a file beside the lead's: a sub-agent's in the flat
-// layout, or the session of a teammate that has its own process.
-func (f *finder) addNeighbour(name string) (isDecided bool) {
-	path := filepath.Join(f.dir, name)
-	stem, ok := strings.CutSuffix(name, ".jsonl")
-	switch {
-	case !ok || path == f.lead:
-		return true
-	case f.opening.sessionID == "":
-		return f.isOpen
-	}
-	if info, err := os.Stat(path); err != nil || info.ModTime().Before(f.opening.began) && f.opening.began.Before(time.Now()) {
-		return true // spares opening each of a project's older sessions
-	}
-	o, isDecided := readOpening(path)
-	id, isFlat := strings.CutPrefix(stem, "agent-")
-	switch {
-	case !isDecided:
-	case !isFlat:
-		f.noteTeammate(path, o)
-		f.noteLaterLines(path, o)
-	case o.sessionID == f.opening.sessionID:
-		t := f.Thread(path, f.childParser())
-		t.ID, f.found = id, append(f.found, t)
-	}
-	return isDecided
-}
-
-// A teammateFile is the session of a teammate that has its own process.
-type teammateFile struct{ path, id, name string }
-
-func (f *finder) noteTeammate(path string, o opening) {
-	if o.teammate != "" && o.team != "" && path != f.lead && f.panes[path] == "" {
-		f.pending = append(f.pending, teammateFile{path, o.teammate + "@" + o.team, o.teammate})
-	}
-}
-
-// addTeammate takes in a teammate's own session, and reports true, if the lead has named it.
-func (f *finder) addTeammate(file teammateFile) bool {
-	isOwn := f.teams.has(file.id)
-	if isOwn {
-		f.addPane(file, time.Time{})
-	}
-	return isOwn
 }

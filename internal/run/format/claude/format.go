@@ -49,7 +49,7 @@ func (Format) Knows(opening run.Opening) bool {
 
 func (f Format) List(scope run.Scope) []run.Recording {
 	folders := projectFolders(scope)
-	recordings := run.RunsIn(f, folders, func(name string) string {
+	recordings := scope.RunsIn(f, folders, func(name string) string {
 		if id, ok := strings.CutSuffix(name, ".jsonl"); ok && !strings.HasPrefix(id, "agent-") {
 			return id
 		}

@@ -1,13 +1,12 @@
 package claude
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/merge"
 )
 
@@ -16,21 +15,33 @@ import (
 type sessionFile struct {
 	path     string
 	modified time.Time
-	opening  func() opening
-	isClosed func() bool
-	agents   func() map[string]bool // the ids of those that have a file under its "subagents"
+
+	opened   *opening
+	closed   *bool
+	agentIDs map[string]bool
 }
 
-func newSessionFile(path string, modified time.Time) *sessionFile {
-	return &sessionFile{
-		path: path, modified: modified,
-		opening: sync.OnceValue(func() opening {
-			o, _ := readOpening(path)
-			return o
-		}),
-		isClosed: sync.OnceValue(func() bool { return isClosed(path) }),
-		agents:   sync.OnceValue(func() map[string]bool { return agentsIn(subagentsOf(path)) }),
+func (s *sessionFile) opening() opening {
+	if s.opened == nil {
+		o, _ := readOpening(s.path)
+		s.opened = &o
 	}
+	return *s.opened
+}
+
+func (s *sessionFile) isClosed() bool {
+	if s.closed == nil {
+		s.closed = new(isClosed(s.path))
+	}
+	return *s.closed
+}
+
+// agents is the ids of those that have a file under the session's "subagents".
+func (s *sessionFile) agents() map[string]bool {
+	if s.agentIDs == nil {
+		s.agentIDs = agentsIn(subagentsOf(s.path))
+	}
+	return s.agentIDs
 }
 
 func subagentsOf(lead string) string {
@@ -64,13 +75,10 @@ func (s *sessionFile) sharesAgent(other *sessionFile) bool {
 // sessions is the files of a project's folder, from the one modified longest ago.
 type sessions []*sessionFile
 
-func listSessions(folder string) (all sessions) {
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
+func listSessions(listings *run.Listings, folder string) (all sessions) {
+	for _, entry := range listings.Of(folder) {
 		if name := entry.Name(); filepath.Ext(name) == ".jsonl" && !strings.HasPrefix(name, "agent-") {
-			if info, err := entry.Info(); err == nil {
-				all = append(all, newSessionFile(filepath.Join(folder, name), info.ModTime()))
-			}
+			all = append(all, &sessionFile{path: folder + string(filepath.Separator) + name, modified: entry.ModTime()})
 		}
 	}
 	slices.SortFunc(all, func(a, b *sessionFile) int { return a.modified.Compare(b.modified) })

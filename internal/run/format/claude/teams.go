@@ -23,10 +23,17 @@ func (t *teams) has(id string) bool {
 	if strings.HasPrefix(name, "session-") {
 		name = id
 	}
+	return t.search(func() bool { return t.names[name] })
+}
+
+// hasAny reports whether the session has started a teammate.
+func (t *teams) hasAny() bool { return t.search(func() bool { return len(t.names) > 0 }) }
+
+func (t *teams) search(isFound func() bool) bool {
 	if t.file == nil {
 		t.file, t.names = &lines.File{Path: t.path}, map[string]bool{}
 	}
-	for !t.names[name] {
+	for !isFound() {
 		block, err := t.file.Next(lines.BlockSize, false)
 		if strings.Contains(block.Text, "teammate_spawned") {
 			for line := range strings.Lines(block.Text) {
@@ -40,5 +47,5 @@ func (t *teams) has(id string) bool {
 			break
 		}
 	}
-	return t.names[name]
+	return isFound()
 }

@@ -63,7 +63,7 @@ func (f Format) List(scope run.Scope) []run.Recording {
 	}
 	folders := []string{filepath.Join(home, archiveFolder), filepath.Join(home, sessionsFolder)}
 	eachDay(home, merge.Names, func(string) bool { return true }, func(day string) { folders = append(folders, day) })
-	runs := run.RunsIn(f, folders, func(name string) string { return parseName(name).thread })
+	runs := scope.RunsIn(f, folders, func(name string) string { return parseName(name).thread })
 	return joinSegments(slices.DeleteFunc(runs, isUnpacked))
 }
 

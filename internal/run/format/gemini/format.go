@@ -68,7 +68,7 @@ func (f Format) listIn(home string, scope run.Scope) []run.Recording {
 			folders = append(folders, chats)
 		}
 	}
-	runs := run.RunsIn(f, folders, func(name string) string {
+	runs := scope.RunsIn(f, folders, func(name string) string {
 		if ext := filepath.Ext(name); strings.HasPrefix(name, "session-") && (ext == ".jsonl" || ext == ".json") {
 			return name[strings.LastIndexByte(name, '-')+1 : len(name)-len(ext)] // only the start of the id
 		}

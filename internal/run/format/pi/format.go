@@ -44,7 +44,7 @@ func (f Format) List(scope run.Scope) []run.Recording {
 		}
 		folders = append(folders, moved) // all projects' sessions, in one folder
 	}
-	return run.RunsIn(f, folders, func(name string) string {
+	return scope.RunsIn(f, folders, func(name string) string {
 		if stem, ok := strings.CutSuffix(name, ".jsonl"); ok {
 			return stem[strings.LastIndexByte(stem, '_')+1:]
 		}

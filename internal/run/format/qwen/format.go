@@ -39,7 +39,7 @@ func (f Format) List(scope run.Scope) []run.Recording {
 	for i := range folders {
 		folders[i] = filepath.Join(folders[i], "chats")
 	}
-	return run.RunsIn(f, folders, func(name string) string {
+	return scope.RunsIn(f, folders, func(name string) string {
 		if id, ok := strings.CutSuffix(name, ".jsonl"); ok && !strings.Contains(id, ".") {
 			return id
 		}
