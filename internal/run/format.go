@@ -53,7 +53,7 @@ type Scope struct {
 	// format may list more: each run's Folder is checked afterwards.
 	Folders []string
 
-	Listings *Listings // may be nil
+	Cache *Cache // may be nil
 }
 
 // Recording refers to a recorded session.
@@ -86,7 +86,7 @@ type Input struct {
 	// is read only as far as it has been written.
 	Watcher lines.Watcher
 
-	Listings *Listings // may be nil
+	Cache *Cache // may be nil
 }
 
 // Await waits for a change in a followed run, or else until the deadline, if

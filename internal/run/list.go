@@ -16,7 +16,7 @@ import (
 func (s Scope) RunsIn(format Format, folders []string, idOf func(name string) string) []Recording {
 	found := make([][]Recording, len(folders))
 	parallel.For(len(folders), func(i int, _ *struct{}) {
-		for _, info := range s.Listings.Of(folders[i]) {
+		for _, info := range s.Cache.List(folders[i]) {
 			if id := idOf(info.Name()); id != "" && info.Mode().IsRegular() && info.Size() > 0 {
 				path := folders[i] + string(filepath.Separator) + info.Name()
 				found[i] = append(found[i], Recording{Format: format, ID: id, Path: path, Updated: info.ModTime()})

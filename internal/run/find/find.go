@@ -39,8 +39,8 @@ type Search struct {
 	Env project.Env
 	Dir string // a folder of the project whose runs are wanted; empty for every project
 
-	// Listings, if set, keeps the folders that are searched, for a [Request] to use.
-	Listings *run.Listings
+	// Cache, if set, keeps the entries of the folders that are searched, for a [Request] to use.
+	Cache *run.Cache
 
 	// Filter, if set, passes over runs by what their format's List gives, before they are
 	// described. It is called on several goroutines.
@@ -100,7 +100,7 @@ func (s Search) runsIn(within area, isLast bool, report func(run.Recording), yie
 }
 
 func (s Search) readable(within area, report func(run.Recording)) []run.Recording {
-	return slices.DeleteFunc(Candidates(run.Scope{Env: s.Env, Folders: within.folders, Listings: s.Listings}), func(r run.Recording) bool {
+	return slices.DeleteFunc(Candidates(run.Scope{Env: s.Env, Folders: within.folders, Cache: s.Cache}), func(r run.Recording) bool {
 		if r.Err != nil {
 			report(r)
 		}

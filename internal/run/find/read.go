@@ -23,7 +23,7 @@ type Request struct {
 	Follow  bool          // wait for the run to go on
 	Watcher lines.Watcher // for Follow; nil is the system's
 
-	Listings *run.Listings // of the [Search] that has just found the run, or nil; not for Follow
+	Cache *run.Cache // of the [Search] that has just found the run, or nil; not for Follow
 
 	plain.Options
 }
@@ -40,7 +40,7 @@ func Read(ctx context.Context, r Request, sink run.Sink) error {
 }
 
 func (r *Request) read(ctx context.Context, out *run.Emitter, shown *int) error {
-	in := &run.Input{Path: r.Path, ID: r.ID, Env: r.Env, Listings: r.Listings, Lines: lines.NewPipeReader(r.Stream)}
+	in := &run.Input{Path: r.Path, ID: r.ID, Env: r.Env, Cache: r.Cache, Lines: lines.NewPipeReader(r.Stream)}
 	if r.Stream == nil {
 		file, err := fileio.Open(r.Path)
 		if err != nil {

@@ -22,7 +22,7 @@ type Reader struct {
 	Env    project.Env
 	NewRun func() *runteam.Run // may be called on any goroutine
 
-	listings *run.Listings // only during a survey
+	cache *run.Cache // only during a survey
 }
 
 // Colorless is a NewRun for a reader that shows no agent's colour.
@@ -44,9 +44,9 @@ type Summary struct {
 // and is among the faults.
 func (r Reader) Survey(ctx context.Context, dir string) (live []Summary, faults []error) {
 	hosts := find.RunningHosts(r.Env)
-	r.listings = new(run.Listings)
+	r.cache = new(run.Cache)
 	search := find.Search{
-		Env: r.Env, Dir: dir, Listings: r.listings, Filter: func(recording run.Recording) bool {
+		Env: r.Env, Dir: dir, Cache: r.cache, Filter: func(recording run.Recording) bool {
 			return mayBeLive(ctx, recording, hosts) && r.isWorthColoring(ctx, recording, hosts)
 		},
 		OnUnreadable: func(store run.Recording) {
@@ -92,7 +92,7 @@ func (r Reader) summarize(ctx context.Context, recording run.Recording, hosts *f
 }
 
 func (r Reader) load(ctx context.Context, recording run.Recording, hosts *find.Hosts, into *runteam.Run) *Monitor {
-	m := Load(ctx, TargetOf(find.Request{Path: recording.Path, ID: recording.ID, Env: r.Env, Listings: r.listings}, recording), into)
+	m := Load(ctx, TargetOf(find.Request{Path: recording.Path, ID: recording.ID, Env: r.Env, Cache: r.cache}, recording), into)
 	m.NoteHosts(hosts)
 	return m
 }

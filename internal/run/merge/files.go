@@ -21,7 +21,7 @@ type Files struct {
 
 // NewFiles returns the Files of the run that in has open.
 func NewFiles(in *run.Input) *Files {
-	return &Files{in: in, Folders: Folders{Listings: in.Listings, watcher: in.Watcher}, steps: sync.Pool{New: func() any { return new(Steps) }}}
+	return &Files{in: in, Folders: Folders{Cache: in.Cache, watcher: in.Watcher}, steps: sync.Pool{New: func() any { return new(Steps) }}}
 }
 
 // Lead is the thread of the input itself.

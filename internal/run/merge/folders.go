@@ -14,7 +14,7 @@ import (
 
 // Folders tells which files are new in the folders where a run's threads appear.
 type Folders struct {
-	Listings *run.Listings // may be nil
+	Cache *run.Cache // may be nil
 
 	watcher lines.Watcher // nil if the run is not followed
 	listed  map[string]*listing
@@ -24,7 +24,7 @@ type listing struct {
 	modified  time.Time // zero if the folder must be listed again
 	seen      map[string]bool
 	undecided []string
-	isKept    bool // it comes from the Listings, and does not change
+	isCached  bool // it comes from the Cache, and does not change
 }
 
 // Scan calls decide for each name that is new in a folder, in order. A name for
@@ -36,17 +36,17 @@ func (f *Folders) Scan(folder string, decide func(name string) bool) {
 
 // ScanSince is Scan for the names with a suffix, of files that were modified at or after a time.
 func (f *Folders) ScanSince(folder, suffix string, since time.Time, decide func(name string) bool) {
-	_, isKept := f.Listings.Kept(folder)
+	_, isCached := f.Cache.Listed(folder)
 	isEarlier := func(name string) bool {
 		info, err := os.Stat(filepath.Join(folder, name))
 		return err != nil || info.ModTime().Before(since)
 	}
 	f.scan(folder, since, func(name string) bool {
-		return !strings.HasSuffix(name, suffix) || !isKept && isEarlier(name) || decide(name)
+		return !strings.HasSuffix(name, suffix) || !isCached && isEarlier(name) || decide(name)
 	})
 }
 
-// scan passes over the files from before since only if a kept listing has their times.
+// scan passes over the files from before since only if the Cache has their times.
 func (f *Folders) scan(folder string, since time.Time, decide func(name string) bool) {
 	info, err := os.Stat(folder)
 	f.watch(folder, err == nil)
@@ -60,15 +60,15 @@ func (f *Folders) scan(folder string, since time.Time, decide func(name string) 
 		}
 		l = &listing{seen: map[string]bool{}}
 		f.listed[folder] = l
-		var kept []fs.FileInfo
-		kept, l.isKept = f.Listings.Kept(folder)
-		for _, entry := range kept {
+		var cached []fs.FileInfo
+		cached, l.isCached = f.Cache.Listed(folder)
+		for _, entry := range cached {
 			if !entry.ModTime().Before(since) {
 				l.undecided = append(l.undecided, entry.Name())
 			}
 		}
 	}
-	if !l.isKept && !l.modified.Equal(info.ModTime()) {
+	if !l.isCached && !l.modified.Equal(info.ModTime()) {
 		l.addNew(folder, info.ModTime())
 	}
 	l.undecided = slices.DeleteFunc(l.undecided, decide)

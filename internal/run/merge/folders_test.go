@@ -15,11 +15,11 @@ import (
 func TestScanSince(t *testing.T) {
 	since := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 	for name, c := range map[string]struct {
-		listings *run.Listings
-		want     []string
+		cache *run.Cache
+		want  []string
 	}{
-		"alone":               {nil, []string{"exact.jsonl", "new.jsonl", "unlisted.jsonl", "new.jsonl"}},
-		"from a kept listing": {new(run.Listings), []string{"exact.jsonl", "new.jsonl", "new.jsonl"}},
+		"alone":          {nil, []string{"exact.jsonl", "new.jsonl", "unlisted.jsonl", "new.jsonl"}},
+		"from the cache": {new(run.Cache), []string{"exact.jsonl", "new.jsonl", "new.jsonl"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
@@ -29,9 +29,9 @@ func TestScanSince(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			c.listings.Of(dir)
+			c.cache.List(dir)
 			runtest.Append(t, filepath.Join(dir, "unlisted.jsonl"), "{}\n")
-			folders := merge.Folders{Listings: c.listings}
+			folders := merge.Folders{Cache: c.cache}
 			var got []string
 			for range 2 {
 				folders.ScanSince(dir, ".jsonl", since, func(name string) bool {

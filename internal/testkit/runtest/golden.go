@@ -61,9 +61,10 @@ func fixture(t *testing.T, path string) {
 	Equal(t, "with a BOM, CRLF and no last line end", Read(t, save(func(s string) string {
 		return "\ufeff" + strings.ReplaceAll(strings.TrimSuffix(s, "\n"), "\n", "\r\n")
 	})), string(*want))
-	saved.Listings = new(run.Listings)
-	saved.Listings.Of(filepath.Dir(saved.Path))
+	saved.Cache = new(run.Cache)
+	saved.Cache.List(filepath.Dir(saved.Path))
 	Equal(t, "with its folder already listed", Read(t, saved), string(*want))
+	Equal(t, "again from the same cache", Read(t, saved), string(*want))
 	if len(files) == 1 && !strings.Contains(string(archive.Comment), "looks ahead") {
 		request := In(t.TempDir(), files[0].Name)
 		request.Stream = iotest.OneByteReader(strings.NewReader(string(files[0].Data)))

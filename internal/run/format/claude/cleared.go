@@ -27,7 +27,7 @@ func (f *finder) carryOver(ctx context.Context) (isDecided bool) {
 	}
 	all, own := f.sessions, &sessionFile{path: f.lead}
 	if all == nil {
-		all = listSessions(f.Listings, f.dir)
+		all = listSessions(f.Cache, f.dir)
 	}
 	before := all.before(own)
 	if before == nil {
@@ -101,7 +101,7 @@ func (f *finder) laterSession() *sessionFile {
 	if f.sessions != nil || !isClosed(f.lead) {
 		return nil
 	}
-	all := listSessions(f.Listings, f.dir)
+	all := listSessions(f.Cache, f.dir)
 	for _, other := range all.since(f.opening.began) {
 		if before := all.before(other); before != nil && before.path == f.lead {
 			return other

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/agenthue/agenthue/internal/run"
 )
 
 // earliestNeighbour is when the session began, which spares opening each of a project's
@@ -29,7 +31,7 @@ func (f *finder) addNeighbour(name string) (isDecided bool) {
 		return true
 	}
 	path := filepath.Join(f.dir, name)
-	o, isDecided := readOpening(path)
+	o, isDecided := run.OpeningOf(f.Cache, path, readOpening)
 	if isDecided && o.sessionID == f.opening.sessionID {
 		t := f.Thread(path, f.childParser())
 		t.ID, f.found = id, append(f.found, t)
@@ -46,7 +48,7 @@ func (f *finder) openSessions() {
 	}
 	f.unopened = slices.DeleteFunc(f.unopened, func(name string) (isDecided bool) {
 		path := filepath.Join(f.dir, name)
-		o, isDecided := readOpening(path)
+		o, isDecided := run.OpeningOf(f.Cache, path, readOpening)
 		if isDecided {
 			f.noteTeammate(path, o)
 			f.noteLaterLines(path, o)

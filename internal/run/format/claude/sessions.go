@@ -75,8 +75,8 @@ func (s *sessionFile) sharesAgent(other *sessionFile) bool {
 // sessions is the files of a project's folder, from the one modified longest ago.
 type sessions []*sessionFile
 
-func listSessions(listings *run.Listings, folder string) (all sessions) {
-	for _, entry := range listings.Of(folder) {
+func listSessions(cache *run.Cache, folder string) (all sessions) {
+	for _, entry := range cache.List(folder) {
 		if name := entry.Name(); filepath.Ext(name) == ".jsonl" && !strings.HasPrefix(name, "agent-") {
 			all = append(all, &sessionFile{path: folder + string(filepath.Separator) + name, modified: entry.ModTime()})
 		}

@@ -180,7 +180,7 @@ func (f *finder) scanFolder(folder string) {
 			return len(f.lead.segments) > 0 // until then, the last day may move
 		}
 		r := rollout{path: filepath.Join(folder, name), segment: n.segment}
-		r.header, isDecided = readHeader(r.path, &f.buffers)
+		r.header, isDecided = run.OpeningOf(f.Cache, r.path, func(path string) (header, bool) { return readHeader(path, &f.buffers) })
 		if isDecided {
 			f.seen[plainName(name)] = true // also once it is archived
 			f.add(r)

@@ -21,17 +21,17 @@ import (
 // the output file has a nested agent's.
 type finder struct {
 	*merge.Files
-	lead, temp string
-	sessionID  string
-	outputs    []string // their folders
-	hasSession map[string]bool
-	found      []*merge.Thread
+	lead, leadName, temp string
+	sessionID            string
+	outputs              []string // their folders
+	hasSession           map[string]bool
+	found                []*merge.Thread
 }
 
 func newFinder(files *merge.Files, in *run.Input) *finder {
 	lead, _ := filepath.Abs(in.Path)
 	temp := filepath.Join(cmp.Or(in.Env("TMPDIR"), os.TempDir()), "pi-subagents-"+strconv.Itoa(max(os.Getuid(), 0)))
-	return &finder{Files: files, lead: lead, temp: temp, hasSession: map[string]bool{}}
+	return &finder{Files: files, lead: lead, leadName: filepath.Base(lead), temp: temp, hasSession: map[string]bool{}}
 }
 
 func (f *finder) find() []*merge.Thread {
@@ -82,31 +82,43 @@ func (f *finder) add(path, id, agentType string) {
 
 func (f *finder) addSession(name string) (isDecided bool) {
 	// Names begin with the time, and a sub-agent begins after its lead.
-	const timeLength, limit = len("2006-01-02T15-04-05"), 1 << 20
-	lead, path := filepath.Base(f.lead), filepath.Join(filepath.Dir(f.lead), name)
+	const timeLength = len("2006-01-02T15-04-05")
+	lead := f.leadName
 	isEarlier := min(len(name), len(lead)) > timeLength && lead[timeLength] == '-' && name[timeLength] == '-' && name[:timeLength] < lead[:timeLength]
-	if filepath.Ext(name) != ".jsonl" || name == lead || isEarlier {
+	if isEarlier || filepath.Ext(name) != ".jsonl" || name == lead {
 		return true
 	}
+	path := filepath.Join(filepath.Dir(f.lead), name)
+	o, isDecided := run.OpeningOf(f.Cache, path, readOpening)
+	// A fork has a parent too, but no such name.
+	if agentType, id, ok := subagentName(o.name); ok && o.parent == lead {
+		f.hasSession[id] = true
+		f.add(path, id, agentType)
+	}
+	return isDecided
+}
+
+// An opening has the name of the parent's file, and the name that a session with a parent began with.
+type opening struct{ parent, name string }
+
+func readOpening(path string) (o opening, isWhole bool) {
+	const limit = 1 << 20
 	for text := range lines.Head(path, limit) {
 		switch line := gjson.Parse(text); {
 		case !jsonscan.Valid(text):
 		case line.Get("type").Str == "session":
-			if parent := line.Get("parentSession").Str; parent[strings.LastIndexAny(parent, `/\`)+1:] != lead {
-				return true
+			parent := line.Get("parentSession").Str
+			if o.parent = parent[strings.LastIndexAny(parent, `/\`)+1:]; parent == "" {
+				return o, true
 			}
 		case line.Get("type").Str == "session_info":
-			// A fork has a parent too, but no such name.
-			if agentType, id, ok := subagentName(line.Get("name").Str); ok {
-				f.hasSession[id] = true
-				f.add(path, id, agentType)
-			}
-			return true
+			o.name = line.Get("name").Str
+			return o, true
 		case line.Get("type").Str == "message" || !line.Get("id").Exists():
-			return true
+			return o, true
 		}
 	}
-	return false
+	return o, false
 }
 
 // subagentName splits a session's name of the form type#id.
