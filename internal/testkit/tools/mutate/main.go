@@ -39,6 +39,10 @@ func main() {
 			all = append(all, mutationsOf(path)...)
 		}
 	}
+	test := []string{"test", "-short", "-failfast", "-vet=off", "-timeout=90s"}
+	if out, err := limitedGo(slices.Concat(test, flag.Args(), strings.Fields(*also))).CombinedOutput(); err != nil {
+		log.Fatalf("the tests fail with no mutation, so each would count as caught:\n%s", out)
+	}
 	rand.New(rand.NewPCG(*seed, 0)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	scratch := must(os.MkdirTemp("", "mutate"))
 	defer os.RemoveAll(scratch)
@@ -46,8 +50,7 @@ func main() {
 	for i := 0; i < len(all) && tried < *n; i++ {
 		m := all[i]
 		overlay, original := m.overlay(scratch)
-		passes := func(args ...string) bool { return exec.Command("go", slices.Insert(args, 1, overlay)...).Run() == nil }
-		test := []string{"test", "-short", "-failfast", "-vet=off", "-timeout=90s"}
+		passes := func(args ...string) bool { return limitedGo(slices.Insert(args, 1, overlay)).Run() == nil }
 		folder := filepath.Dir(m.from.Filename)
 		if !passes("build", folder) {
 			continue
@@ -61,6 +64,11 @@ func main() {
 		fmt.Printf("%s %s: %.60q to %.60q\n", verdict, m.from, original, m.replacement)
 	}
 	fmt.Printf("caught %d of %d, drawn from %d\n", caught, tried, len(all))
+}
+
+// limitedGo gives each process 4 GiB, since a mutated loop can take all of a machine's memory within the timeout.
+func limitedGo(args []string) *exec.Cmd {
+	return exec.Command("sh", append([]string{"-c", `ulimit -v 4194304; exec go "$@"`, "sh"}, args...)...)
 }
 
 func mutationsOf(path string) (all []mutation) {
