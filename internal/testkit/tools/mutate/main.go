@@ -18,6 +18,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -46,22 +47,25 @@ func main() {
 	rand.New(rand.NewPCG(*seed, 0)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	scratch := must(os.MkdirTemp("", "mutate"))
 	defer os.RemoveAll(scratch)
+	cause := regexp.MustCompile(`(?m)^(--- FAIL: \S+|panic: .{0,40}|fatal error: .*|FAIL\s.*)`)
 	tried, caught := 0, 0
 	for i := 0; i < len(all) && tried < *n; i++ {
 		m := all[i]
 		overlay, original := m.overlay(scratch)
-		passes := func(args ...string) bool { return limitedGo(slices.Insert(args, 1, overlay)).Run() == nil }
 		folder := filepath.Dir(m.from.Filename)
-		if !passes("build", folder) {
+		if limitedGo([]string{"build", overlay, folder}).Run() != nil {
 			continue
 		}
 		tried++
 		verdict := "missed"
-		if !passes(append(test, folder)...) || !passes(append(test, strings.Fields(*also)...)...) {
-			verdict = "caught"
-			caught++
+		for _, packages := range [][]string{{folder}, strings.Fields(*also)} {
+			if out, err := limitedGo(slices.Concat(test, []string{overlay}, packages)).CombinedOutput(); err != nil {
+				verdict = fmt.Sprintf("caught (%s)", cause.Find(out))
+				caught++
+				break
+			}
 		}
-		fmt.Printf("%s %s: %.60q to %.60q\n", verdict, m.from, original, m.replacement)
+		fmt.Printf("%s: %.60q to %.60q: %s\n", m.from, original, m.replacement, verdict)
 	}
 	fmt.Printf("caught %d of %d, drawn from %d\n", caught, tried, len(all))
 }
