@@ -19,7 +19,7 @@ func claudeScreen(sc screen, settings *Settings) (screen, error) {
 		followed = "dark"
 	}
 	own := claudetheme.Builtin(followed, sc.terminal.ANSI)
-	sc.advice = `"agenthue install" mends this for each person who runs it, as "agenthue audit --user" then shows.`
+	sc.advice = installAdvice
 	if settings != nil {
 		chosen, err := claudetheme.ReadSettings(settings.Env, settings.Project)
 		if err == nil && chosen.Theme != claudetheme.Auto {

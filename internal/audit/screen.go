@@ -31,16 +31,7 @@ type screen struct {
 	advice    string
 }
 
-// screens lists the hosts that draw in another way than [namesScreen] says.
-func screens() map[*host.Host]func(screen, *Settings) (screen, error) {
-	return map[*host.Host]func(screen, *Settings) (screen, error){
-		host.Claude: claudeScreen,
-		host.Pi:     piScreen,
-	}
-}
-
-//nolint:unparam // It is one of [screens].
-func piScreen(sc screen, _ *Settings) (screen, error) { return namesScreen(sc, true), nil }
+const installAdvice = `"agenthue install" mends this for each person who runs it, as "agenthue audit --user" then shows.`
 
 func screenOf(h *host.Host, p *palette.Palette, settings *Settings) (screen, error) {
 	sc := screen{host: h, terminal: p.Theme(), profile: p.Profile(), floor: floorFor}
@@ -56,10 +47,11 @@ func screenOf(h *host.Host, p *palette.Palette, settings *Settings) (screen, err
 		}
 		return sc, nil
 	}
-	if special := screens()[h]; special != nil {
-		return special(sc, settings)
+	if h == host.Claude {
+		return claudeScreen(sc, settings)
 	}
-	return namesScreen(sc, false), nil
+	asBadges := h == host.Pi
+	return namesScreen(sc, asBadges), nil
 }
 
 // namesScreen is that of a host which has fixed shades for its colour names, and draws hex as it is written.

@@ -17,7 +17,7 @@ func (t team) audit(p *palette.Palette, settings *Settings) (*Sheet, error) {
 		return nil, fmt.Errorf("%s has %d agents, past the limit of %d", t.file, len(t.agents), MaxDeclared)
 	}
 	own, profile := dockertheme.Theme{Theme: p.Theme()}, p.Profile()
-	advice := `"agenthue install" mends this for each person who runs it, as "agenthue audit --user" then shows.`
+	advice := installAdvice
 	if settings != nil {
 		setting, err := dockertheme.Setting(settings.Env)
 		if err == nil {

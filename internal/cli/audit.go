@@ -85,9 +85,7 @@ func (a *app) audit(args []string, allThemes, user bool) error {
 			if i > 0 {
 				a.println()
 			}
-			for _, line := range s.Lines(shown, a.width(120), !allThemes) {
-				a.println(line)
-			}
+			a.printAll(s.Lines(shown, a.width(120), !allThemes))
 		}
 	}
 	if err == nil && !ok {

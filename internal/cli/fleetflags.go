@@ -59,12 +59,6 @@ func (a *app) sheetStyle(pipeWidth int) sheet.Style {
 	return sheet.Style{Bold: style.bold, Chip: style.chip, Width: a.width(pipeWidth)}
 }
 
-func (a *app) printAll(lines []string) {
-	for _, line := range lines {
-		a.println(line)
-	}
-}
-
 func (a *app) warnLines(lines []string) {
 	for _, line := range lines {
 		a.warn("%s", line)

@@ -82,9 +82,7 @@ func (a *app) report(ctx context.Context, flags *reportFlags, args []string) err
 		return err
 	}
 	const pipeWidth = 120
-	for _, line := range r.Lines(a.width(pipeWidth), a.reportHeight(flags.full)) {
-		a.println(line)
-	}
+	a.printAll(r.Lines(a.width(pipeWidth), a.reportHeight(flags.full)))
 	return nil
 }
 

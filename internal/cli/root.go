@@ -174,6 +174,12 @@ func (a *app) println(parts ...string) {
 	_, _ = a.out.WriteString(strings.TrimRight(strings.Join(parts, ""), " ") + "\n")
 }
 
+func (a *app) printAll(lines []string) {
+	for _, line := range lines {
+		a.println(line)
+	}
+}
+
 func (a *app) printf(format string, args ...any) { a.println(fmt.Sprintf(format, args...)) }
 
 func (a *app) printJSON(value any) error {

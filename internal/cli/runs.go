@@ -61,8 +61,6 @@ func (a *app) runs(all bool, most int) error {
 	}
 	const pipeWidth = 160
 	table := render.RunTable{Runs: listed, ShowsFolders: all, Home: project.Env(a.env).Home(), Now: time.Now()}
-	for _, row := range table.Rows(agenthue.NewTeam(agenthue.WithTheme(th), agenthue.WithProfile(profile)), a.width(pipeWidth)) {
-		a.println(row)
-	}
+	a.printAll(table.Rows(agenthue.NewTeam(agenthue.WithTheme(th), agenthue.WithProfile(profile)), a.width(pipeWidth)))
 	return nil
 }

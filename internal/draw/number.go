@@ -13,3 +13,11 @@ func Compact(n int) string {
 	}
 	return strconv.FormatFloat(value, 'f', 1, 64) + units[:1]
 }
+
+// CompactOrBlank is [Compact] for a table, where 0 is left blank.
+func CompactOrBlank(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return Compact(n)
+}

@@ -37,15 +37,11 @@ func Read(path string, buffer []byte) ([]byte, error) {
 
 // ReadTail returns the last size bytes of a file, or nothing if it cannot be read.
 func ReadTail(path string, size int64) []byte {
-	file, err := Open(path)
+	file, info, err := OpenRegular(path)
 	if err != nil {
 		return nil
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil
-	}
 	tail := make([]byte, min(info.Size(), size))
 	n, _ := file.ReadAt(tail, info.Size()-int64(len(tail)))
 	return tail[:n]

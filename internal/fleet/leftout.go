@@ -9,6 +9,7 @@ import (
 	"github.com/agenthue/agenthue/internal/fleet/definition"
 	"github.com/agenthue/agenthue/internal/host"
 	"github.com/agenthue/agenthue/internal/project"
+	"github.com/agenthue/agenthue/internal/text"
 )
 
 // A layout is what the files under one root show of where its hosts load agents from.
@@ -112,6 +113,6 @@ func IsSpareFolder(root, dir string) bool {
 		"test tests testdata fixtures archive archived backup backups deprecated"
 	below, _ := project.Inside(root, dir)
 	return slices.ContainsFunc(strings.Split(strings.ToLower(below), string(filepath.Separator)), func(folder string) bool {
-		return slices.Contains(strings.Fields(names), strings.TrimLeft(folder, "._"))
+		return text.HasWord(names, strings.TrimLeft(folder, "._"))
 	})
 }

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
@@ -87,7 +88,7 @@ func Locate(path string, env project.Env, fallback *host.Host) (Place, bool) {
 	abs, err := filepath.Abs(path)
 	l := newLocator(env)
 	p, ok := l.place(l.folderAt(filepath.Dir(abs)), location{path: path, abs: abs, resolved: fileio.Resolve(abs)})
-	for _, root := range l.projectRoots(repositoryOr(filepath.Dir(abs), p.project)) {
+	for _, root := range l.projectRoots(cmp.Or(project.RepositoryRoot(filepath.Dir(abs)), p.project)) {
 		if inside, isInside := project.Inside(fileio.Resolve(root.Path), p.Real); isInside {
 			alias := filepath.Join(root.Path, inside)
 			other, _ := l.place(l.folderAt(filepath.Dir(alias)), location{abs: alias})
@@ -100,14 +101,6 @@ func Locate(path string, env project.Env, fallback *host.Host) (Place, bool) {
 	p.Path = filepath.ToSlash(p.Path)
 	p.settleHosts(fallback)
 	return p, ok && err == nil && p.passedOver == nil && p.File.Format != definition.TeamYAML
-}
-
-// repositoryOr is the top of the repository around dir, or else fallback.
-func repositoryOr(dir, fallback string) string {
-	if top := project.RepositoryRoot(dir); top != "" {
-		return top
-	}
-	return fallback
 }
 
 // Contains reports whether an absolute path is dir or lies under it. An empty dir contains all.
@@ -137,7 +130,7 @@ func NewBoundary(root string, named []string) (b Boundary) {
 	}
 	for _, path := range named {
 		abs, _ := filepath.Abs(path)
-		b = append(b, fileio.Resolve(abs), fileio.Resolve(repositoryOr(abs, abs)))
+		b = append(b, fileio.Resolve(abs), fileio.Resolve(cmp.Or(project.RepositoryRoot(abs), abs)))
 	}
 	slices.Sort(b)
 	return slices.Compact(b)
@@ -145,11 +138,12 @@ func NewBoundary(root string, named []string) (b Boundary) {
 
 // Holds reports whether a resolved path lies within the boundary.
 func (b Boundary) Holds(resolved string) bool {
-	for ; ; resolved = filepath.Dir(resolved) {
-		if _, found := slices.BinarySearch(b, resolved); found || resolved == filepath.Dir(resolved) {
-			return found
+	for path := range fileio.Upwards(resolved) {
+		if _, found := slices.BinarySearch(b, path); found {
+			return true
 		}
 	}
+	return false
 }
 
 // HoldsPath is [Boundary.Holds] for a path that may be relative, or lead through links.

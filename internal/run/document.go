@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/run/format/jsonscan"
 	"github.com/agenthue/agenthue/internal/run/format/lines"
 )
@@ -31,4 +32,14 @@ func ReadDocument(from *lines.Reader) (string, error) {
 			return document.String(), nil
 		}
 	}
+}
+
+// ReadDocumentFile is [ReadDocument] for a file.
+func ReadDocumentFile(path string) (string, error) {
+	file, err := fileio.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	return ReadDocument(lines.NewReader(file))
 }

@@ -36,12 +36,10 @@ func (in *Input) Repeat(ctx context.Context, out *Emitter, step func() error) er
 
 // EachObject gives decode each line of a run that is one file of JSON lines. It
 // must report whether the line was valid JSON.
-func (in *Input) EachObject(ctx context.Context, out *Emitter, decode func(line string) bool) error {
+func (in *Input) EachObject(ctx context.Context, out *Emitter, decode func(line string, offset int64) bool) error {
 	return in.Repeat(ctx, out, func() error {
 		block, err := in.Lines.Next(lines.BlockSize)
-		block.EachObject(
-			func(line string, _ int64) bool { return decode(line) },
-			func(number int, cause string) { out.Sink.Damaged(in.Path, number, cause) })
+		block.EachObject(decode, func(number int, cause string) { out.Sink.Damaged(in.Path, number, cause) })
 		return err
 	})
 }

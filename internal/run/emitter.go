@@ -41,12 +41,17 @@ func (e *Emitter) Emit(event Event) {
 
 // Join introduces an agent, or tells of a change in its details.
 func (e *Emitter) Join(p AgentInfo) {
+	p.Detach()
+	p.Worktree = strings.Clone(text.Line(p.Worktree))
+	e.Emit(Event{Kind: Join, Agent: p.ID, Info: &p})
+}
+
+// Detach shortens and copies what a host says of an agent, so that keeping it does not keep the input.
+func (p *AgentInfo) Detach() {
 	for _, field := range []*string{&p.Name, &p.Type, &p.Description, &p.Model, &p.Color} {
 		*field = Brief(*field)
 	}
 	p.ID, p.Parent, p.Call = strings.Clone(p.ID), strings.Clone(p.Parent), strings.Clone(p.Call)
-	p.Worktree = strings.Clone(text.Line(p.Worktree))
-	e.Emit(Event{Kind: Join, Agent: p.ID, Info: &p})
 }
 
 // CleanText is s as an event's Text holds it: safe to print, and trimmed.

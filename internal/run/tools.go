@@ -80,9 +80,10 @@ func (t *Tools) editedFiles(tool, input string) (paths []string) {
 	return paths
 }
 
-func isPathKey(key string) bool {
-	return key == "file_path" || key == "filePath" || key == "path" || key == "notebook_path"
-}
+// PathKeys are the keys by which a call's input names a file or folder.
+func PathKeys() []string { return []string{"file_path", "filePath", "path", "notebook_path"} }
+
+func isPathKey(key string) bool { return slices.Contains(PathKeys(), key) }
 
 // mainArgument is the string argument that says most about a call, or else the whole input.
 func mainArgument(input string) string {

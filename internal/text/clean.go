@@ -49,9 +49,9 @@ func Clean(s string) string {
 	}
 }
 
-// isOverride matches the embeddings, overrides and isolates of Unicode's bidirectional
+// IsOverride matches the embeddings, overrides and isolates of Unicode's bidirectional
 // algorithm (UAX #9). Its three plain marks reverse nothing, and ordinary text has them.
-func isOverride(r rune) bool {
+func IsOverride(r rune) bool {
 	return r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
 }
 
@@ -130,7 +130,7 @@ func safePrefix(s string) int {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
-		if size == 1 || r < 0xa0 || isOverride(r) {
+		if size == 1 || r < 0xa0 || IsOverride(r) {
 			return i
 		}
 		i += size

@@ -38,7 +38,7 @@ func FuzzClean(f *testing.F) {
 	f.Add("\xffsuper \xe9\xe9t\xc3 and on, for sixteen bytes\n\xff\n")
 	f.Fuzz(func(t *testing.T, s string) {
 		got := Clean(s)
-		unsafe := func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' || isOverride(r) }
+		unsafe := func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' || IsOverride(r) }
 		if !utf8.ValidString(got) || strings.ContainsFunc(got, unsafe) {
 			t.Fatalf("%q is not clean", got)
 		}

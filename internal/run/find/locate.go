@@ -51,7 +51,7 @@ func Locate(name string, env project.Env) (run.Recording, error) {
 // latestIn is the newest run among a folder's files. It takes a sub-agent's file only if there is no other.
 func latestIn(folder string) (run.Recording, bool) {
 	files := newestFirst(run.Scope{}.RunsIn(nil, []string{folder}, func(name string) string {
-		if stem, ok := strings.CutSuffix(strings.TrimSuffix(name, ".zst"), ".jsonl"); ok && !strings.HasPrefix(stem, "agent-") {
+		if stem, ok := strings.CutSuffix(strings.TrimSuffix(name, lines.CompressedSuffix), ".jsonl"); ok && !strings.HasPrefix(stem, "agent-") {
 			return stem
 		}
 		return ""

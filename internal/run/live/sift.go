@@ -39,15 +39,11 @@ func isSettled(ctx context.Context, recording run.Recording) bool {
 	if filepath.Ext(recording.Path) != ".jsonl" {
 		return false
 	}
-	file, err := fileio.Open(recording.Path)
+	file, info, err := fileio.OpenRegular(recording.Path)
 	if err != nil {
 		return false
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return false
-	}
 	var lead leadAlone
 	content := lines.NewReader(io.NewSectionReader(file, 0, info.Size()))
 	// Without IsFile, the format looks for no other files.

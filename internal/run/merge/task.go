@@ -34,12 +34,8 @@ func (t *Task) complete(from *Task) {
 // detach copies the task's strings, so that keeping it does not keep the whole
 // block of input that they are part of.
 func (t *Task) detach() {
-	for _, field := range []*string{&t.Name, &t.Type, &t.Description, &t.Model, &t.Color} {
-		*field = run.Brief(*field)
-	}
-	for _, field := range []*string{&t.ID, &t.Parent, &t.Call, &t.foundAgent} {
-		*field = strings.Clone(*field)
-	}
+	t.Detach()
+	t.foundAgent = strings.Clone(t.foundAgent)
 }
 
 // ScanTask reads the input of a call that starts an agent. Several hosts give its

@@ -3,6 +3,7 @@ package page
 import (
 	"slices"
 
+	"github.com/agenthue/agenthue/internal/draw"
 	"github.com/agenthue/agenthue/internal/draw/timeaxis"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/view/report"
@@ -18,11 +19,11 @@ type column struct {
 func (p *page) columns() []column {
 	return slices.DeleteFunc([]column{
 		{"Time", "", p.Duration},
-		{"Lines", "lines", func(a *run.Agent) string { return report.Number(p.LogLines(a)) }},
-		{"Tools", "tools", func(a *run.Agent) string { return report.Number(a.Tools) }},
-		{"Failed", "failed", func(a *run.Agent) string { return report.Number(a.FailedTools) }},
-		{"Tokens", "tokens", func(a *run.Agent) string { return report.Number(a.Tokens.Total()) }},
-		{"Files", "files", func(a *run.Agent) string { return report.Number(len(a.Edited)) }},
+		{"Lines", "lines", func(a *run.Agent) string { return draw.CompactOrBlank(p.LogLines(a)) }},
+		{"Tools", "tools", func(a *run.Agent) string { return draw.CompactOrBlank(a.Tools) }},
+		{"Failed", "failed", func(a *run.Agent) string { return draw.CompactOrBlank(a.FailedTools) }},
+		{"Tokens", "tokens", func(a *run.Agent) string { return draw.CompactOrBlank(a.Tokens.Total()) }},
+		{"Files", "files", func(a *run.Agent) string { return draw.CompactOrBlank(len(a.Edited)) }},
 	}, func(c column) bool {
 		return !slices.ContainsFunc(p.Agents, func(a *run.Agent) bool { return c.value(a) != "" })
 	})

@@ -9,8 +9,9 @@ import (
 	"github.com/yuin/goldmark/v2/extension"
 	"github.com/yuin/goldmark/v2/renderer"
 	"github.com/yuin/goldmark/v2/renderer/html"
-	"github.com/yuin/goldmark/v2/text"
+	mdtext "github.com/yuin/goldmark/v2/text"
 
+	"github.com/agenthue/agenthue/internal/text"
 	"github.com/agenthue/agenthue/internal/view/markdown"
 )
 
@@ -48,7 +49,7 @@ func (f formatter) format(message string) markup {
 
 // withoutControls is for strings.Map. To remove a whole escape sequence could remove markup.
 func withoutControls(r rune) rune {
-	if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) && r >= '\u202a') {
+	if r != '\n' && r != '\t' && (unicode.IsControl(r) || text.IsOverride(r)) {
 		return -1
 	}
 	return r
@@ -77,7 +78,7 @@ func withInfo(next html.NodeRenderer) html.NodeRenderer {
 func withTypedNumber(next html.NodeRenderer) html.NodeRenderer {
 	return html.NodeRendererFunc(func(w io.Writer, source []byte, node ast.Node, entering bool, rc renderer.Context) (ast.WalkStatus, error) {
 		if number := markdown.Number(node, source); entering && number != "" {
-			node.SetAttribute("value", text.NewMultiLineValueFromString(number, text.IdentityDecoder))
+			node.SetAttribute("value", mdtext.NewMultiLineValueFromString(number, mdtext.IdentityDecoder))
 		}
 		return next.Render(w, source, node, entering, rc)
 	})

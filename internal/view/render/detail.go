@@ -70,7 +70,7 @@ func ArgumentSections(input string) []Section {
 
 // NamedFile is the file or folder that a call's input names, or "".
 func NamedFile(input gjson.Result) string {
-	for _, key := range []string{"file_path", "filePath", "path", "notebook_path"} {
+	for _, key := range run.PathKeys() {
 		if path := input.Get(key).Str; path != "" {
 			return path
 		}

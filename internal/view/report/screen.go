@@ -201,7 +201,7 @@ func (s screen) alerts() *section {
 		if s.isFull {
 			said = draw.Wrap(alerts[i].Text, s.width-indent-len(verb)-3)
 		}
-		return hang(names[i]+"  "+draw.Paint(tone, verb)+" ", said)
+		return draw.HangLines(names[i]+"  "+draw.Paint(tone, verb)+" ", said)
 	}}
 }
 
@@ -214,7 +214,7 @@ func (s screen) overlaps(files []File) *section {
 	heading := draw.Paint(s.tones.Warning, OverlapsHeading)
 	return &section{heading: heading, count: len(files), weight: 2, lines: func(i int) []string {
 		names := s.names(len(files[i].Agents), func(n int) string { return files[i].Agents[n] })
-		return hang(draw.Pad(draw.Path(s.ShortPath(files[i].Path), column), column+2), s.list(names, s.width-column-2))
+		return draw.HangLines(draw.Pad(draw.Path(s.ShortPath(files[i].Path), column), column+2), s.list(names, s.width-column-2))
 	}}
 }
 
@@ -235,7 +235,7 @@ func (s screen) edits(files []File, hasOverlaps bool) *section {
 		for n := range own {
 			own[n] = draw.Path(own[n], longest)
 		}
-		return hang(names[i]+"  ", s.list(own, room))
+		return draw.HangLines(names[i]+"  ", s.list(own, room))
 	}}
 }
 
@@ -264,17 +264,6 @@ func flow(items []string, separator string, width int) []string {
 		default:
 			lines = append(lines, item)
 		}
-	}
-	return lines
-}
-
-// hang puts head before the first line, and indents the others as far.
-func hang(head string, lines []string) []string {
-	if len(lines) == 0 {
-		return []string{head}
-	}
-	for i := range lines {
-		lines[i], head = head+lines[i], strings.Repeat(" ", ansi.StringWidth(head))
 	}
 	return lines
 }

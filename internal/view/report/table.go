@@ -110,8 +110,8 @@ func (s screen) columns(shown, hidden []*run.Agent, failed string) []column {
 				files[path] = true
 			}
 		}
-		addRow(status, duration, Number(s.LogLines(agents...)), Number(total.Tools), draw.Paint(s.tones.Error, Number(total.FailedTools)),
-			Number(total.Tokens.Total()), Number(len(files)), task)
+		addRow(status, duration, draw.CompactOrBlank(s.LogLines(agents...)), draw.CompactOrBlank(total.Tools), draw.Paint(s.tones.Error, draw.CompactOrBlank(total.FailedTools)),
+			draw.CompactOrBlank(total.Tokens.Total()), draw.CompactOrBlank(len(files)), task)
 	}
 	addRow(s.muted("status"), s.muted("time"), s.muted("lines"), s.muted("tools"), s.muted(failed), s.muted("tokens"), s.muted("files"), s.muted("task"))
 	for i, a := range shown {
@@ -128,14 +128,6 @@ func (s screen) columns(shown, hidden []*run.Agent, failed string) []column {
 		}
 	}
 	return columns
-}
-
-// Number is a count for a table, where 0 is left blank.
-func Number(n int) string {
-	if n == 0 {
-		return ""
-	}
-	return draw.Compact(n)
 }
 
 func (s screen) status(status run.Status) string {

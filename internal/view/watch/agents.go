@@ -47,8 +47,8 @@ func (t *agentTable) view(width, height int) []string {
 			now = a.Description
 		}
 		rows = append(rows, []string{
-			t.name(a.ID, nameWidth), t.status(a.Now, waited(a)), clock(a.Elapsed), count(a.Tools),
-			draw.Paint(t.tones().Error, count(a.FailedTools)), count(a.Tokens.Total()), t.muted(count(a.Context)),
+			t.name(a.ID, nameWidth), t.status(a.Now, waited(a)), clock(a.Elapsed), draw.CompactOrBlank(a.Tools),
+			draw.Paint(t.tones().Error, draw.CompactOrBlank(a.FailedTools)), draw.CompactOrBlank(a.Tokens.Total()), t.muted(draw.CompactOrBlank(a.Context)),
 			t.name(a.Parent, nameWidth), t.muted(a.Model), a.Description, draw.Line(t.withoutFolder(now), width),
 		})
 	}
@@ -108,13 +108,6 @@ func (m *model) name(id string, width int) string {
 	}
 	identity := m.team.Identity(id)
 	return identity.Render(identity.Mark() + " " + m.label(id, width-2))
-}
-
-func count(n int) string {
-	if n == 0 {
-		return ""
-	}
-	return draw.Compact(n)
 }
 
 func clock(d time.Duration) string {

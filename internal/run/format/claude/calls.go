@@ -104,7 +104,7 @@ func refusedResult(result string) string {
 		said, _, _ = strings.Cut(said, "\n\nNote: The user's next message")
 		shown = "You refused it: " + said
 	}
-	return string(gjson.AppendJSONString(nil, shown))
+	return string(run.ContentOf(shown))
 }
 
 // readReturn reads the result of a call that gave an agent a task.

@@ -97,11 +97,7 @@ func readEvents(ctx context.Context, in *run.Input, t *team) error {
 		r.bodies = eventFile(in.Path)
 	}
 	defer r.flush("", "")
-	return in.Repeat(ctx, t.out, func() error {
-		block, err := in.Lines.Next(lines.BlockSize)
-		block.EachObject(r.read, func(number int, cause string) { t.out.Sink.Damaged(in.Path, number, cause) })
-		return err
-	})
+	return in.EachObject(ctx, t.out, r.read)
 }
 
 func (r *eventReader) read(line string, offset int64) (isValid bool) {

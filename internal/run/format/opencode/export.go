@@ -14,7 +14,6 @@ import (
 	"github.com/agenthue/agenthue/internal/fileio"
 	"github.com/agenthue/agenthue/internal/run"
 	"github.com/agenthue/agenthue/internal/run/format/jsonscan"
-	"github.com/agenthue/agenthue/internal/run/format/lines"
 	"github.com/agenthue/agenthue/internal/run/merge"
 	"github.com/agenthue/agenthue/internal/text"
 )
@@ -108,7 +107,7 @@ type exportReader struct {
 func (r *exportReader) Next(int) (_ []merge.Step, read int, err error) {
 	document := r.document
 	if r.document = ""; r.path != "" {
-		if document, err = readFile(r.path); err != nil {
+		if document, err = run.ReadDocumentFile(r.path); err != nil {
 			return nil, 0, err
 		}
 	}
@@ -170,13 +169,4 @@ func exportedMessage(raw string) message {
 	}
 	m.parse()
 	return m
-}
-
-func readFile(path string) (string, error) {
-	file, err := fileio.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	return run.ReadDocument(lines.NewReader(file))
 }

@@ -15,7 +15,7 @@ func ReadFields(ctx context.Context, in *run.Input, options Options, out *run.Em
 	const enoughToWarn = 1000
 	joined, count := names{}, 0
 	errUnmatched := fmt.Errorf("no line has both %q and %q", options.AgentField, options.TextField)
-	err := in.EachObject(ctx, out, func(line string) bool {
+	err := in.EachObject(ctx, out, func(line string, _ int64) bool {
 		isLive := !in.IsFile || in.Watcher != nil
 		count++
 		if count == enoughToWarn && len(joined) == 0 && isLive && options.Warn != nil {
