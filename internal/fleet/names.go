@@ -63,9 +63,10 @@ func (x *nameIndex) add(name string, agent int) {
 
 // place offers an agent as the meaning of its name in each folder above its file.
 func (x *nameIndex) place(n *namesakes, agent int) {
+	own := x.likelihood(agent)
 	for dir := range fileio.Upwards(x.agents[agent].Abs) {
 		rival, isTaken := n.under[dir]
-		switch order := slices.Compare(x.likelihood(agent), x.likelihood(rival.agent)); {
+		switch order := slices.Compare(own, x.likelihood(rival.agent)); {
 		case !isTaken || order > 0:
 			n.under[dir] = choice{agent: agent}
 		case order == 0 && x.agents[agent].Team() != x.agents[rival.agent].Team():

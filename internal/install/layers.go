@@ -55,4 +55,7 @@ func (p *Plan) ProjectPaths(names ...string) (paths []string) {
 }
 
 // WorkingPath returns the path of a name in the working folder, for a host that looks no higher.
-func (p *Plan) WorkingPath(name string) string { return p.ProjectPaths(name)[0] }
+func (p *Plan) WorkingPath(name string) string {
+	working, _ := os.Getwd() // Without one, the path is relative.
+	return filepath.Join(working, name)
+}

@@ -51,8 +51,11 @@ func newPainter(q Question, screen Screen) *painter {
 
 // folder is nil if there is no such folder.
 func (p *painter) folder(path string, env project.Env) *Badge {
+	if path == "" {
+		return nil
+	}
 	folder, err := here.Find(path, env)
-	if path == "" || err != nil {
+	if err != nil {
 		return nil
 	}
 	slot := here.Use(folder, env)

@@ -75,8 +75,10 @@ func FixWarnings(r *policy.Result, repairs []*policy.Repair, isSpread bool) []st
 		}
 	}
 	out := condense(remarks)
-	if isSpread && r.StillShared() > 0 {
-		out = append(out, fmt.Sprintf(`could not part %s of agents who work together: "agenthue check" names them`, text.Count(r.StillShared(), "pair")))
+	if isSpread {
+		if left := r.StillShared(); left > 0 {
+			out = append(out, fmt.Sprintf(`could not part %s of agents who work together: "agenthue check" names them`, text.Count(left, "pair")))
+		}
 	}
 	return append(out, LeftOut(r)...)
 }

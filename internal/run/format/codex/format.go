@@ -139,7 +139,7 @@ func (Format) Read(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	h, _ := readHeader(in.Path, nil)
 	f := newFinder(files, in, h.ID)
 	f.scan()
-	if name := (&threadNames{home: f.home}).of(h.ID); name != "" {
+	if name := namesIn(f.home, in.Cache).of(h.ID); name != "" {
 		out.Emit(run.Event{Kind: run.Title, Text: name})
 	}
 	mayGrow := f.home != "" && in.Watcher != nil

@@ -10,6 +10,8 @@ import (
 	"github.com/agenthue/agenthue/internal/run/format/lines"
 )
 
+const indexFile = "session_index.jsonl"
+
 // threadNames has the names of threads, which Codex appends to session_index.jsonl at each
 // /rename. It also names a new thread itself, and does not record who chose a name.
 type threadNames struct {
@@ -17,6 +19,12 @@ type threadNames struct {
 
 	once sync.Once
 	byID map[string]string
+}
+
+// namesIn gives the runs that share a cache one reading of the index.
+func namesIn(home string, cache *run.Cache) *threadNames {
+	names, _ := run.OpeningOf(cache, filepath.Join(home, indexFile), func(string) (*threadNames, bool) { return &threadNames{home: home}, true })
+	return names
 }
 
 // of returns a thread's latest name, or "".
@@ -31,7 +39,7 @@ func (n *threadNames) read() {
 		return
 	}
 	n.byID = map[string]string{}
-	for line := range lines.Head(filepath.Join(n.home, "session_index.jsonl"), limit) {
+	for line := range lines.Head(filepath.Join(n.home, indexFile), limit) {
 		var id, name string
 		s := jsonscan.New(line)
 		for key := range s.Fields {

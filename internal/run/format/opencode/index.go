@@ -33,12 +33,7 @@ func (index *runIndex) Runs(c *sqlite.Conn, isWanted func(string) bool) (runs []
 func (index *runIndex) Describe(recording *run.Recording) bool {
 	stored := &storedRun{db: index.db, id: recording.ID}
 	var h header
-	err := index.db.Read(func(c *sqlite.Conn) {
-		var isFound bool
-		if stored.layout, isFound = latestLayout(c, index.layouts, stored.id); isFound {
-			h = stored.header(c, stored.id)
-		}
-	})
+	err := index.db.Read(func(c *sqlite.Conn) { stored.layout, h = latestLayout(c, index.layouts, stored.id) })
 	if err != nil || h.id == "" {
 		return false
 	}

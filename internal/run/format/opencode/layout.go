@@ -41,16 +41,14 @@ func layoutsOf(c *sqlite.Conn) (layouts []layout) {
 	return layouts
 }
 
-// latestLayout picks the layout in which a session was last written, and reports
-// whether any has the session.
-func latestLayout(c *sqlite.Conn, layouts []layout, id string) (latest layout, isFound bool) {
-	var updated int64
+// latestLayout picks the layout in which a session was last written. The header is zero if none has the session.
+func latestLayout(c *sqlite.Conn, layouts []layout, id string) (latest layout, found header) {
 	for _, l := range layouts {
-		if h := l.header(c, id); h.id != "" && (!isFound || h.updated > updated) {
-			latest, updated, isFound = l, h.updated, true
+		if h := l.header(c, id); h.id != "" && (found.id == "" || h.updated > found.updated) {
+			latest, found = l, h
 		}
 	}
-	return latest, isFound
+	return latest, found
 }
 
 // header is zero if there is no such session.

@@ -43,9 +43,8 @@ func readStore(ctx context.Context, in *run.Input, out *run.Emitter) error {
 	stored := &storedRun{db: db, id: id, path: in.Path, isLive: in.Watcher != nil}
 	var h header
 	err = db.Read(func(c *sqlite.Conn) {
-		var isFound bool
-		if stored.layout, isFound = latestLayout(c, layoutsOf(c), id); isFound {
-			h = stored.header(c, id)
+		stored.layout, h = latestLayout(c, layoutsOf(c), id)
+		if h.id != "" {
 			h.agent = cmp.Or(stored.firstAgent(c, id), h.agent)
 		}
 	})

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/agenthue/agenthue/internal/project"
@@ -22,10 +21,11 @@ func Knows(opening run.Opening, isOurs func(*Conn) bool) (knows bool) {
 
 // IsStore reports whether an input is an SQLite file.
 func IsStore(in *run.Input) bool {
-	if in.IsFile && in.Start() == "" {
-		_ = in.Lines.Fill(len(run.StoreOpening)) // a reader of lines meets the same error
+	const size = len(run.StoreOpening)
+	if in.IsFile && in.Lines.Start(size) == "" {
+		_ = in.Lines.Fill(size) // a reader of lines meets the same error
 	}
-	return strings.HasPrefix(in.Start(), run.StoreOpening)
+	return in.Lines.Start(size) == run.StoreOpening
 }
 
 // A RunIndex finds the runs in a host's store.
