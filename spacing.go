@@ -13,8 +13,11 @@ import (
 const (
 	mostShades = 32 // of one colour
 
-	// Colours are used again once a dozen have been used, and every usable one of the first 16 slots.
-	dozen, firstSlots = 12, 16
+	// No colour is used again while one of the first slots, or of a colour's first shades, is unused and fits.
+	firstSlots, firstShades = 16, 12
+
+	// Past those, unused colours are looked for until this many have been used.
+	usedBeforeReuse = 12
 
 	// Past this many live agents with automatic colours, the first 16 slots seldom
 	// hold another that keeps the floors, and later slots would only add to the crowd.
@@ -142,7 +145,7 @@ func (s *spacer) chooseShade(color palette.Preference) choice {
 	}
 	for _, isClear := range []func(choice) bool{s.isClearOfAll, s.isClearOfTones} {
 		isUsable := func(c choice) bool { return isClear(c) && s.isNearestOwnHue(c) }
-		if c, found := s.leastRecentlyUsed(shades, dozen, isUsable, s.keepsFloors); found {
+		if c, found := s.leastRecentlyUsed(shades, firstShades, isUsable, s.keepsFloors); found {
 			return c
 		}
 	}
@@ -180,12 +183,12 @@ func (s *spacer) keepsFloorsOnDarkAndLight(c choice) bool {
 }
 
 // leastRecentlyUsed finds a usable colour that fits: the first never used, else the one free
-// longest. It looks at the first few candidates, and further only while fewer than a dozen
-// of them have been used or none fits.
+// longest. It looks at the first few candidates, and further only while fewer than
+// usedBeforeReuse of them have been used or none fits.
 func (s *spacer) leastRecentlyUsed(candidates iter.Seq[choice], few int, isUsable, fits func(choice) bool) (best choice, found bool) {
 	seen, used := 0, 0
 	for c := range candidates {
-		if seen++; found && seen > few && used >= dozen {
+		if seen++; found && seen > few && used >= usedBeforeReuse {
 			break
 		}
 		if !isUsable(c) {

@@ -96,7 +96,8 @@ func (o *output) write(team *agenthue.Team, id agenthue.Identity, text []byte, f
 	if _, err := o.w.Write(out); err != nil {
 		return err
 	}
-	if o.unended = nil; text[len(text)-1] != '\n' {
+	o.unended = nil
+	if text[len(text)-1] != '\n' {
 		o.unended = from
 	}
 	return nil

@@ -75,11 +75,11 @@ func (a *app) report(ctx context.Context, flags *reportFlags, args []string) err
 	case "json":
 		return a.printJSON(r.JSON())
 	case "html":
-		err := page.Write(a.out, r, conversation)
-		if masked := conversation.Masked(); masked > 0 && err == nil {
+		page.Write(a.out, r, conversation)
+		if masked := conversation.Masked(); masked > 0 {
 			a.warn("masked %s; read the page before you send it", text.Count(masked, "credential"))
 		}
-		return err
+		return nil
 	}
 	const pipeWidth = 120
 	a.printAll(r.Lines(a.width(pipeWidth), a.reportHeight(flags.full)))

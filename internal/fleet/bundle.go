@@ -70,7 +70,8 @@ func (l *locator) bundleAt(dir string) *bundle {
 		}
 	}
 	for _, o := range l.offers[dir] {
-		if isBundle, b.name, b.marketplace = true, o.Name, o.marketplace; !slices.Contains(b.hosts, o.host) {
+		isBundle, b.name, b.marketplace = true, o.Name, o.marketplace
+		if !slices.Contains(b.hosts, o.host) {
 			b.hosts = slices.Insert(b.hosts, 0, o.host)
 		}
 		b.list(o.host, o.host.Marketplace, o.Agents)

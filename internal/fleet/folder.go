@@ -121,7 +121,8 @@ func (l *locator) folderAt(dir string) folder {
 	above := folder{kind: elsewhere}
 	if parent := filepath.Dir(dir); parent != dir {
 		f := l.folderAt(parent)
-		if above.bundle = f.bundle; f.kind == hostAgents || f.inBase {
+		above.bundle = f.bundle
+		if f.kind == hostAgents || f.inBase {
 			above = f
 		}
 	}

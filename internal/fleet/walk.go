@@ -85,7 +85,8 @@ func (w *walker) walkRoot(root Root, index int) error {
 	if err != nil {
 		return fileio.Wrap(root.Path, err)
 	}
-	if w.root, w.spent = index, 0; !w.isNeighbor {
+	w.root, w.spent = index, 0
+	if !w.isNeighbor {
 		w.roots = append(w.roots, at.abs)
 	}
 	switch {
@@ -165,7 +166,8 @@ func (w *walker) add(p Place) {
 	switch f := w.byRealPath[p.Real]; {
 	case f == nil || f.passedOver != nil && f.Abs != p.Abs || p.passedOver != nil && f.Abs != p.Abs:
 		added := &file{Place: p, root: w.root, isNeighbor: w.isNeighbor}
-		if w.files = append(w.files, added); p.passedOver == nil || f == nil {
+		w.files = append(w.files, added)
+		if p.passedOver == nil || f == nil {
 			w.byRealPath[p.Real] = added
 		}
 	case w.isNeighbor && !f.isNeighbor:

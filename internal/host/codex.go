@@ -47,7 +47,8 @@ func codexRoles(settings value.Value) (roles []Role, fault *Fault) {
 
 func validateCodex(c *checker, r Reading) {
 	fields, texts := r.Fields, []string{"name", "description", "developer_instructions"}
-	if c.require(fields, "name", "description"); !r.IsDeclared {
+	c.require(fields, "name", "description")
+	if !r.IsDeclared {
 		c.require(fields, "developer_instructions")
 	}
 	c.kind(value.String, fields, append(texts, "model", "model_reasoning_effort")...)

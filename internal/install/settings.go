@@ -30,7 +30,7 @@ type Settings struct {
 
 	plan   *Plan
 	before []byte // the file as it is, or nil
-	last   edit   // what the last install did to it
+	last   edit   // what the last install did to it; after an interrupted one, the oldest recorded edit
 	wanted []key
 	err    error // the first error in Restore or DropItems, which planChange reports
 
@@ -62,7 +62,8 @@ func (p *Plan) Open(name string) (*Settings, error) {
 	s.OnDisk = s.Document
 	edits := p.recordedEdits(name)
 	for _, e := range edits {
-		s.last, s.isIntact = e, s.undo(e) && len(edits) == 1
+		wasIntact := s.undo(e)
+		s.last, s.isIntact = e, wasIntact && len(edits) == 1
 	}
 	p.opened = append(p.opened, s)
 	return s, nil

@@ -77,13 +77,13 @@ func (s *savedTerminal) load() (t Terminal) {
 func (p *Plan) keepTerminal() {
 	p.new.Terminal = p.old.Terminal
 	if p.Theme != nil || p.Profile != colorprofile.Unknown {
-		p.Terminal(p.IsDark())
+		p.RecordTerminal(p.IsDark())
 	}
 }
 
-// Terminal returns what to solve for, given whether the host's own theme is dark, and records it.
+// RecordTerminal returns what to solve for, given whether the host's own theme is dark, and records it.
 // Where no terminal answers, as in a script, it keeps to the last install, unless the host has turned dark or light.
-func (p *Plan) Terminal(darkHost bool) Terminal {
+func (p *Plan) RecordTerminal(darkHost bool) Terminal {
 	t := Terminal{claudetheme.UsualTerminal(darkHost), p.Profile}
 	if saved := p.old.Terminal; p.Theme != nil {
 		t.Theme = *p.Theme

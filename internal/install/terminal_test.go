@@ -41,7 +41,7 @@ func TestWhatIsSolvedFor(t *testing.T) {
 	var got install.Terminal
 	var darkHost, isDark bool
 	h := installtest.New(t, nil, fake{add: func(p *install.Plan) error {
-		got, isDark = p.Terminal(darkHost), p.IsDark()
+		got, isDark = p.RecordTerminal(darkHost), p.IsDark()
 		return nil
 	}})
 	nord, _ := theme.Builtin("nord")

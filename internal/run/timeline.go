@@ -47,7 +47,8 @@ type Lane struct {
 	joined int
 }
 
-// Call is a task or the conversation being given to another agent.
+// Call is a task or the conversation being given to another agent. It is an
+// alias, identical to widget.Call, so that a view passes calls on without a copy.
 type Call = struct {
 	At time.Time
 	To string

@@ -51,7 +51,8 @@ func Adopt(dir string, options Options) (*Adoption, error) {
 		return nil, err
 	}
 	own, spare := sortOut(top, found)
-	if a.Agents = len(own); a.Host == "" {
+	a.Agents = len(own)
+	if a.Host == "" {
 		a.proposeHost(own)
 	}
 	a.proposePaths(top, own, spare, found)

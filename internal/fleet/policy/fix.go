@@ -82,7 +82,8 @@ func (r *Result) Fix(dryRun bool, progress func(total int)) []*Repair {
 		last.Verdicts = append(last.Verdicts, v)
 	}
 	parallel.For(len(repairs), func(i int, _ *struct{}) {
-		if r.run(repairs[i], dryRun); progress != nil {
+		r.run(repairs[i], dryRun)
+		if progress != nil {
 			progress(len(repairs))
 		}
 	})

@@ -34,7 +34,7 @@ func addTheme(p *install.Plan, settings *install.Settings) error {
 	if err != nil && !isMissing {
 		return err
 	}
-	terminal := p.Terminal(own.IsDark())
+	terminal := p.RecordTerminal(own.IsDark())
 	own, _ = claudetheme.Load(setting, p.Env, terminal.Theme.ANSI)
 	if own.IsANSI() && terminal.Profile == colorprofile.Unknown {
 		terminal.Profile = colorprofile.ANSI

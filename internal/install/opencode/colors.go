@@ -46,7 +46,7 @@ func chooseColors(p *install.Plan) (map[string]string, error) {
 		}
 	}
 	colors := map[string]string{}
-	for i, c := range opencodeColors(len(agents), fixed, p.Terminal(true).Theme) {
+	for i, c := range opencodeColors(len(agents), fixed, p.RecordTerminal(true).Theme) {
 		colors[agents[i]] = c.String()
 	}
 	if agents != nil {

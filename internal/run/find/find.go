@@ -154,8 +154,8 @@ func isNamedAfter(path string, folders []string) bool {
 
 // First is up to n of some runs.
 func First(n int, of iter.Seq[run.Recording]) (first []run.Recording) {
-	for run := range of {
-		first = append(first, run)
+	for recording := range of {
+		first = append(first, recording)
 		if len(first) >= n {
 			break
 		}

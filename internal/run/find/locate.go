@@ -26,9 +26,9 @@ func Locate(name string, env project.Env) (run.Recording, error) {
 	case info.Mode().IsRegular() && isStore(name):
 		// A store holds many runs. Read this project's latest, or else the store's.
 		here, _ := os.Getwd()
-		for run := range OfProject(here, env) {
-			if stored, err := os.Stat(run.Path); err == nil && os.SameFile(stored, info) {
-				return run, nil
+		for recording := range OfProject(here, env) {
+			if stored, err := os.Stat(recording.Path); err == nil && os.SameFile(stored, info) {
+				return recording, nil
 			}
 		}
 		return run.Recording{Path: name}, nil
@@ -38,8 +38,8 @@ func Locate(name string, env project.Env) (run.Recording, error) {
 	if lead, err := os.Stat(filepath.Clean(name) + ".jsonl"); err == nil && !lead.IsDir() {
 		return run.Recording{Path: filepath.Clean(name) + ".jsonl"}, nil
 	}
-	if run, ok := latestIn(name); ok {
-		return run, nil
+	if recording, ok := latestIn(name); ok {
+		return recording, nil
 	}
 	dir, _ := filepath.Abs(name)
 	if latest, err := Latest(dir, env); !errors.Is(err, ErrNoRun) {
@@ -78,19 +78,19 @@ func withID(id string, env project.Env) (run.Recording, error) {
 	const shortest = 4
 	var unreadable error
 	// A file's name may hold only the start of its run's id.
-	candidates := slices.DeleteFunc(Candidates(run.Scope{Env: env}), func(run run.Recording) bool {
-		if run.Err != nil {
-			unreadable = Unreadable(run)
+	candidates := slices.DeleteFunc(Candidates(run.Scope{Env: env}), func(recording run.Recording) bool {
+		if recording.Err != nil {
+			unreadable = Unreadable(recording)
 		}
-		return run.Err != nil || run.ID != id && (min(len(id), len(run.ID)) < shortest || !strings.HasPrefix(run.ID, id) && !strings.HasPrefix(id, run.ID))
+		return recording.Err != nil || recording.ID != id && (min(len(id), len(recording.ID)) < shortest || !strings.HasPrefix(recording.ID, id) && !strings.HasPrefix(id, recording.ID))
 	})
 	var found []run.Recording
-	for _, run := range candidates {
+	for _, recording := range candidates {
 		// Asked for by its whole id, a session is read even if it is not listed.
-		if isRun := run.Format.Describe(&run); run.ID == id {
-			return run, nil
-		} else if isRun && strings.HasPrefix(run.ID, id) {
-			found = append(found, run)
+		if isRun := recording.Format.Describe(&recording); recording.ID == id {
+			return recording, nil
+		} else if isRun && strings.HasPrefix(recording.ID, id) {
+			found = append(found, recording)
 		}
 	}
 	switch len(found) {

@@ -31,15 +31,15 @@ type Request struct {
 // Read sends a run's events to sink until it ends, ctx ends or sink fails.
 // Cancelling does not interrupt a read of a stream.
 func Read(ctx context.Context, r Request, sink run.Sink) error {
-	counted := &counter{Sink: sink}
-	err := r.read(ctx, &run.Emitter{Sink: counted}, &counted.shown)
+	noting := &notingSink{Sink: sink}
+	err := r.read(ctx, &run.Emitter{Sink: noting}, &noting.hasShown)
 	if flushErr := sink.CaughtUp(); err == nil { // what was read before a fault is still shown
 		return flushErr
 	}
 	return fileio.Wrap(r.Path, err)
 }
 
-func (r *Request) read(ctx context.Context, out *run.Emitter, shown *int) error {
+func (r *Request) read(ctx context.Context, out *run.Emitter, hasShown *bool) error {
 	in := &run.Input{Path: r.Path, ID: r.ID, Env: r.Env, Cache: r.Cache, Lines: lines.NewPipeReader(r.Stream)}
 	if r.Stream == nil {
 		file, err := fileio.Open(r.Path)
@@ -73,7 +73,7 @@ func (r *Request) read(ctx context.Context, out *run.Emitter, shown *int) error 
 	if r.AgentField != "" {
 		return plain.ReadFields(ctx, in, r.Options, out)
 	}
-	reading := &reading{in: in, out: out, shown: shown, warn: r.Warn, log: plain.NewLog(r.Options, out)}
+	reading := &reading{in: in, out: out, hasShown: hasShown, warn: r.Warn, log: plain.NewLog(r.Options, out)}
 	if r.Prefix != nil {
 		return reading.readWithPrefix(ctx)
 	}
@@ -99,15 +99,13 @@ func linesOf(file *os.File, size int64, isFollowed bool) (*lines.Reader, error) 
 	return lines.NewReader(file), nil
 }
 
-// A counter notes whether any event has been one that is shown.
-type counter struct {
+// A notingSink notes whether any event has been one that is shown.
+type notingSink struct {
 	run.Sink
-	shown int
+	hasShown bool
 }
 
-func (c *counter) Event(e *run.Event) error {
-	if c.shown == 0 && e.Kind.IsShown() {
-		c.shown++
-	}
-	return c.Sink.Event(e)
+func (s *notingSink) Event(e *run.Event) error {
+	s.hasShown = s.hasShown || e.Kind.IsShown()
+	return s.Sink.Event(e)
 }

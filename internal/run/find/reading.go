@@ -14,11 +14,11 @@ import (
 // A reading reads an input as a log or as a run, and can switch within its first
 // lines: a run may follow other output, and a log may quote a line of a run.
 type reading struct {
-	in    *run.Input
-	out   *run.Emitter
-	log   *plain.Log
-	warn  func(string)
-	shown *int
+	in       *run.Input
+	out      *run.Emitter
+	log      *plain.Log
+	warn     func(string)
+	hasShown *bool
 
 	logLines  int // how many log lines have been searched for the start of a run
 	quoteLine int // the number of the last such line that looked like a run's, but stood alone
@@ -81,7 +81,7 @@ func (r *reading) readRun(ctx context.Context, format run.Format) error {
 	err := cmp.Or(format.Read(ctx, r.in, r.out), r.out.Err)
 	if errors.Is(err, errIsLog) {
 		r.out.Err = nil // a format may have kept it there
-	} else if err == nil && *r.shown == 0 {
+	} else if err == nil && !*r.hasShown {
 		return errors.New("it begins like a run of " + format.Host() + ", but nothing is said or done in it")
 	}
 	return err

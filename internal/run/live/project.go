@@ -16,13 +16,13 @@ func WatchProject(ctx context.Context, dir string, env project.Env, report func(
 	for rest := time.Second; ctx.Err() == nil; {
 		sleep(ctx, rest)
 		began := time.Now()
-		for run := range find.OfProject(dir, env) {
-			if run.Updated.Before(since.Add(-time.Second)) { // file times are coarse
+		for recording := range find.OfProject(dir, env) {
+			if recording.Updated.Before(since.Add(-time.Second)) { // file times are coarse
 				break
 			}
-			if key := (runKey{run.Path, run.ID}); !reported[key].Equal(run.Updated) {
-				reported[key] = run.Updated
-				report(run)
+			if key := (runKey{recording.Path, recording.ID}); !reported[key].Equal(recording.Updated) {
+				reported[key] = recording.Updated
+				report(recording)
 			}
 		}
 		rest = max(restAfter(time.Since(began)), 2*time.Second)

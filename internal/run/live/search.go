@@ -40,10 +40,10 @@ func placesOf(newestFirst []run.Recording) (places []string) {
 			}
 		}
 	}
-	for _, run := range newestFirst {
-		if filepath.Ext(run.Path) == ".db" {
-			add(run.Path, run.Path+"-wal")
-		} else if folder, _ := filepath.Split(run.Path); !isListed[folder] {
+	for _, recording := range newestFirst {
+		if filepath.Ext(recording.Path) == ".db" {
+			add(recording.Path, recording.Path+"-wal")
+		} else if folder, _ := filepath.Split(recording.Path); !isListed[folder] {
 			add(folder, filepath.Dir(filepath.Clean(folder)))
 		}
 	}

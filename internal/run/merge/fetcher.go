@@ -135,6 +135,10 @@ func (f *fetcher) refresh(t *thread) {
 // want starts to read threads whose agents are about to start, as room allows.
 func (f *fetcher) want(threads []*thread) {
 	f.wanted = append(f.wanted, threads...)
+	f.prefetchWanted()
+}
+
+func (f *fetcher) prefetchWanted() {
 	// Half of the room is left to the threads that are being applied.
 	for ; len(f.wanted) > 0 && f.held < maxHeld/2; f.wanted = f.wanted[1:] {
 		if t := f.wanted[0]; t.agent == nil && t.bytes < largeRead/2 {
@@ -183,7 +187,7 @@ func (f *fetcher) readAhead(t *thread, isEnough func() bool) {
 func (f *fetcher) take(t *thread) *Step {
 	step := &t.steps[0]
 	f.hold(t, -t.bytes/len(t.steps))
-	f.want(nil)
+	f.prefetchWanted()
 	t.steps = t.steps[1:]
 	if len(t.steps) == 0 {
 		t.steps = nil // even an empty part of a batch would keep all of it alive

@@ -11,7 +11,7 @@ import (
 // Kind is what a step records.
 type Kind uint8
 
-// What an agent hears and does, in its own thread.
+// What an agent hears and does, and what its thread says of the run as a whole.
 const (
 	Prompt    Kind = iota + 1 // it is given Text, by the human if it is the lead
 	Say                       // it says Text

@@ -13,7 +13,7 @@ type Thread struct {
 	Reader StepReader
 	Path   string         // the file whose change means that there is more
 	Bodies run.BodyReader // may be nil
-	Call   string         // that started the agent, if known
+	Call   string         // that started the agent, if known; the linker matches by this, not by Task.Call
 
 	// MayHaveNoCall has the agent join at its own time if no call claims it by then.
 	// Otherwise it would join only after all else is read.

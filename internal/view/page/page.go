@@ -47,7 +47,7 @@ type row struct {
 }
 
 // Write writes the page. An error in writing stays in out.
-func Write(out *bufio.Writer, r *report.Report, c *Conversation) error {
+func Write(out *bufio.Writer, r *report.Report, c *Conversation) {
 	p := &page{
 		Report: r, conversation: c, masker: mask.New(append([]string{mask.HomeOf(r.Folder)}, c.Homes...)...), formatter: newFormatter(),
 		out: out, scale: newScale(&r.Timeline), byID: map[string]*row{"": {key: "you", label: "you"}},
@@ -85,7 +85,6 @@ func Write(out *bufio.Writer, r *report.Report, c *Conversation) error {
 	p.write(out, "</main>\n")
 	p.writeFooter()
 	p.write(out, "<script>%s</script>\n</body>\n</html>\n", markup(script))
-	return nil
 }
 
 // writeFooter comes last, when all that is to be masked has been.

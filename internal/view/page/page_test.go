@@ -34,7 +34,7 @@ func write(hasResults bool, events ...run.Event) string {
 	}
 	var html strings.Builder
 	out := bufio.NewWriter(&html)
-	must(0, page.Write(out, r, conversation))
+	page.Write(out, r, conversation)
 	must(0, out.Flush())
 	return html.String()
 }

@@ -42,9 +42,9 @@ func (f *feed) all() history.Feed { return history.Feed{History: f.history} }
 
 func (f *feed) blocks() int { return f.entries().Len() }
 
-// refresh draws again what may have changed: a call that awaited its result, and
+// forgetStale drops the drawing of what may have changed: a call that awaited its result, and
 // everything if an agent has joined, since labels and colours may then differ.
-func (f *feed) refresh() {
+func (f *feed) forgetStale() {
 	for _, entry := range f.unanswered {
 		delete(f.pager.drawn, entry)
 	}
@@ -55,8 +55,8 @@ func (f *feed) refresh() {
 	}
 }
 
-// show switches to an agent's feed. A feed that was paused reopens where it was left.
-func (f *feed) show(agent string) {
+// switchTo shows an agent's feed. A feed that was paused reopens where it was left.
+func (f *feed) switchTo(agent string) {
 	delete(f.left, f.agent)
 	if !f.pager.follows {
 		f.left[f.agent] = place{f.pager.top, f.cursor}

@@ -50,7 +50,7 @@ func actions() []action {
 		bind("3 s", "3 s", "every agent's status", func(m *model) { m.toggle(m.agents) }),
 		bind("4 r", "4 r", "other runs", func(m *model) { m.toggle(m.runs) }),
 		bind("o", "o", "open the announced run", (*model).openAnnounced),
-		bind("J", "J", "go to the run's tmux pane", (*model).jump),
+		bind("J", "J", "go to the run's tmux pane", (*model).jumpToPane),
 		bind("y", "y", "copy the open result", (*model).copyDetail),
 		bind("T", "T", "show or hide times", func(m *model) { m.showsTimes = !m.showsTimes }),
 		bind("t", "t", "choose a theme", (*model).pickTheme),

@@ -253,8 +253,8 @@ func (m *model) refreshRun() {
 		m.known = []live.Target{m.run.Target} // the human may have resumed an earlier run
 	}
 	m.lanes = lanesOf(m.run, m.snapshot)
-	m.feed.refresh()
-	m.timeline.preview.refresh()
+	m.feed.forgetStale()
+	m.timeline.preview.forgetStale()
 	m.hasShown = m.hasShown || m.machine != nil || m.feed.all().Len() > 0
 	if m.damage != m.run.Damage {
 		m.damage, m.notice = m.run.Damage, m.run.Damage
@@ -305,7 +305,7 @@ func (m *model) show(tab pane) {
 // showAgent opens an agent's feed, or everyone's for "".
 func (m *model) showAgent(id string) {
 	if m.run != nil {
-		m.feed.show(id)
+		m.feed.switchTo(id)
 		m.show(m.feed)
 	}
 }

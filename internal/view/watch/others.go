@@ -67,8 +67,8 @@ func (m *model) followSuccessor() {
 	}
 }
 
-// jump goes to the tmux pane of the open run or, in the list, of the selected one.
-func (m *model) jump() {
+// jumpToPane goes to the tmux pane of the open run or, in the list, of the selected one.
+func (m *model) jumpToPane() {
 	var host run.HostSigns
 	switch {
 	case m.tab == m.runs && len(m.liveRuns) > 0:

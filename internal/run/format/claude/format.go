@@ -36,7 +36,8 @@ func (Format) Knows(opening run.Opening) bool {
 	has := func(key string) bool { return line.Get(key).Exists() }
 	switch line.Get("type").Str {
 	case "user", "assistant":
-		return has("message.content") && (has("uuid") || !has("agentId") || has("sessionId") || !has("cwd"))
+		isPiOutput := has("agentId") && has("cwd") && !has("uuid") && !has("sessionId")
+		return has("message.content") && !isPiOutput
 	case "system":
 		return has("session_id") && has("subtype") || has("parentUuid") && has("isSidechain")
 	case "attachment", "queue-operation", "mode", "permission-mode", "api-request-route", "agent-setting", "agent-name", "agent-color", "custom-title", "last-prompt":

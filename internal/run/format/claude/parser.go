@@ -197,7 +197,7 @@ func (p *parser) addReply() {
 	isSynthetic, saidLast := p.model == "<synthetic>", false
 	for _, b := range p.blocks {
 		switch said := jsonscan.Unquote(b.text); {
-		case b.kind == "tool_use" && b.id != p.speakerCall || b.kind == "tool_use" && b.id == "":
+		case b.kind == "tool_use" && !p.isSpeakersCall(b):
 			p.addCall(b)
 			saidLast = false
 		case b.kind != "text" || isSynthetic && said == "No response requested.":
@@ -229,7 +229,7 @@ func (p *parser) addUserLine() {
 	var words []string
 	for _, b := range p.blocks {
 		switch {
-		case b.kind == "tool_result" && !p.isForkOpening && (b.id != p.speakerCall || b.id == ""):
+		case b.kind == "tool_result" && !p.isForkOpening && !p.isSpeakersCall(b):
 			p.addResult(b)
 		case b.kind == "text" && !p.isSummary:
 			if said := p.readUserText(jsonscan.Unquote(b.text)); said != "" {
@@ -239,3 +239,6 @@ func (p *parser) addUserLine() {
 	}
 	p.addPrompt(strings.Join(words, "\n\n"))
 }
+
+// isSpeakersCall reports whether a block is of the call that started the sub-agent who speaks.
+func (p *parser) isSpeakersCall(b block) bool { return b.id != "" && b.id == p.speakerCall }

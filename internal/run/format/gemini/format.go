@@ -74,7 +74,7 @@ func (f Format) listIn(home string, scope run.Scope) []run.Recording {
 		}
 		return ""
 	})
-	for i := 0; i < len(runs) && len(hashed) > 0; i++ {
+	for i := range runs {
 		runs[i].Folder = hashed[filepath.Dir(runs[i].Path)]
 	}
 	return runs

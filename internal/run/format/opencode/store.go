@@ -67,7 +67,10 @@ func (stored *storedRun) noteTime() { stored.recent.Store(stored.now().Add(-text
 
 // noteCalls lets the agents of some calls be found, without waiting for a write.
 func (stored *storedRun) noteCalls(steps []merge.Step) {
-	for i := 0; i < len(steps) && stored.isLive; i++ {
+	if !stored.isLive {
+		return
+	}
+	for i := range steps {
 		if step := &steps[i]; step.Kind == merge.Spawn {
 			stored.calls.add(cmp.Or(step.Task.ID, step.Text))
 			stored.db.ReadAgain()

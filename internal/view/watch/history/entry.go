@@ -74,8 +74,27 @@ const (
 	isUnderBadge
 )
 
-// allNumbers is how many numbers an entry has. Trailing zeros are not stored.
-const allNumbers = 17
+// Where each of an entry's numbers is stored. Trailing zeros are left out.
+const (
+	flagsAt = iota
+	kindAt
+	agentAt
+	secondsAt
+	nanosecondsAt
+	textLengthAt
+	failureLengthAt
+	toAt
+	statusAt
+	toolAt
+	tookAt
+	inputStoreAt
+	inputOffsetAt
+	inputPartAt
+	outputStoreAt
+	outputOffsetAt
+	outputPartAt
+	allNumbers
+)
 
 func flag(bit int64, isSet bool) int64 {
 	if isSet {
@@ -87,10 +106,23 @@ func flag(bit int64, isSet bool) int64 {
 // write stores a byte that says where the texts begin, the numbers, and the two texts.
 func (h *History) write(e *Entry) int64 {
 	all := [allNumbers]int64{
-		flag(isTimed, e.IsTimed) | flag(isLogLine, e.IsLogLine) | flag(isUnderBadge, e.IsUnderBadge),
-		h.word(string(e.Kind)), h.word(e.Agent), e.At.Unix(), int64(e.At.Nanosecond()), int64(len(e.Text)), int64(len(e.Failure)),
-		h.word(e.To), h.word(string(e.Status)), h.word(e.Tool), int64(e.Took),
-		int64(e.Input.store), e.Input.at, e.Input.part, int64(e.Output.store), e.Output.at, e.Output.part,
+		flagsAt:         flag(isTimed, e.IsTimed) | flag(isLogLine, e.IsLogLine) | flag(isUnderBadge, e.IsUnderBadge),
+		kindAt:          h.word(string(e.Kind)),
+		agentAt:         h.word(e.Agent),
+		secondsAt:       e.At.Unix(),
+		nanosecondsAt:   int64(e.At.Nanosecond()),
+		textLengthAt:    int64(len(e.Text)),
+		failureLengthAt: int64(len(e.Failure)),
+		toAt:            h.word(e.To),
+		statusAt:        h.word(string(e.Status)),
+		toolAt:          h.word(e.Tool),
+		tookAt:          int64(e.Took),
+		inputStoreAt:    int64(e.Input.store),
+		inputOffsetAt:   e.Input.at,
+		inputPartAt:     e.Input.part,
+		outputStoreAt:   int64(e.Output.store),
+		outputOffsetAt:  e.Output.at,
+		outputPartAt:    e.Output.part,
 	}
 	numbers := all[:]
 	for len(numbers) > 0 && numbers[len(numbers)-1] == 0 {
@@ -118,16 +150,18 @@ func (h *History) read(at int64) (e Entry, err error) {
 		n[i], size = binary.Varint(rest)
 		rest = rest[size:]
 	}
-	texts, err := h.text(at+int64(h.buffer[0]), n[5]+n[6])
+	texts, err := h.text(at+int64(h.buffer[0]), n[textLengthAt]+n[failureLengthAt])
 	if err != nil {
 		return e, err
 	}
 	word := func(i int) string { return h.words.value(int(n[i])) }
 	return Entry{
-		IsTimed: n[0]&isTimed != 0, IsLogLine: n[0]&isLogLine != 0, IsUnderBadge: n[0]&isUnderBadge != 0,
-		Kind: run.Kind(word(1)), Agent: word(2), At: time.Unix(n[3], n[4]), Text: texts[:n[5]], Failure: texts[n[5]:],
-		To: word(7), Status: run.Status(word(8)), Tool: word(9), Took: time.Duration(n[10]),
-		Input: Body{int(n[11]), n[12], n[13]}, Output: Body{int(n[14]), n[15], n[16]},
+		IsTimed: n[flagsAt]&isTimed != 0, IsLogLine: n[flagsAt]&isLogLine != 0, IsUnderBadge: n[flagsAt]&isUnderBadge != 0,
+		Kind: run.Kind(word(kindAt)), Agent: word(agentAt), At: time.Unix(n[secondsAt], n[nanosecondsAt]),
+		Text: texts[:n[textLengthAt]], Failure: texts[n[textLengthAt]:],
+		To: word(toAt), Status: run.Status(word(statusAt)), Tool: word(toolAt), Took: time.Duration(n[tookAt]),
+		Input:  Body{int(n[inputStoreAt]), n[inputOffsetAt], n[inputPartAt]},
+		Output: Body{int(n[outputStoreAt]), n[outputOffsetAt], n[outputPartAt]},
 	}, nil
 }
 
