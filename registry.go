@@ -126,6 +126,9 @@ func (r *registry) join(name string, req request) Identity {
 	if m.retired && req.staysRetired {
 		if req.placed != nil && *req.placed != m.choice() {
 			m.setChoice(*req.placed)
+			if !r.marksByOrder() {
+				m.mark = req.mark
+			}
 		}
 		return r.publish(m)
 	}
@@ -220,8 +223,8 @@ func (r *registry) show(m *member, wishedMark int) Identity {
 		r.slots.hold(swatch, 1)
 	}
 	switch {
-	case r.spacing && !r.marks.hasColor:
-		wishedMark = int(m.joined-1) % maxTurn // the mark is all that tells old lines apart
+	case r.marksByOrder():
+		wishedMark = int(m.joined-1) % maxTurn
 	case wishedMark == markByTurn && !m.isShade() && !r.spacing:
 		wishedMark = m.turn
 	}
@@ -232,6 +235,9 @@ func (r *registry) show(m *member, wishedMark int) Identity {
 	m.group, m.mark = r.marks.take(swatch, m.slot != noSlot && !r.spacing, max(wishedMark, 0))
 	return r.publish(m)
 }
+
+// marksByOrder reports whether each agent gets the next mark. Without colour, that is all that tells old lines apart.
+func (r *registry) marksByOrder() bool { return r.spacing && !r.marks.hasColor }
 
 // publish lets lookups see m as it now is.
 func (r *registry) publish(m *member) Identity {

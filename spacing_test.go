@@ -287,3 +287,14 @@ func TestAutomaticColoursKeepTheFloorsWhenTheScreenTurnsLightOrDark(t *testing.T
 		})
 	}
 }
+
+func TestARetiredAgentTakesAPlacementsMarkOnlyWithANewColour(t *testing.T) {
+	for given, want := range map[agenthue.Placement]agenthue.Placement{{Slot: 3, Mark: 2}: {Slot: 3, Mark: 2}, {Slot: 0, Mark: 2}: {}} {
+		team := spacedTeam()
+		team.Join("old")
+		team.Retire("old")
+		if id := team.Join("old", agenthue.WithPlacement(given), agenthue.StayRetired()); !id.Retired() || id.Placement() != want {
+			t.Errorf("given %+v: got %+v, want %+v", given, id.Placement(), want)
+		}
+	}
+}
