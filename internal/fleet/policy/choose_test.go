@@ -97,6 +97,17 @@ func TestSpread(t *testing.T) {
 	}
 }
 
+func TestSpreadCountsColorsThatOnlyLookTheSame(t *testing.T) {
+	fleettest.Enter(t, files{
+		settings:          `pins: {a: "#ff0000", b: "#fe0000"}`,
+		opencode + "a.md": `@color: "#ff0000"; permission: {task: {b: allow}}`,
+		opencode + "b.md": `@color: "#fe0000"`,
+	})
+	if found, left := len(mustCheck(t, Options{}).SharedColors()), mustCheck(t, Options{Spread: true}).StillShared(); found != 1 || left != 1 {
+		t.Errorf("check finds %d, and fix says that %d are left", found, left)
+	}
+}
+
 func TestSpreadGivesNoWayToAColorThatIsNeverWritten(t *testing.T) {
 	fleettest.Enter(t, files{settings: "severity: {invalid-color: off}", claude + "a.md": "@color: cyan; tools: Agent(b)", claude + "b.md": "@color: teal"})
 	expect(t, describeRepairs(mustCheck(t, Options{Spread: true}).Fix(true, nil)))

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/agenthue/agenthue/internal/fleet"
 	"github.com/agenthue/agenthue/internal/fleet/config"
 	"github.com/agenthue/agenthue/internal/fleet/finding"
-	"github.com/agenthue/agenthue/internal/host"
 )
 
 // Coworker is an agent that works with another.
@@ -69,7 +67,7 @@ func (r *Result) SharedColors() (findings []finding.Finding) {
 	if !slices.ContainsFunc(r.Verdicts, (*Verdict).mayDiffer) {
 		return nil
 	}
-	tables := map[*host.Host]*colorTable{}
+	tables := colorTables{}
 	for _, pair := range r.pairs() {
 		if !r.mustDiffer(pair) {
 			continue
@@ -79,10 +77,7 @@ func (r *Result) SharedColors() (findings []finding.Finding) {
 		if !v.mayDiffer() || v.Pin != nil && other.mayDiffer() {
 			other, v = v, other
 		}
-		if tables[v.Host] == nil {
-			tables[v.Host] = newColorTable(&v.Host.Colors)
-		}
-		if !v.mayDiffer() || !sharesColor(tables[v.Host], v, other) {
+		if !v.mayDiffer() || !sharesColor(tables.of(v.Host), v, other) {
 			continue
 		}
 		f := v.findingAtColor(finding.SharedColor, finding.Warning)
@@ -97,9 +92,10 @@ func (r *Result) SharedColors() (findings []finding.Finding) {
 
 // SpreadRefusal names the first agent that shares a co-worker's colour and whose file fix would leave alone, or is nil.
 func (r *Result) SpreadRefusal() error {
+	tables := colorTables{}
 	for _, pair := range r.pairs() {
 		a, b := r.everyone[pair.A], r.everyone[pair.B]
-		if !r.mustDiffer(pair) || !strings.EqualFold(a.Color.Value, b.Color.Value) {
+		if !r.mustDiffer(pair) || !sharesColor(tables.of(b.Host), a, b) {
 			continue
 		}
 		for _, v := range []*Verdict{a, b} {
@@ -113,9 +109,10 @@ func (r *Result) SpreadRefusal() error {
 
 // StillShared counts the shared-color findings that the expected colours would leave.
 func (r *Result) StillShared() (count int) {
+	tables := colorTables{}
 	for _, pair := range r.pairs() {
 		a, b := r.everyone[pair.A], r.everyone[pair.B]
-		if r.mustDiffer(pair) && (a.isReported() || b.isReported()) && a.isOnScreen() && b.isOnScreen() && a.Expected != "" && strings.EqualFold(a.Expected, b.Expected) {
+		if r.mustDiffer(pair) && (a.isReported() || b.isReported()) && a.isOnScreen() && b.isOnScreen() && tables.of(b.Host).areSame(a.Expected, b.Expected) {
 			count++
 		}
 	}

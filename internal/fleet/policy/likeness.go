@@ -27,6 +27,16 @@ func newColorTable(colors *host.Colors) *colorTable {
 	return &colorTable{colors: colors, ids: map[string]int{}}
 }
 
+// colorTables makes each host's table when it is first asked for.
+type colorTables map[*host.Host]*colorTable
+
+func (tables colorTables) of(h *host.Host) *colorTable {
+	if tables[h] == nil {
+		tables[h] = newColorTable(&h.Colors)
+	}
+	return tables[h]
+}
+
 // id numbers a colour, from 0 in order of arrival.
 func (t *colorTable) id(color string) int {
 	color = strings.ToLower(color)
