@@ -3,7 +3,9 @@ package statusline
 import (
 	"bytes"
 	"context"
+	"errors"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -30,8 +32,9 @@ func RunCommand(command string, input []byte) []string {
 	defer cancel()
 	child := shell(ctx, command)
 	child.Stdin, child.Env = bytes.NewReader(input), append(os.Environ(), nestedVariable+"=1")
+	child.WaitDelay = time.Second // its own children may outlive it, and hold the pipe open
 	output, err := child.Output()
-	if err != nil {
+	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		return nil
 	}
 	return strings.FieldsFunc(string(output), func(r rune) bool { return r == '\n' || r == '\r' })

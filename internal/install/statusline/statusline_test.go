@@ -172,6 +172,17 @@ func TestRunCommand(t *testing.T) {
 	}
 }
 
+func TestRunCommandDoesNotWaitForTheCommandsChildren(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the command needs sh")
+	}
+	t.Setenv("FOLDER", t.TempDir())
+	const command = `(for _ in $(seq 60); do sleep 1; [ -d "$FOLDER" ] || exit; done; echo late) & echo mine`
+	if got := RunCommand(command, nil); !slices.Equal(got, []string{"mine"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestOwnIsThePersonsSettingWithOrWithoutOurs(t *testing.T) {
 	for _, line := range []string{`{"command": "date"}`, `{"command": "agenthue shim copilot", "agenthue": {"previous": {"command": "date"}}}`} {
 		h, own := newHome(t, `{"line": `+line+`}`), ""
