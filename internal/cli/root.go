@@ -122,6 +122,7 @@ Exit status: 0 fine, 1 findings, 2 could not do the job.`
 		return formatsOf(cmd), cobra.ShellCompDirectiveNoFileComp
 	})
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		a.format = cmp.Or(strings.TrimSpace(a.format), "text")
 		return errors.Join(oneOf("format", &a.format, formatsOf(cmd)), a.checkDisplayFlags())
 	}
 	return root
