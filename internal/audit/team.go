@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/charmbracelet/colorprofile"
@@ -23,7 +24,7 @@ func (t team) audit(p *palette.Palette, settings *Settings) (*Sheet, error) {
 		if err == nil {
 			own, err = dockertheme.Load(setting, settings.Env)
 		}
-		if err != nil {
+		if err != nil && !errors.Is(err, dockertheme.ErrNotFound) {
 			return nil, err
 		}
 		if advice = `"agenthue install" mends this.`; own.File == nil && setting != dockertheme.Default {
